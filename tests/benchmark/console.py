@@ -11,7 +11,7 @@ from tempfile import TemporaryDirectory
 
 from tests.private_lan import NoLanError, private_lan
 
-from .measure import show, show_m
+from .measure import multiplication, show, show_m
 
 IDLE = 20
 
@@ -77,8 +77,10 @@ def run():
 
 
 def measure(lan):
-    show_m()
-    seconds = median(start_to_menu(lan) for _ in range(9))
+    start_to_menu(lan)  # Compiles the program.
+    starts, units = zip(*((start_to_menu(lan), multiplication()) for _ in range(15)), strict=True)
+    show_m(units)
+    seconds = median(starts)
     show("start to menu", f"{seconds:.2f} s", "under 0.5 s", seconds < 0.5)
     with tablee(lan, 1, "host", "--players", 6) as (host, host_shows):
         with tablee(lan, 7) as (menu, _):

@@ -2,7 +2,7 @@
 
 import time
 from random import Random
-from statistics import median
+from statistics import quantiles
 
 from btclib_secp256k1 import keys
 
@@ -17,14 +17,14 @@ def cpu(work):
     return time.process_time() - start
 
 
-def multiplication():
+def multiplication(samples=500):
     """M: the seconds of one variable-time multiplication, the quickest kind, of any point."""
 
     def multiply():
-        for scalar in _SCALARS:
+        for scalar in _SCALARS[:samples]:
             keys.pubkey_tweak_mul(_POINT, scalar, compressed=False)
 
-    return cpu(multiply) / len(_SCALARS)
+    return cpu(multiply) / samples
 
 
 def in_m(work):
@@ -38,6 +38,7 @@ def show(what, figure, target="", holds=None):
     print(f"  {what:<46}{figure}{verdict}", flush=True)
 
 
-def show_m():
-    """Times in seconds mean little without it: a shared machine's speed changes by the minute."""
-    show("M", f"{median(multiplication() for _ in range(9)) * 1e6:.0f} µs")
+def show_m(samples):
+    """Times in seconds mean little without it: a shared machine's speed changes by the second."""
+    tenths = [f"{seconds * 1e6:.0f}" for seconds in quantiles(samples, n=10)]
+    show("M meanwhile", f"median {tenths[4]} µs, 80% from {tenths[0]} to {tenths[8]}")

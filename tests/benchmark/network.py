@@ -61,11 +61,12 @@ def spread(values):
 def run():
     for seats in ROUNDS:
         try:
-            found = delays(play(seats))
+            records = play(seats)
         except NoLanError as error:
             print(f"  Not measured: {error}")
             return
-        show_m()
+        found = delays(records)
+        show_m([unit for record in records for unit in record["units"]])
         for kind, what in [("move", "a move to all the others"), ("draw", "a draw to its card")]:
             top, figure = spread(found[kind])
             show(f"{what}, {seats} seats", figure, "99% under 50 ms", top < 0.05)

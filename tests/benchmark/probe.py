@@ -18,6 +18,8 @@ from tablee_node.runner import Node
 from tablee_node.snapshots import Table
 from tablee_protocol.huit import Draw
 
+from .measure import multiplication
+
 THINKING = 0.08  # Far quicker than a person, yet the last move has reached everyone.
 READING = 3.0  # Every other score sheet is read for so long; the others are skipped.
 
@@ -25,13 +27,14 @@ READING = 3.0  # Every other score sheet is read for so long; the others are ski
 async def main(home, number, seats, rounds):
     host = Host("Host", "huit", "Bench", rules={"target": 1000}, players=seats)
     choose, rng = characters.load("odile"), Random(number)
-    acts, sights, asked = [], [], None
+    acts, sights, units, asked = [], [], [], None
 
     def act(table):
         move = None if table.asks_next else choose(table.view, rng)
         kind = "draw" if isinstance(move, Draw) else "move"
         if move is None:
             kind = "next, read" if table.rounds % 2 else "next, at once"
+        units.append(multiplication(samples=10))
         acts.append((kind, table.step, time.monotonic()))
         node.send(NextRound() if move is None else Play(move, table.step))
 
@@ -49,7 +52,7 @@ async def main(home, number, seats, rounds):
                     pause = READING
                 asyncio.get_running_loop().call_later(pause, act, table)
         await asyncio.sleep(1)  # The others may still need this node's last entry.
-    print(json.dumps({"acts": acts, "sights": sights}))
+    print(json.dumps({"acts": acts, "sights": sights, "units": units}))
 
 
 if __name__ == "__main__":
