@@ -110,9 +110,9 @@ class Console(Front):
         with suppress(AttributeError, RuntimeError):  # Not on Windows, nor off the main thread.
             loop.add_signal_handler(signal.SIGCONT, self._take_terminal_back)
         try:
-            await started.wait()
-            return await script(self.shell)
+            return await script(self.shell)  # It runs first, so the first drawing is not blank.
         finally:
+            await started.wait()
             loop.set_exception_handler(None)
             if self._app.is_running and not self._app.is_done:
                 self._app.exit()
