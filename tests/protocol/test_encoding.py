@@ -31,6 +31,11 @@ def test_ordinary_keys_are_sound():
     assert not wire.is_sound_key(SigningKey(bytes(32)).public[:31])
 
 
+def test_a_decoding_error_says_where_in_the_value_it_is():
+    with pytest.raises(wire.DecodeError, match=r"`\$\[1\]`"):
+        wire.decode(wire.encode((1, "two")), tuple[int, ...])
+
+
 def test_signature_holds_for_its_tag_and_parts_alone():
     key = SigningKey(bytes(32))
     signature = key.sign("a", b"b", b"c")

@@ -1,6 +1,7 @@
 """Typed values to and from msgpack, with exactly one encoding for each value."""
 
 from collections.abc import Callable
+from functools import lru_cache
 from typing import Any, TypeVar, overload
 
 import msgpack
@@ -35,6 +36,12 @@ def encode(value: object) -> bytes:
     return data
 
 
+@lru_cache(maxsize=64)
+def _holder(kind: Any) -> Any:
+    """A struct of one such field: msgspec studies a struct's types once, and others every time."""
+    return msgspec.defstruct("Holder", [("value", kind)], array_like=True)
+
+
 @overload
 def decode(data: bytes, kind: type[T]) -> T: ...
 @overload
@@ -45,9 +52,11 @@ def decode(data: bytes, kind: Any) -> Any:
         plain = msgpack.unpackb(
             data, use_list=False, max_array_len=MAX_ITEMS, max_map_len=MAX_ITEMS, max_ext_len=0
         )
-        value = msgspec.convert(plain, kind, builtin_types=(bytes,), dec_hook=_special_text)
+        value = msgspec.convert(
+            [plain], _holder(kind), builtin_types=(bytes,), dec_hook=_special_text
+        ).value
     except (ValueError, TypeError, msgpack.UnpackException, msgspec.ValidationError) as error:
-        raise DecodeError(str(error) or "not msgpack") from None
+        raise DecodeError(str(error).replace("$[0]", "$") or "not msgpack") from None
     # This refuses duplicate keys, padded integers, and fields left out or added.
     if encode(value) != data:
         raise DecodeError("not in its canonical encoding")
