@@ -10,7 +10,7 @@ from tablee_protocol._dealing import group
 from tablee_protocol._log import keys
 from tests.protocol.support import HUIT, Table
 
-from .measure import in_m, show, show_m
+from .measure import in_m, multiplication, show, show_m
 
 RUNS = 9
 
@@ -68,7 +68,7 @@ def share_outside(seats, seed):
 
 def run():
     Deal(2, 0)()  # Generators are hashed to the curve once in a process.
-    show_m()
+    show_m([multiplication() for _ in range(9)])
     for seats in range(2, 7):
         deals = [Deal(seats, seed) for seed in range(RUNS)]
         seconds, units = map(median, zip(*map(in_m, deals), strict=True))

@@ -11,20 +11,21 @@ _POINT = keys.pubkey_from_prvkey(2**200 + 7, compressed=False)
 
 
 def cpu(work):
-    """The CPU seconds that the work takes."""
-    start = time.process_time()
+    """The CPU seconds that the work takes, leaving out other threads'."""
+    start = time.thread_time()
     work()
-    return time.process_time() - start
+    return time.thread_time() - start
 
 
 def multiplication(samples=500):
     """M: the seconds of one variable-time multiplication, the quickest kind, of any point."""
 
-    def multiply():
-        for scalar in _SCALARS[:samples]:
+    def multiply(count):
+        for scalar in _SCALARS[:count]:
             keys.pubkey_tweak_mul(_POINT, scalar, compressed=False)
 
-    return cpu(multiply) / samples
+    multiply(10)  # Just after a sleep, the first few are slower.
+    return cpu(lambda: multiply(samples)) / samples
 
 
 def in_m(work):
