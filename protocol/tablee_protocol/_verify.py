@@ -38,7 +38,7 @@ class Verdict(Struct, frozen=True, kw_only=True):
 
 
 def verify(
-    file: Readable | bytes,
+    log: Readable | bytes | bytearray | memoryview,
     games: Iterable[Game],
     *,
     expect: bytes | None = None,
@@ -49,7 +49,7 @@ def verify(
     With ``expect``, a head that does not begin with those bytes is damage. ``on_round`` is called
     with each round that was opened and found sound.
     """
-    records = read_records(BytesIO(file) if isinstance(file, bytes) else file)
+    records = read_records(BytesIO(log) if isinstance(log, bytes | bytearray | memoryview) else log)
     try:
         charter = decode(next(records), Charter)
     except StopIteration:

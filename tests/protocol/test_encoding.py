@@ -1,11 +1,12 @@
 """One encoding for each value, sound keys, and the charter's own checks."""
 
 import tracemalloc
+from types import MappingProxyType
 
 import pytest
 from msgspec.structs import replace
 
-from tablee_protocol import Card, Charter, Player, Sequel, SigningKey, huit, wire
+from tablee_protocol import Card, Charter, Player, Referee, Sequel, SigningKey, huit, wire
 
 from .support import Table
 
@@ -34,6 +35,12 @@ def test_ordinary_keys_are_sound():
 def test_a_decoding_error_says_where_in_the_value_it_is():
     with pytest.raises(wire.DecodeError, match=r"`\$\[1\]`"):
         wire.decode(wire.encode((1, "two")), tuple[int, ...])
+
+
+def test_a_charters_rules_may_be_any_mapping():
+    charter = Table().referee.charter
+    same = replace(charter, rules=MappingProxyType(dict(charter.rules)))
+    assert Referee(same, [huit.HUIT]).id == charter.id
 
 
 def test_signature_holds_for_its_tag_and_parts_alone():

@@ -8,6 +8,7 @@ import subprocess
 import sys
 from pathlib import Path
 from random import Random
+from typing import Literal, get_args, get_origin
 
 import pytest
 from msgspec.structs import replace
@@ -45,7 +46,9 @@ def signature(function):
 
 
 def described(name, value):
-    if not getattr(value, "__module__", "").startswith("tablee_protocol"):
+    if get_origin(value) is Literal:
+        yield f"{name}: {', '.join(get_args(value))}"
+    elif not getattr(value, "__module__", "").startswith("tablee_protocol"):
         yield name
     elif inspect.isfunction(value):
         yield name + signature(value)

@@ -43,6 +43,11 @@ def assert_damaged(log, *kinds):
     assert verdict.culprit is None
 
 
+@pytest.mark.parametrize("holder", [bytes, bytearray, memoryview, io.BytesIO])
+def test_a_log_is_read_from_memory_or_from_a_file(table, holder):
+    assert verify(holder(table.log), [HUIT]).kind == "finished"
+
+
 def test_finished_log_gives_the_result_and_each_round(table):
     rounds, referee = [], table.referee
     assert judged(table.log, on_round=rounds.append) == Verdict(

@@ -1,6 +1,6 @@
 """Typed values to and from msgpack, with exactly one encoding for each value."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import lru_cache
 from typing import Any, TypeVar, overload
 
@@ -17,7 +17,9 @@ class DecodeError(ValueError):
     """Bytes that are not the one encoding of a value of the expected type."""
 
 
-def _plain_text(value: object) -> str:
+def _plain(value: object) -> object:
+    if isinstance(value, Mapping):
+        return dict(value)
     if not isinstance(value, str):
         raise TypeError(f"cannot encode {type(value).__name__}")
     return str(value)
@@ -30,8 +32,8 @@ def _special_text(kind: Callable[[str], object], value: object) -> object:
 
 
 def encode(value: object) -> bytes:
-    """Encode msgspec structs, tuples, bytes, strings, integers, booleans and None."""
-    plain = msgspec.to_builtins(value, builtin_types=(bytes,), enc_hook=_plain_text)
+    """Encode msgspec structs, tuples, mappings, bytes, strings, integers, booleans and None."""
+    plain = msgspec.to_builtins(value, builtin_types=(bytes,), enc_hook=_plain)
     data: bytes = msgpack.packb(plain)
     return data
 
@@ -47,7 +49,7 @@ def decode(data: bytes, kind: type[T]) -> T: ...
 @overload
 def decode(data: bytes, kind: object) -> Any: ...
 def decode(data: bytes, kind: Any) -> Any:
-    """Decode untrusted bytes as a value of that type, or union of types. Raises DecodeError."""
+    """Decode untrusted bytes as a value of that hashable type, or union. Raises DecodeError."""
     try:
         plain = msgpack.unpackb(
             data, use_list=False, max_array_len=MAX_ITEMS, max_map_len=MAX_ITEMS, max_ext_len=0
@@ -56,7 +58,8 @@ def decode(data: bytes, kind: Any) -> Any:
             [plain], _holder(kind), builtin_types=(bytes,), dec_hook=_special_text
         ).value
     except (ValueError, TypeError, msgpack.UnpackException, msgspec.ValidationError) as error:
-        raise DecodeError(str(error).replace("$[0]", "$") or "not msgpack") from None
+        without_holder = str(error).replace("`$[0]", "`$")
+        raise DecodeError(without_holder or "not msgpack") from None
     # This refuses duplicate keys, padded integers, and fields left out or added.
     if encode(value) != data:
         raise DecodeError("not in its canonical encoding")

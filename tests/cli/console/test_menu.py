@@ -23,6 +23,13 @@ def stored(session):
 
 
 @in_a_loop
+async def test_the_very_first_frame_holds_the_menu(session):
+    async with console(session, menu) as term:
+        await term.until("Play now")
+        assert term.written.index("Play now") < term.written.index("? help")
+
+
+@in_a_loop
 async def test_one_key_deals_a_game_which_is_left_and_resumed_with_its_hand(session):
     async with console(session, menu) as term:
         await term.press(ENTER)
