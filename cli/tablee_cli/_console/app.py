@@ -34,7 +34,7 @@ from .._games.voice import Notation
 from .._screens.page import Action, Page, Text
 from .._screens.shell import Front, Shell
 from .._session import Session
-from .canvas import Canvas, fit, width, wrap
+from .canvas import Canvas, fit, has_doubtful_width, width, wrap
 from .painter import Painter
 from .theme import TONES, Theme
 
@@ -194,7 +194,17 @@ class Console(Front):
             ]
             for y in range(rows)
         ]
-        return self._lines
+        return list(map(self._whole_if_doubtful, self._lines))
+
+    def _whole_if_doubtful(self, line: StyleAndTextTuples) -> StyleAndTextTuples:
+        """Only changed cells are written, which needs the terminal to count columns as we do.
+
+        Where it may not, a style that shows nothing changes every cell, blank or not, each time.
+        """
+        if not any(has_doubtful_width(text) for _, text, *_ in line):
+            return line
+        unseen = f"fg:ansidefault class:frame-{self._app.render_counter % 2}"
+        return [(f"{unseen} {style}", text) for style, text, *_ in line]
 
     def _status(self) -> Text:
         """Why the last input was refused, or what Enter will do."""

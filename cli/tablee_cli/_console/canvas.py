@@ -22,6 +22,7 @@ def cells(text: str) -> tuple[str, ...]:
         if (
             unicodedata.category(char) in ("Cc", "Cf", "Cs", "Zl", "Zp")
             or "\ufe00" <= char <= "\ufe0f"
+            or "\U0001f3fb" <= char <= "\U0001f3ff"  # Skin tones: two columns, or none.
         ):
             continue
         if (size := wcwidth(char)) > 0:
@@ -34,6 +35,16 @@ def cells(text: str) -> tuple[str, ...]:
 
 def width(text: str) -> int:
     return len(cells(text))
+
+
+@lru_cache(maxsize=4096)
+def has_doubtful_width(text: str) -> bool:
+    """Whether terminals may disagree on it: Indic vowel signs, and what Unicode changed lately."""
+    return any(
+        unicodedata.category(char) in ("Mc", "Cn")
+        or (wcwidth(char) == 2) != (unicodedata.east_asian_width(char) in "WF")
+        for char in text
+    )
 
 
 def fit(text: str, room: int) -> str:

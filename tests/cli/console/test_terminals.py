@@ -1,5 +1,8 @@
 """Any terminal, and anyone's text."""
 
+import unicodedata
+
+import pyte
 import pytest
 from msgspec.structs import replace
 
@@ -25,6 +28,27 @@ async def test_hostile_names_and_chat_stay_text_and_move_nothing(seated):
         column = term.find("Cards")[0] + 3
         assert [term.screen.buffer[y][column].data for y in range(2, 7)] == list("31111")
         assert "YOUR TURN" in term.lines[13]
+
+
+@pytest.mark.parametrize("name", ["किरण", "Max👍🏽", "Max\U000e0fff\U0001faff"])
+@in_a_loop
+async def test_a_terminal_that_counts_columns_its_own_way_keeps_no_leftovers(
+    seated, monkeypatch, name
+):
+    usual = pyte.screens.wcwidth
+    own = {"Mc": 1, "Sk": 2, "Cn": 2}
+    monkeypatch.setattr(
+        pyte.screens, "wcwidth", lambda char: own.get(unicodedata.category(char), usual(char))
+    )
+    stage = huit("3H 4S 5S", "4C 5C", names=["Léa", name])
+    async with seated(stage) as term:
+        stage.report(state=replace(stage.position.state, totals=(0, 7)))
+        await term.until(lambda: term.stage.state.totals == (0, 7))
+        await term.drawn()
+        updated = term.lines
+        term.console._app.renderer.clear()
+        await term.drawn()
+        assert updated == term.lines
 
 
 @in_a_loop
