@@ -50,6 +50,8 @@ def warn(*lines: str) -> None:
     """Write to standard error, if there is one: failing to complain must not be a failure."""
     if sys.stderr:
         with suppress(OSError):
+            if is_terminal(sys.stderr):
+                lines = tuple(part for line in lines for part in wrap(line, page_width()))
             print(*lines, sep="\n", file=sys.stderr, flush=True)
 
 
@@ -83,14 +85,19 @@ def wrap(text: str, width: int, indent: str = "") -> list[str]:
     for line in text.strip("\n").split("\n"):
         hanging = indent + "  " * line.startswith("- ")
         lines += textwrap.wrap(
-            _glued(line),
+            _widened(_glued(line)),
             width,
             initial_indent=indent,
             subsequent_indent=hanging,
             break_long_words=False,
             break_on_hyphens=False,
         ) or [""]
-    return [line.replace("\0", " ") for line in lines]
+    return [line.replace("\0", " ").replace("\1", "") for line in lines]
+
+
+def _widened(line: str) -> str:
+    """textwrap counts characters, so a wide one gets a filler."""
+    return "".join(char + "\1" * (unicodedata.east_asian_width(char) in "WF") for char in line)
 
 
 def _glued(line: str) -> str:

@@ -8,10 +8,41 @@ from pathlib import Path
 
 import pytest
 
+from tablee_cli._output import warn, wrap
+
 from .support import LOGS, spawn
 
 pytestmark = pytest.mark.usefixtures("english")
 SEQUEL = LOGS / "sequel.tablee"
+
+
+INTERRUPTED_WHILE_LOADING = """
+import signal, sys, tablee_cli
+signal.signal(signal.SIGINT, signal.default_int_handler)
+sys.addaudithook(
+    lambda event, about: event == "import" and about[0] == "decimal" and signal.raise_signal(2)
+)
+print(tablee_cli.main(["--version"]), "msgspec" in sys.modules)
+"""
+
+
+@pytest.mark.skipif(os.name == "nt", reason="Windows cannot hold a signal back")
+def test_ctrl_c_while_a_library_loads_waits_for_it_and_then_ends_quietly():
+    done = subprocess.run([sys.executable, "-c", INTERRUPTED_WHILE_LOADING], capture_output=True)
+    assert (done.returncode, done.stdout, done.stderr) == (0, b"130 True\n", b"")
+
+
+def test_a_paragraph_is_filled_by_columns():
+    assert wrap("山田太郎 山田太郎 a b", 12) == ["山田太郎", "山田太郎 a b"]
+
+
+@pytest.mark.parametrize(("terminal", "lines"), [(True, 2), (False, 1)])
+def test_a_complaint_is_cut_between_words_on_a_terminal_only(capsys, monkeypatch, terminal, lines):
+    monkeypatch.setenv("COLUMNS", "80")
+    monkeypatch.setattr(sys.stderr, "isatty", lambda: terminal)
+    warn("waiting " * 15)
+    said = capsys.readouterr().err
+    assert (said.split(), len(said.splitlines())) == (["waiting"] * 15, lines)
 
 
 def test_text_falls_back_to_ascii():
