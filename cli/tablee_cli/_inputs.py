@@ -22,6 +22,7 @@ _LONGEST_TIME = 3600
 _USUAL_OPPONENTS = 3
 YES = ("on", "yes", "true", "oui", "vrai", "y", "o", "1")
 NO = ("off", "no", "false", "non", "faux", "n", "0")
+PACES = {2.0: "slow", 1.0: "normal", 0.5: "quick", 0.0: "instant"}
 
 _LANGUAGE_NAMES: dict[Language, tuple[str, ...]] = {
     "fr": ("français", "french", "fra"),
@@ -45,6 +46,9 @@ _SYNONYMS: dict[str, tuple[str, ...]] = {
     "none": (*NO, "aucun", "aucune", "jamais", "never"),
     "ace": ("aces", "as"),
     "spade-ace": ("ace of spades", "as de pique", "as pique", "A♠"),
+    "slow": ("lent",),
+    "quick": ("fast", "vite"),
+    "instant": ("instant",),
 }
 
 
@@ -142,7 +146,18 @@ def read_seconds(t: Translator, text: str, what: str) -> float:
 
 
 def read_pace(t: Translator, text: str) -> float:
-    return read_seconds(t, text, "pace")
+    """A number of seconds, or one of `PACES` in either language."""
+    if not text.strip()[:1].isalpha():
+        return read_seconds(t, text, t("menu.settings.pace"))
+    paces = {t(f"menu.settings.value.{name}"): pace for pace, name in PACES.items()}
+    spellings = {
+        word: [
+            *_SYNONYMS.get(PACES[pace], ()),
+            *(Translator(lang)(f"menu.settings.value.{PACES[pace]}") for lang in LANGUAGES),
+        ]
+        for word, pace in paces.items()
+    }
+    return paces[choose(t, text, spellings, "")]
 
 
 def _option_names(game: Game) -> dict[str, list[str]]:

@@ -199,7 +199,7 @@ def _value(t: Translator, key: str, value: object) -> object:
         case "colours", _:
             return inputs.choose(t, text, _COLOUR_NAMES, complaint)
         case "pace", _:
-            return inputs.read_pace(t, text)
+            return inputs.read_seconds(t, text, "pace")
         case "game", _:
             return inputs.read_game(t, text).name
     return inputs.choose(t, text, {"true": inputs.YES, "false": inputs.NO}, complaint) == "true"

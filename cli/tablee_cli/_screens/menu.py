@@ -20,7 +20,7 @@ from .._addresses import nearest, read_address
 from .._errors import explain
 from .._inputs import read_name
 from .._lists import ago
-from .._verdict_text import game_title
+from .._verdict_text import game_title, seat_names
 from .dialogs import Reading, field
 from .help import basics_tab, rules_tab
 from .page import Action, Heading, Item, Page, Text
@@ -139,7 +139,15 @@ class Menu(Screen):
         row = stored_row(self.t, game, partial(self._start, Resume(game.folder)))
         t = self.t
         title = game_title(t, game.charter.game) if game.charter.table else ""
-        facts = (row.label, title, t("table.round", n=game.rounds + 1), ago(t, game.updated))
+        # Games with no table's name are told apart by their opponents.
+        others = "" if title else ", ".join(seat_names(game.charter)[1:])
+        facts = (
+            row.label,
+            title,
+            t("table.round", n=game.rounds + 1),
+            ago(t, game.updated),
+            others,
+        )
         detail = " · ".join(filter(None, facts))
         return replace(row, label=t("console.command.resume"), detail=detail, word="resume")
 

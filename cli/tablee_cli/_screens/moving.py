@@ -172,6 +172,8 @@ class Moving(AtTable):
         view, choices = self.table.view, self.hand.choices
         if text.strip() in (numbers := [str(n) for n in range(1, len(choices) + 1)]):
             return self.offer(choices[numbers.index(text.strip())])
+        if command := self.named_command(text):  # Else "pace" would read as "p ace", and play one.
+            return command
         reading = self.presenter.read(self.t, view, text, choices) if view else None
         if reading is None:
             return None if text.strip().isdigit() else super().interpret(text)

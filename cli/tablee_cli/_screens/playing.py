@@ -118,7 +118,9 @@ class Playing(Moving):
 
     def _scene(self, offered: bool) -> Scene:
         table, voice, hand, presenter = self.table, self.voice, self.hand, self.presenter
-        scene = public_scene(table.charter, voice, table.state, table.history, table.silent)
+        scene = public_scene(
+            table.charter, voice, table.state, table.history, table.silent, table.quitters
+        )
         onlooker = table.seat is None or bool(self.onlooker_buttons())
         scene = replace(scene, banner=self._banner(scene), onlooker=onlooker and not hand.order)
         if table.view is None:

@@ -20,6 +20,7 @@ def public_scene(
     state: State,
     history: Sequence[Event],
     silent: Mapping[int, float],
+    quitters: Sequence[int] = (),
 ) -> Scene:
     """The players in their order of play, from the reader's own seat."""
     t, count = voice.t, len(charter.players)
@@ -34,7 +35,9 @@ def public_scene(
         if state.standing(seat) is None and not state.hands[seat]:
             status, note = "out", t("table.out.note")
         elif seat in silent:
-            status, note = "silent", t("table.silent_since", time=clock(silent[seat]))
+            left = seat in quitters or charter.players[seat].runner in quitters
+            key = "table.left_since" if left else "table.silent_since"
+            status, note = "silent", t(key, time=clock(silent[seat]))
         return SeatRow(
             name=voice.name(seat),
             is_character=charter.players[seat].runner is not None,

@@ -178,6 +178,9 @@ class Screen(ABC):
         alone = one and len(typed) >= _SHORTEST_PREFIX
         return _find(known, text, actions) or (starting[0] if alone else None)
 
+    def named_command(self, text: str) -> Action | None:
+        return _find(self.commands(), text, ())
+
     def submit(self, text: str) -> None:
         if not text.strip():
             return

@@ -16,6 +16,7 @@ from tablee_protocol import Game
 
 from .._games import PRESENTERS, Voice
 from .._games.presenter import Presenter
+from .._inputs import read_pace
 from .chronicle import Chronicle, holding_up, is_over, voice_at, way_back
 from .dialogs import Question, Reading
 from .help import basics_tab, rules_tab
@@ -110,7 +111,8 @@ class Seated(Screen):
             case Table(winners=None, conviction=None) as table if (
                 table.seat is not None or table.needed_for
             ):
-                return "solo" if self.sitting.solo else table.needed_for or "out"
+                alone = sum(player.runner is None for player in table.charter.players) == 1
+                return "solo" if alone and table.seat is not None else table.needed_for or "out"
         return None
 
     def ask_to_leave(self) -> None:
@@ -154,7 +156,13 @@ class AtTable(Seated):
         return "console.keys.spectator" if self.table.seat is None else "console.keys.sheet"
 
     def commands(self) -> Sequence[Action]:
-        return [*super().commands(), self.command("scores", self.show_scores)]
+        pace = self.command("pace", partial(self.shell.inform, self.t("table.pace_how")))
+        scores = self.command("scores", self.show_scores)
+        return [*super().commands(), scores, replace(pace, enter=self._set_pace)]
+
+    def _set_pace(self, text: str) -> None:
+        self.sitting.send(SetPace(read_pace(self.t, text)))
+        self.shell.inform(self.t("table.pace_set"))
 
     def help_tabs(self) -> list[Tab]:
         tabs = super().help_tabs()

@@ -6,14 +6,13 @@ from typing import Any
 from msgspec.structs import replace
 
 from .._errors import shown
-from .._inputs import choose, read_name, read_pace
+from .._inputs import PACES, choose, read_name, read_pace
 from .._settings import COLOURS
 from .dialogs import field
 from .options import dial, neighbour
 from .page import Action, Item, Page, Text
 from .screen import Screen
 
-_PACES = {2.0: "slow", 1.0: "normal", 0.5: "quick", 0.0: "instant"}
 _SWITCH = {True: "on", False: "off"}
 
 
@@ -27,14 +26,7 @@ class SettingsScreen(Screen):
             t("menu.settings.name_about"),
             lambda text: self._set("name", read_name(t, text)),
         )
-        pace = self._row("pace", _PACES)
-
-        def enter_pace(text: str) -> None:
-            if pace.enter and text[:1].isalpha():
-                pace.enter(text)
-            else:
-                self._set("pace", read_pace(t, text))
-
+        pace = self._row("pace", PACES)
         body: list[Item] = [
             Text(),
             name,
@@ -42,7 +34,7 @@ class SettingsScreen(Screen):
             self._row("colours", {colours: colours for colours in COLOURS}),
             self._row("four_colours", _SWITCH),
             self._row("ascii", _SWITCH),
-            replace(pace, enter=enter_pace),
+            replace(pace, enter=lambda text: self._set("pace", read_pace(t, text))),
             self._row("bell", _SWITCH),
             self._row("remarks", _SWITCH),
             Text(),

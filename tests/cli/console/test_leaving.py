@@ -38,6 +38,7 @@ async def test_a_silent_player_is_named_with_what_to_do(seated):
         await term.until("Max is back.")
         stage.report(silent={2: time.monotonic()}, quitters=(2,))
         await term.until("Inès has left the table.")
+        assert "left 0:0" in term.text
 
 
 @in_a_loop
@@ -133,6 +134,20 @@ async def test_whoever_is_still_needed_is_warned_before_leaving(seated, changes,
         assert warning in term.prose
         await term.click("[Leave]")
         await term.until(term.task.done)
+
+
+@in_a_loop
+async def test_the_last_person_at_a_table_is_not_told_that_others_will_wait(seated):
+    stage = huit("3H 4S", "3C 4C")
+    lea, other = stage.charter.players
+    cast = replace(other, runner=0, character="random")
+    async with seated(stage) as term:
+        await term.type("quit")
+        await term.until("the others will have to wait")
+        await term.click("[Stay]")
+        stage.report(charter=replace(stage.charter, players=(lea, cast)))
+        await term.type("quit")
+        await term.until("The game is saved: you can take it up again whenever you like.")
 
 
 @in_a_loop

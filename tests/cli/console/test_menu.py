@@ -39,6 +39,7 @@ async def test_one_key_deals_a_game_which_is_left_and_resumed_with_its_hand(sess
         await term.type("quit")
         await term.click("[Leave]")
         await term.until("Le Huit · Round 1 ·")
+        assert f"· {names[1]}" in term.text
         await term.type("resume")
         await term.until("YOUR TURN")
         assert list(term.hand()) == hand

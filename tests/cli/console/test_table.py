@@ -6,7 +6,7 @@ import pytest
 
 from tablee_cli._i18n import Translator
 from tablee_cli._screens import screen
-from tablee_node.commands import Say
+from tablee_node.commands import Say, SetPace
 from tablee_node.names import fingerprint
 from tablee_node.snapshots import ChatLine
 from tablee_protocol import JOKER, PACK, Card, OpenTable
@@ -367,3 +367,16 @@ async def test_a_spectator_is_not_told_to_chat(seated):
         await term.type("well played")
         assert "Not understood" in term.text
         assert "To chat" not in term.prose
+
+
+@in_a_loop
+async def test_the_pace_is_set_at_the_table_and_its_word_plays_no_ace(seated):
+    stage = huit("AH 4S 5S", "3C 4C")
+    async with seated(stage) as term:
+        await term.type("pace")
+        await term.until("write slow, normal, quick, or a number")
+        await term.type("pace soon")
+        await term.until("no pause")
+        for typed in ("pace fast", "vitesse lente", "pace 0,25"):
+            await term.type(typed)
+        assert stage.sent == [SetPace(0.5), SetPace(2), SetPace(0.25)]
