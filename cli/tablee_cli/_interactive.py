@@ -1,7 +1,6 @@
 """The commands that hold a conversation, on the full screen or line by line."""
 
 import asyncio
-import gc
 import signal
 from collections.abc import Awaitable, Callable, Sequence
 from contextlib import suppress
@@ -11,6 +10,7 @@ from tablee_node.intents import Intent
 from tablee_protocol import Charter, Round
 
 from ._errors import CommandError, explain
+from ._loading import loading
 from ._screens.shell import Front, Shell
 from ._session import Session
 
@@ -81,14 +81,8 @@ def _front(session: Session) -> Front:
         from ._plain.printer import Printer
 
         return Printer(session, listening=not session.options.auto)
-    # Loading makes many objects and no garbage: searching them would only delay the first screen.
-    gc.disable()
-    try:
+    with loading():
         from ._console.app import Console
-
-        gc.freeze()
-    finally:
-        gc.enable()
     return Console(session)
 
 
