@@ -104,7 +104,7 @@ class Table(Struct, frozen=True):
         catching_up: the node signs nothing until it has heard where the other seats are.
         silent: since when each silent seat, or the node that runs it, has not been heard.
         gone_on: the silent seats that are not coming back, having gone on to another game.
-        quitters: the silent seats that have just said goodbye.
+        quitters: the silent seats whose node has just said goodbye.
         leavers: who a sequel would leave out: silent seats, a cheat, a seat that has kept the
             table waiting for two minutes, and their characters.
         can_propose: `ProposeSequel` is possible; ``needs_stand_in``, only with a stand-in.

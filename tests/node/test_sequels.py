@@ -81,6 +81,9 @@ def test_a_character_takes_over_the_leavers_total_and_buy_backs():
 def test_each_empty_seat_gets_a_character_of_its_own():
     network, host, guest = game(characters=("odile",))
     host.quit()
+    network.until(lambda: guest.table.silent, within=0.5)
+    assert len(guest.table.quitters) == 2
+    assert guest.table.quitters == tuple(guest.table.silent)
     charter = go_on(network, guest, stand_in="gaston")
     assert [(p.name, p.character) for p in charter.players if p.runner is not None] == [
         ("Gaston", "gaston"),

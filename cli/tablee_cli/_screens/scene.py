@@ -35,8 +35,7 @@ def public_scene(
         if state.standing(seat) is None and not state.hands[seat]:
             status, note = "out", t("table.out.note")
         elif seat in silent:
-            left = seat in quitters or charter.players[seat].runner in quitters
-            key = "table.left_since" if left else "table.silent_since"
+            key = "table.left_since" if seat in quitters else "table.silent_since"
             status, note = "silent", t(key, time=clock(silent[seat]))
         return SeatRow(
             name=voice.name(seat),

@@ -104,6 +104,7 @@ class Playing(Stage):
             s for s in seats if self.ledger.ended or s in needed or referee.state.standing(s)
         ]
         runners = {seat: self.peers.runner(seat) for seat in matters}
+        leaving = {seat for seat, said in self.peers.stances().items() if said.leaving}
         return Table(
             charter=self.charter,
             game=referee.game,
@@ -125,7 +126,7 @@ class Playing(Stage):
             catching_up=False,
             silent={seat: silent[runner] for seat, runner in runners.items() if runner in silent},
             gone_on=tuple(sorted(self.peers.gone_on & silent.keys())),
-            quitters=tuple(seat for seat, said in self.peers.stances().items() if said.leaving),
+            quitters=tuple(seat for seat, runner in runners.items() if runner in leaving),
             leavers=(),
             can_propose=False,
             needs_stand_in=False,
