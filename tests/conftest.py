@@ -3,8 +3,13 @@
 import os
 
 import pytest
+from hypothesis import settings
 
 from .private_lan import NoLanError, private_lan
+
+# The same examples on every run and every machine, and no test fails for being slow.
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.load_profile("seeded")
 
 
 @pytest.fixture(autouse=True)
