@@ -7,7 +7,7 @@
 #   lan.sh plug NAME I        bring it back
 #   lan.sh readdress NAME I A give host I the address 192.0.2.A
 #   lan.sh isolate NAME I...  these hosts stop hearing each other, as on guest Wi-Fi
-#   lan.sh no-multicast NAME  drop all multicast
+#   lan.sh no-multicast NAME I...  no multicast reaches these hosts
 #   lan.sh down NAME          kill what runs on the hosts, and delete them
 #
 # The switch has a namespace of its own and no host has a default route, so no packet can leave.
@@ -61,7 +61,7 @@ unplug) port "$1" state 0 ;;
 plug) port "$1" state 3 ;;
 readdress) address "$1" "$2" ;;
 isolate) for i in "$@"; do port "$i" isolated on; done ;;
-no-multicast) for n in $(namespaces); do [[ $n == "$switch" ]] || port "${n##*-}" mcast_flood off; done ;;
+no-multicast) for i in "$@"; do port "$i" mcast_flood off; done ;;
 down) down ;;
 *) usage ;;
 esac

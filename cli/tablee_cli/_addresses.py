@@ -2,10 +2,10 @@
 
 import re
 import unicodedata
-from collections.abc import Sequence
-from ipaddress import IPv4Address, IPv4Interface, ip_address
 
+from tablee_node.errors import NodeError
 from tablee_node.intents import DEFAULT_PORT, Address
+from tablee_node.interfaces import LocalNetwork, own_addresses
 
 from ._errors import InputError, shown
 from ._i18n import Translator
@@ -77,39 +77,14 @@ def read_port(t: Translator, text: str) -> int:
 
 
 def read_interface(t: Translator, text: str) -> str:
-    """One of this machine's IPv4 addresses, given as such or by its interface's name."""
-    own = [(name, str(interface.ip)) for name, interface in _own_interfaces()]
+    """One of this machine's interfaces, by its name or by one of its IPv4 addresses."""
     wanted = _tidied(text)
     if (found := _NUMERIC.fullmatch(wanted)) and not found[2]:
         wanted = _ip(t, found[1])
-        if IPv4Address(wanted).is_loopback:
-            return wanted
-    for name, address in own:
-        if wanted.casefold() in (name.casefold(), address):
-            return address
-    choices = t.join([address for _, address in own] or ["127.0.0.1"], "or")
-    raise InputError(t("errors.interface", text=shown(text), choices=choices))
-
-
-def nearest(addresses: Sequence[Address]) -> Address | None:
-    """Of a host's addresses, the likeliest to answer: a VPN's or a container's may come first."""
-    own = [interface for _, interface in _own_interfaces()]
-
-    def distance(address: Address) -> tuple[bool, bool, bool]:
-        ip = ip_address(address.host)
-        elsewhere = not any(ip in interface.network for interface in own)
-        # Every computer has a loopback, and many have the same container bridge.
-        return ip.is_loopback, elsewhere, any(ip == interface.ip for interface in own)
-
-    return min(addresses, key=distance, default=None)
-
-
-def _own_interfaces() -> list[tuple[str, IPv4Interface]]:
-    import ifaddr
-
-    return [
-        (adapter.nice_name, IPv4Interface((ip.ip, ip.network_prefix)))
-        for adapter in ifaddr.get_adapters()
-        for ip in adapter.ips
-        if isinstance(ip.ip, str)
-    ]
+    try:
+        LocalNetwork(wanted)
+    except NodeError:
+        choices = [f"{shown(own.name)} ({own.host})" for own in own_addresses()]
+        listed = t.join(choices or ["127.0.0.1"], "or")
+        raise InputError(t("errors.interface", text=shown(text), choices=listed)) from None
+    return wanted

@@ -6,6 +6,7 @@ import time
 from typing import TYPE_CHECKING
 
 from tablee_node.home import StoredGame
+from tablee_node.interfaces import LocalNetwork
 from tablee_node.names import clean
 
 from ._i18n import Translator
@@ -28,6 +29,7 @@ def ago(t: Translator, when: float) -> str:
 def game_status(t: Translator, game: StoredGame) -> str:
     facts = {
         "cheated": game.cheated,
+        "owes-end": game.owes_end and game.resumable,
         "finished": game.finished,
         "left-out": game.left_out,
         "continued": game.sequel,
@@ -35,6 +37,11 @@ def game_status(t: Translator, game: StoredGame) -> str:
     }
     status = next((fact for fact, holds in facts.items() if holds), "unfinished")
     return t(f"lists.game.{status}", round=game.rounds + 1)
+
+
+def no_tables_advice(t: Translator) -> str:
+    """Why the list of tables may be empty, and what to try."""
+    return t("lists.offline" if LocalNetwork().is_offline() else "lists.no-tables")
 
 
 def table_status(t: Translator, table: Listing) -> str:

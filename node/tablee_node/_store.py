@@ -80,11 +80,16 @@ def _unsealed(data: bytes, kind: type[T], name: str) -> T:
     raise NodeError("damaged-save", name)
 
 
-def claim_identity(disk: Disk, entropy: Callable[[int], bytes]) -> bytes:
-    """The secret of the first stored identity that no other terminal is using."""
+def claim_identity(disk: Disk, entropy: Callable[[int], bytes], renew: bool = False) -> bytes:
+    """The secret of the first stored identity that no other terminal is using.
+
+    With ``renew`` it is replaced first, and the old one is kept beside it.
+    """
     name = next(f"identity/{n}" for n in count(1) if disk.claim(f"identity/{n}.lock"))
     data = disk.read(name)
-    if data is None:
+    if data and renew:
+        disk.replace(f"{name}.copied-{digest('stored', data)[:4].hex()}", data)
+    if data is None or renew:
         data = _sealed(entropy(32))
         disk.replace(name, data)
     try:
@@ -122,6 +127,7 @@ class SeatFolder:
         self._founding, self._status, self._journal, self._log, self._lock = (
             f"games/{name}/{file}" for file in ("secret", "status", "journal", LOG_NAME, "lock")
         )
+        self._lacking = f"games/{name}/lacking"
         self._journalling = self._unsynced = False
 
     def claim(self) -> bool:
@@ -149,6 +155,17 @@ class SeatFolder:
         old = self.status()
         if (new := replace(old, **changes)) != old:
             self._disk.replace(self._status, _sealed(new))
+
+    def lacking_end(self) -> set[bytes]:
+        """The keys of the people who have not been seen to hold the end of this finished game."""
+        data = self._disk.read(self._lacking) or b""
+        return {data[start : start + 32] for start in range(0, len(data), 32)}
+
+    def set_lacking_end(self, keys: set[bytes]) -> None:
+        if keys:
+            self._disk.replace(self._lacking, b"".join(sorted(keys)))
+        else:
+            self._disk.remove(self._lacking)
 
     def sequel(self) -> "SeatFolder | None":
         """The seat that continues this one. It is named first, so a crash may leave it unmade."""

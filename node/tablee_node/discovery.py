@@ -7,7 +7,7 @@ from typing import Self
 from ._core.listings import listings
 from ._core.world import Advert
 from ._net.beacon import Beacon
-from ._net.interfaces import check_interface
+from .interfaces import LocalNetwork
 from .snapshots import Listing
 
 
@@ -20,8 +20,7 @@ class TableBrowser:
         self._changed = asyncio.Event()
 
     async def __aenter__(self) -> Self:
-        check_interface(self._interface)
-        self._beacon = Beacon(self._interface, 0, self._on_adverts)
+        self._beacon = Beacon(LocalNetwork(self._interface), 0, self._on_adverts)
         self._beacon.want(None, looking=True)
         await self._beacon.__aenter__()
         return self

@@ -19,6 +19,7 @@ Reason: TypeAlias = Literal[
     "log-too-large",
     # This machine's network. The detail is the address or the port.
     "no-network",
+    "no-discovery",
     "bad-interface",
     "bad-address",
     "port-in-use",
@@ -28,6 +29,7 @@ Reason: TypeAlias = Literal[
     "game-started",
     "not-as-agreed",
     "turned-away",
+    "table-closed",
     "same-identity",
     "password-needed",
     "wrong-password",

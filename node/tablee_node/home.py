@@ -32,6 +32,7 @@ class StoredGame(Struct, frozen=True):
     left_out: bool
     sequel: str | None
     solo: bool
+    owes_end: bool = False  # It is finished here, and another player may lack its last entries.
 
     @property
     def id(self) -> str:
@@ -40,7 +41,8 @@ class StoredGame(Struct, frozen=True):
     @property
     def resumable(self) -> bool:
         """Whether it is still waiting for this player."""
-        return not (self.finished or self.forgotten or self.left_out or self.sequel)
+        done = self.finished and not self.owes_end
+        return not (done or self.forgotten or self.left_out or self.sequel)
 
 
 class Home(Struct, frozen=True):
@@ -151,4 +153,5 @@ class Home(Struct, frozen=True):
             left_out=bool(status.left_out),
             sequel=status.sequel if folder.sequel() else None,
             solo=not founding.secrets.room,
+            owes_end=status.finished and bool(folder.lacking_end()),
         )

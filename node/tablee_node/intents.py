@@ -17,6 +17,11 @@ class Address(NamedTuple):
     def __str__(self) -> str:
         return f"{self.host}:{self.port}"
 
+    @property
+    def is_local(self) -> bool:
+        """Whether it leads only to the computer that dials it."""
+        return self.host == "localhost" or self.host.startswith("127.")
+
 
 class Solo(Struct, frozen=True):
     """A game on this machine alone, with no socket."""
@@ -40,11 +45,15 @@ class Host(Struct, frozen=True):
 
 
 class Join(Struct, frozen=True):
-    """Sit at the table with that name, at that address, or with None at the only open one."""
+    """Sit at the table with that name, at that address, or with None at the only open one.
+
+    With ``new_key``, the player's key is first replaced: another computer has a copy of it.
+    """
 
     name: str
     target: str | Address | None = None
     password: str | None = None
+    new_key: bool = False
 
 
 class Watch(Struct, frozen=True):
@@ -68,7 +77,8 @@ class Options(Struct, frozen=True):
     """How the node behaves, whatever it was started for.
 
     ``auto`` is a character that plays this node's own seat, and ``pace`` how long characters
-    pause, in seconds. With ``zeroconf`` off, the node neither advertises nor looks for tables.
+    pause, in seconds. ``interface`` is a name or an address. With ``zeroconf`` off, the node
+    neither advertises nor looks for tables.
     """
 
     auto: str | None = None

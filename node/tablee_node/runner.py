@@ -12,12 +12,13 @@ from ._core.limits import BEAT
 from ._core.world import Advert
 from ._disk import RealDisk
 from ._engine import Engine
-from ._net.interfaces import check_interface, listen, local_hosts
+from ._net.listener import listen
 from ._store import SeatFolder
 from .commands import Command
 from .errors import NodeError
 from .home import Home
 from .intents import DEFAULT_PORT, Address, Intent, Join, Options, Resume, Watch
+from .interfaces import LocalNetwork
 from .snapshots import Snapshot
 
 if TYPE_CHECKING:  # Solo play needs neither, and both are slow to import.
@@ -30,11 +31,11 @@ _SPARE_PORTS = 10
 class _RealWorld:
     """Called on the core's thread; what touches a socket is passed to the loop."""
 
-    def __init__(self, disk: RealDisk, interface: str | None) -> None:
-        self.disk, self.port = disk, 0
+    def __init__(self, disk: RealDisk) -> None:
+        self.disk, self.port, self.unlisted = disk, 0, False
+        self.network: LocalNetwork
         self.switchboard: Switchboard
         self.engine: Engine
-        self._interface = interface
         self._hosts: list[str] = []
         self._hosts_until = 0.0
 
@@ -49,8 +50,12 @@ class _RealWorld:
 
     def addresses(self) -> tuple[Address, ...]:
         if self.port and self.now() >= self._hosts_until:
-            self._hosts, self._hosts_until = local_hosts(self._interface), self.now() + BEAT
+            self._hosts, self._hosts_until = self.network.hosts(), self.now() + BEAT
         return tuple(Address(host, self.port) for host in self._hosts)
+
+    def address_for(self, peer: str) -> Address | None:
+        host = self.network.host_for(peer) if self.port else None
+        return Address(host, self.port) if host else None
 
     def dial(self, addresses: Sequence[Address], key: bytes | None) -> None:
         self.engine.on_loop(self.switchboard.dial, addresses, key)
@@ -74,7 +79,7 @@ class Node:
 
     def __init__(self, home: Home, intent: Intent, options: Options) -> None:
         self._intent, self._options = intent, options
-        self._world = _RealWorld(RealDisk(home.data), options.interface)
+        self._world = _RealWorld(RealDisk(home.data))
         self._news: asyncio.Queue[Snapshot | Exception] = asyncio.Queue()
         self._core: Core | None = None
         self._beacon: Beacon | None = None
@@ -100,7 +105,7 @@ class Node:
         world = self._world
         async with AsyncExitStack() as stack:
             stack.callback(world.disk.release_all)
-            check_interface(self._options.interface)
+            world.network = LocalNetwork(self._options.interface)
             making = asyncio.create_task(
                 asyncio.to_thread(Core, world, self._intent, self._options)
             )
@@ -122,15 +127,16 @@ class Node:
         from ._net.switchboard import Switchboard
 
         world, options, intent = self._world, self._options, self._intent
-        if not local_hosts(options.interface):
+        if not world.network.hosts():
             raise NodeError("no-network")
         listener = None
         if not isinstance(intent, Watch):
-            listener = stack.enter_context(listen(options.interface, options.port, self._ports()))
+            host = world.network.bound_host()
+            listener = stack.enter_context(listen(host, options.port, self._ports()))
             world.port = listener.getsockname()[1]
         if options.zeroconf:
             await self._start_beacon(stack)
-        world.switchboard = Switchboard(core.site.identity, options.interface, world.engine.tell)
+        world.switchboard = Switchboard(core.site.identity, world.network, world.engine.tell)
         stack.push_async_callback(world.switchboard.shut_down)
         if listener:
             world.switchboard.listen(listener)
@@ -149,7 +155,7 @@ class Node:
     async def _start_beacon(self, stack: AsyncExitStack) -> None:
         from ._net.beacon import Beacon
 
-        beacon = Beacon(self._options.interface, self._world.port, self._on_adverts)
+        beacon = Beacon(self._world.network, self._world.port, self._on_adverts)
         intent = self._intent
         try:
             self._beacon = await stack.enter_async_context(beacon)
@@ -157,6 +163,7 @@ class Node:
             # Hosting, resuming and joining by address all work without multicast.
             if isinstance(intent, Join | Watch) and not isinstance(intent.target, Address):
                 raise
+            self._world.unlisted = True
 
     def _on_adverts(self, adverts: tuple[Advert, ...]) -> None:
         self._world.engine.tell(lambda core: core.sighted(adverts))

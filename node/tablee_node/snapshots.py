@@ -17,6 +17,7 @@ class Listing(Struct, frozen=True):
     """A live table on the network. ``room`` tells apart tables that have one name.
 
     ``open`` means that a guest can sit down; ``compatible``, that this program can talk to it.
+    The first of its ``addresses``, of which it has at least one, is the likeliest to answer.
     """
 
     room: bytes
@@ -58,7 +59,10 @@ class LobbySeat(Struct, frozen=True):
 
 
 class Lobby(Struct, frozen=True):
-    """Seats are in the order of play, the host's first. ``addresses`` are the host's."""
+    """Seats are in the order of play, the host's first.
+
+    ``addresses`` are the host's, the likeliest first. An ``unlisted`` table is in no menu.
+    """
 
     table: str
     game: Game
@@ -69,6 +73,7 @@ class Lobby(Struct, frozen=True):
     starts_at: int | None
     can_start: bool
     addresses: tuple[Address, ...]
+    unlisted: bool = False
 
     @property
     def hosting(self) -> bool:
@@ -109,7 +114,10 @@ class Table(Struct, frozen=True):
             table waiting for two minutes, and their characters.
         can_propose: `ProposeSequel` is possible; ``needs_stand_in``, only with a stand-in.
         needed_for: why the others would be stopped if this node left now.
-        settled: the game has ended, and every linked neighbour knows.
+        settled: the game has ended, and the other players and every linked neighbour know.
+        way_back: where the people whose silence stops the game could reach this node.
+        other_version: the silent people at whose address another version now answers.
+        lacking_end: the people who have not said that they hold the end of the game.
     """
 
     charter: Charter
@@ -137,7 +145,9 @@ class Table(Struct, frozen=True):
     proposal: Proposal | None
     needed_for: Literal["playing", "characters", "relay"] | None
     settled: bool
-    addresses: tuple[Address, ...]
+    way_back: Address | None
+    other_version: tuple[int, ...] = ()
+    lacking_end: tuple[int, ...] = ()
     gone_on: tuple[int, ...] = ()
     quitters: tuple[int, ...] = ()
 

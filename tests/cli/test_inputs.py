@@ -2,8 +2,7 @@
 
 import pytest
 
-from tablee_cli import _addresses
-from tablee_cli._addresses import nearest, read_target
+from tablee_cli._addresses import read_target
 from tablee_cli._errors import InputError
 from tablee_cli._i18n import LANGUAGES, Translator
 from tablee_cli._inputs import read_name, read_rule
@@ -50,13 +49,6 @@ def test_a_tables_name_is_not_taken_for_an_address(name):
 def test_a_wrong_address_is_not_searched_for_as_a_name(typed):
     with pytest.raises(InputError):
         read_target(t, typed)
-
-
-def test_the_address_on_our_own_network_is_preferred(monkeypatch):
-    own = [("", _addresses.IPv4Interface(ip)) for ip in ("172.17.0.1/16", "192.168.1.5/24")]
-    monkeypatch.setattr(_addresses, "_own_interfaces", lambda: own)
-    hosts = ("127.0.0.1", "10.8.0.2", "172.17.0.1", "192.168.1.23")
-    assert nearest([Address(host, 1) for host in hosts]).host == "192.168.1.23"
 
 
 @pytest.mark.parametrize(

@@ -86,7 +86,7 @@ def test_guests_who_cannot_reach_each_other_play_through_the_host(computers, lan
 
 
 def test_with_no_multicast_a_table_with_a_password_is_joined_and_resumed_by_address(computers, lan):
-    lan.do("no-multicast")
+    lan.do("no-multicast", 1, 2, 3, 4)
     host, guest, other = computers[:3]
     for computer in (host, guest, other):
         computer.env["TABLEE_PASSWORD"] = "crêpe" if computer is not other else "gaufre"

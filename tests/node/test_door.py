@@ -234,6 +234,32 @@ def test_a_copied_identity_is_named_as_such():
     assert refusal(network, twin, Join("Max", host.address)) == "same-identity"
 
 
+@pytest.mark.parametrize("table", [lobby, game])
+def test_a_copy_of_a_guests_home_is_told_so_and_evicts_nobody(table):
+    network, host, guest = table()
+    links = set(guest.wires)
+    twin = network.machine("twin")
+    twin.disk.durable = {n: data for n, data in guest.disk.durable.items() if "identity" in n}
+    assert refusal(network, twin, Join("Zoé", host.address)) == "same-identity"
+    assert set(guest.wires) == links
+
+
+def test_a_copy_sits_down_with_a_new_key_and_keeps_the_old_one():
+    network, host, guest = lobby()
+    twin = network.machine("twin")
+    twin.disk.durable = dict(guest.disk.durable)
+    twin.start(Join("Zoé", host.address, new_key=True))
+    network.until(lambda: [seat.name for seat in host.stage.seats] == ["Léa", "Max", "Zoé"])
+    assert guest.disk.durable["identity/1"] in twin.disk.durable.values()
+
+
+def test_a_guest_who_restarts_before_its_old_link_has_died_is_not_taken_for_a_copy():
+    network, host, guest = lobby()
+    guest.crash()
+    guest.start(Join("Max", host.address))
+    network.until(lambda: isinstance(guest.stage, Lobby), within=10)
+
+
 def test_a_spectator_cannot_make_an_absent_player_seem_present():
     network, host, guest = game()
     said = []

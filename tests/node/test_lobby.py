@@ -101,11 +101,20 @@ def test_a_guest_who_is_turned_away_cannot_come_back():
     assert guest.error.reason == "turned-away"
 
 
-@pytest.mark.parametrize("how", ["crash", "quit", "out of range"])
+@pytest.mark.parametrize("how", ["crash", "out of range"])
 def test_guests_are_told_when_the_host_goes(how):
     network, host, guest = lobby()
     network.separate([host], [guest]) if how == "out of range" else getattr(host, how)()
     network.until(lambda: getattr(guest.stage, "status", None) == "host-lost", within=10)
+
+
+def test_a_host_who_quits_on_purpose_closes_the_table_for_guests_and_spectators():
+    network, host, guest = lobby()
+    eye = network.machine("eye").start(Watch(host.address))
+    network.wait(1)
+    host.quit()
+    network.wait(0.1)
+    assert guest.error.reason == eye.error.reason == "table-closed"
 
 
 def test_a_guest_who_vanishes_frees_the_chair():

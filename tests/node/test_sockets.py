@@ -20,6 +20,7 @@ from tablee_node.commands import Start
 from tablee_node.errors import NodeError
 from tablee_node.home import Home
 from tablee_node.intents import Address, Host, Join, Options, Resume, Solo
+from tablee_node.interfaces import LocalNetwork
 from tablee_node.runner import Node
 from tablee_node.snapshots import Lobby, Table
 from tablee_protocol import SigningKey
@@ -222,7 +223,7 @@ def test_a_call_that_comes_as_the_node_stops_leaves_no_traceback():
             lambda _, context: troubles.append(context)
         )
         with socket.create_server(("127.0.0.1", 0)) as listener:
-            switchboard = Switchboard(STRANGER, None, tell=None)
+            switchboard = Switchboard(STRANGER, LocalNetwork(), tell=None)
             switchboard.listen(listener)
             await asyncio.sleep(0)
             with socket.create_connection(listener.getsockname()):
@@ -260,7 +261,7 @@ def test_an_address_dialled_for_an_absent_player_still_reaches_the_one_who_is_th
             jobs.put_nowait(job)
             return Future()
 
-        switchboard = Switchboard(STRANGER, None, tell)
+        switchboard = Switchboard(STRANGER, LocalNetwork(), tell)
         switchboard.dial([address], SigningKey(bytes(32)).public)
         switchboard.dial([address], host._core.site.key)
         core = Mock()

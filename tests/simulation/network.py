@@ -115,6 +115,8 @@ class Machine:
 
     # The World protocol
 
+    unlisted = False
+
     def now(self):
         return self.network.now
 
@@ -125,6 +127,9 @@ class Machine:
 
     def addresses(self):
         return (self.address,)
+
+    def address_for(self, peer):
+        return self.address
 
     def dial(self, addresses, key):
         core = self.core

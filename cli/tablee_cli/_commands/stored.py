@@ -58,7 +58,7 @@ def _is_running(home: Home, game: StoredGame) -> bool:
 def forget(session: Session, arguments: Arguments) -> int:
     t = session.t
     found = session.home.find(arguments.argument or "")
-    waiting = [g for g in found if (g.resumable or g.left_out) and not (g.forgotten or g.finished)]
+    waiting = [g for g in found if g.resumable or (g.left_out and not (g.forgotten or g.finished))]
     if not waiting:
         warn(t("lists.nothing-to-forget", status=game_status(t, found[0])))
         return 0 if found[0].forgotten else CommandError.code

@@ -7,11 +7,11 @@ from functools import partial
 from tablee_node.names import clean, fold
 from tablee_node.snapshots import Listing
 
-from .._addresses import nearest, read_interface, read_port
+from .._addresses import read_interface, read_port
 from .._arguments import Arguments
 from .._i18n import Translator
 from .._inputs import read_seconds
-from .._lists import table_status
+from .._lists import no_tables_advice, table_status
 from .._output import page_width, print_json, table, wrap
 from .._progress import Progress
 from .._session import Session
@@ -49,7 +49,7 @@ def show(session: Session, found: Sequence[Listing], as_json: bool) -> None:
     if as_json:
         print_json([_as_json(listing) for listing in found])
     elif not found:
-        session.say(*wrap(t("lists.no-tables"), page_width()))
+        session.say(*wrap(no_tables_advice(t), page_width()))
     else:
         columns = ("table", "game", "host", "seats", "status", "address")
         rows = [[t(f"lists.column.{column}") for column in columns]]
@@ -66,18 +66,17 @@ def _row(t: Translator, listing: Listing) -> list[str]:
         clean(listing.host),
         f"{listing.players}/{listing.capacity}" if listing.capacity else "",
         table_status(t, listing),
-        str(nearest(listing.addresses) or ""),
+        str(listing.addresses[0]),
     ]
 
 
 def _as_json(listing: Listing) -> dict[str, object]:
-    address = nearest(listing.addresses)
     return {
         "name": listing.name,
         "game": listing.game,
         "players": listing.players,
         "open": listing.open and listing.compatible,
-        "address": address and str(address),
+        "address": str(listing.addresses[0]),
         "host": listing.host,
         "password": listing.locked,
         "compatible": listing.compatible,

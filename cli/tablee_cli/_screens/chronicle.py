@@ -40,7 +40,7 @@ def holding_up(table: Table) -> list[int]:
 def way_back(table: Table) -> str:
     """The address at which a player whom the table waits for can reach this one."""
     awaited = any(seat not in table.gone_on for seat in holding_up(table))
-    return str(table.addresses[0]) if awaited and table.addresses and table.seat is not None else ""
+    return str(table.way_back) if awaited and table.way_back and table.seat is not None else ""
 
 
 def left_out(sequel: Charter) -> list[str]:
@@ -143,6 +143,9 @@ class Chronicle:
             if seat in table.gone_on:
                 if not (before and seat in before.gone_on):
                     yield Text(t("table.gone_on", name=names[seat]), "bad")
+            elif seat in table.other_version:
+                if not (before and seat in before.other_version and seat in were_gone):
+                    yield Text(t("table.other_version", name=names[seat]), "bad")
             elif seat not in were_gone:
                 address = way_back(table)
                 how = t("table.come_back_at" if address else "table.come_back", address=address)

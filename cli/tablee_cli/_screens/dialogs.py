@@ -106,11 +106,6 @@ class Entry(Screen):
             secret=self._secret,
         )
 
-    def back(self) -> None:
-        if self is self.shell.stack[0]:
-            self.shell.leave()
-        super().back()
-
     def interpret(self, text: str) -> None:
         return None
 

@@ -42,7 +42,7 @@ class InLobby(Seated):
         lobby, t = self.lobby, self.t
         body: list[Item] = []
         if lobby.hosting:
-            body.append(Text(self._invitation()))
+            body += map(Text, self._invitation())
         body += [Heading(t("lobby.players")), *map(self._seat, lobby.seats), *self._seating()]
         body.append(Heading(t("lobby.variants_host" if lobby.hosting else "lobby.variants")))
         body += rule_rows(
@@ -64,9 +64,17 @@ class InLobby(Seated):
         )
         return page if self.shell.front.full_screen else replace(page, status=self._outlook())
 
-    def _invitation(self) -> str:
-        addresses = self.lobby.addresses
-        return self.t("lobby.invite", address=addresses[0]) if addresses else ""
+    def _invitation(self) -> list[str]:
+        """How guests can come, with no address that they could not reach."""
+        t, addresses = self.t, self.lobby.addresses
+        if not addresses or (addresses[0].is_local and not self.shell.session.options.interface):
+            return [t("lobby.invite.offline")]
+        best, *others = addresses
+        kind = "local" if best.is_local else "unlisted" if self.lobby.unlisted else "usual"
+        lines = [t(f"lobby.invite.{kind}", address=best)]
+        if others:
+            lines.append(t("lobby.invite.others", addresses=t.join([*map(str, others)], "or")))
+        return lines
 
     def _seating(self) -> list[Action]:
         """Line by line these rows always stand, so that no choice ever changes its number."""

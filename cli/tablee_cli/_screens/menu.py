@@ -16,10 +16,10 @@ from tablee_node.home import StoredGame
 from tablee_node.intents import Intent, Join, Resume, Watch
 from tablee_node.names import clean
 
-from .._addresses import nearest, read_address
+from .._addresses import read_address
 from .._errors import explain
 from .._inputs import read_name
-from .._lists import ago
+from .._lists import ago, game_status, no_tables_advice
 from .._verdict_text import game_title, seat_names
 from .dialogs import Reading, field
 from .help import basics_tab, rules_tab
@@ -91,13 +91,7 @@ class Menu(Screen):
                 self._dial,
                 word="join",
             ),
-            self._row(
-                "trouble",
-                partial(
-                    shell.push,
-                    Reading(shell, (t("menu.trouble"), [Text(), Text(t("lists.no-tables"))])),
-                ),
-            ),
+            self._row("trouble", self._advise),
             Heading(t("menu.more")),
             self._row("rules", self._rules),
             self._row("past", self._past),
@@ -112,10 +106,17 @@ class Menu(Screen):
             keys=t("console.keys.menu"),
         )
 
+    def back(self) -> None:
+        """There is nothing behind the menu."""
+
     def _row(self, name: str, run: Callable[[], object]) -> Action:
         return Action(
             self.t(f"menu.{name}"), run, name, detail=self.t(f"menu.{name}_detail"), id=name
         )
+
+    def _advise(self) -> None:
+        advice = self._trouble or no_tables_advice(self.t)
+        self.shell.push(Reading(self.shell, (self.t("menu.trouble"), [Text(), Text(advice)])))
 
     def _name_row(self) -> Action:
         t, session = self.t, self.shell.session
@@ -144,7 +145,7 @@ class Menu(Screen):
         facts = (
             row.label,
             title,
-            t("table.round", n=game.rounds + 1),
+            game_status(t, game) if game.finished else t("table.round", n=game.rounds + 1),
             ago(t, game.updated),
             others,
         )
@@ -177,7 +178,7 @@ class Menu(Screen):
             if game.charter.table == table.name and not game.solo
         }
         if table.started and table.key in keys:
-            self._start(Resume(keys[table.key].folder, nearest(table.addresses)))
+            self._start(Resume(keys[table.key].folder, table.addresses[0]))
             return
         self.table = table
         self._start(Join(self.shell.session.name, table.name) if table.open else Watch(table.name))

@@ -101,8 +101,3 @@ class Replay(Screen):
             return False
         self._step(1)
         return True
-
-    def back(self) -> None:
-        if self is self.shell.stack[0]:
-            self.shell.leave()
-        super().back()

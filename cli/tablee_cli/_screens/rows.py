@@ -3,13 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from functools import lru_cache, partial
+from functools import partial
 from typing import TYPE_CHECKING
 
 from tablee_node.home import StoredGame
 from tablee_node.names import clean, fingerprint, fold
 
-from .._addresses import nearest
 from .._i18n import Translator
 from .._lists import ago, game_status, table_status
 from .._verdict_text import game_title, seat_names
@@ -18,9 +17,6 @@ from .page import Action
 if TYPE_CHECKING:  # The menu is drawn sooner without that module.
     from tablee_node.snapshots import Listing
 
-# Rows are made again at each key, and the system can be slow to list its interfaces.
-_nearest = lru_cache(nearest)
-
 
 def table_rows(
     t: Translator, tables: Sequence[Listing], go: Callable[[Listing], object]
@@ -28,7 +24,7 @@ def table_rows(
     """Tables that share a name are told apart by their address."""
     names, rows = [fold(table.name) for table in tables], []
     for table in tables:
-        host, address = clean(table.host), str(_nearest(table.addresses) or "")
+        host, address = clean(table.host), str(table.addresses[0])
         facts = (
             address if names.count(fold(table.name)) > 1 else "",
             game_title(t, table.game),

@@ -82,6 +82,8 @@ class Screen(ABC):
         return ""
 
     def back(self) -> None:
+        if self is self.shell.stack[0]:
+            self.shell.leave()
         self.shell.pop()
 
     def interrupt(self) -> None:

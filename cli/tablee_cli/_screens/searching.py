@@ -5,10 +5,13 @@ import time
 from msgspec.structs import replace
 
 from tablee_node.commands import Pick
+from tablee_node.intents import Address
+from tablee_node.interfaces import LocalNetwork
 from tablee_node.names import clean
 from tablee_node.snapshots import Searching, Stage
 
 from .._inputs import did_you_mean
+from .._lists import no_tables_advice
 from .page import Action, Heading, Item, Page, Text
 from .rows import table_rows
 from .scene import clock
@@ -35,6 +38,11 @@ class OnTheWay(Seated):
     def back(self) -> None:
         self.shell.leave()
 
+    def _why_no_answer(self, found: Searching) -> str:
+        elsewhere = isinstance(found.target, Address) and not found.target.is_local
+        offline = elsewhere and LocalNetwork().is_offline()
+        return self.t("lists.offline" if offline else "lobby.search.no_answer")
+
     def page(self) -> Page:
         t, found = self.t, self.searching
         if found is None:
@@ -52,9 +60,9 @@ class OnTheWay(Seated):
             body.append(Text(did_you_mean(t, target, [table.name for table in tables])))
         if time.monotonic() - found.since > _PATIENCE:
             if found.status == "dialling":
-                body.append(Text(t("lobby.search.no_answer")))
+                body.append(Text(self._why_no_answer(found)))
             elif found.status == "looking" and not tables:
-                body.append(Text(t("lists.no-tables")))
+                body.append(Text(no_tables_advice(t)))
         cancel = Action(t("console.cancel"), self.back, "back")
         page = Page("searching", t("lobby.search.title"), body=body, buttons=[cancel])
         if self.shell.front.full_screen:

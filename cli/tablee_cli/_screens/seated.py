@@ -226,6 +226,8 @@ class AtTable(Seated):
         table, gone = self.table, holding_up(self.table)
         if lost := [seat for seat in gone if seat in table.gone_on]:
             return self.t("table.pause.for_good", names=self.names(lost))
+        if updated := [seat for seat in gone if seat in table.other_version]:
+            return self.t("table.pause.other_version", names=self.names(updated))
         if gone:
             return self.t("table.pause.advice", names=self.names(gone))
         waiting = not is_over(table) and table.seat not in table.awaiting

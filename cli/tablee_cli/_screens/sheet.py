@@ -98,6 +98,8 @@ class Sheet(AtTable):
             found = [Text(conviction_text(t, table), "bad")] * self.shell.front.full_screen
             return [*found, Text(t("table.evidence")), head]
         if table.winners is not None:
+            if missing := [seat for seat in table.lacking_end if seat in table.silent]:
+                return [Text(t("table.lacking_end.stay", names=self.names(missing)), "bad"), head]
             return [head]
         if table.view and self._moves:
             return [Text(self.presenter.question(self.voice, table.view), "accent")]

@@ -14,8 +14,9 @@ from tablee_protocol import Ended
 from .._errors import explain
 from .._games import outcome, round_start
 from .chronicle import Chronicle, is_over, voice_at
-from .dialogs import Entry
+from .dialogs import Entry, Question
 from .lobby import InLobby
+from .page import Action, Text
 from .playing import Playing
 from .proposal import Proposing
 from .scores import last_score
@@ -56,16 +57,34 @@ class Visit:
         self._held_back = False
 
     async def run(self) -> None:
-        """Until the player leaves. A table's password is asked for. Raises NodeError."""
+        """Until the player leaves. A password or a new key is asked for. Raises NodeError."""
         try:
             while True:
                 try:
                     return await self._sit()
                 except NodeError as error:
-                    if not await self._ask_password(error):
+                    ask = self._offer_key if error.reason == "same-identity" else self._ask_password
+                    if not await ask(error):
                         return None
         finally:
             self._shell.session.write_log(self._log)
+
+    async def _offer_key(self, error: NodeError) -> bool:
+        shell, intent, t = self._shell, self._intent, self._shell.t
+        if not (shell.front.can_ask and isinstance(intent, Join)):
+            raise error
+
+        def accept() -> None:
+            self._intent = replace(intent, new_key=True)
+
+        answers = [
+            Action(t("lobby.copy.accept"), accept, "yes"),
+            Action(t("console.cancel"), None, "no"),
+        ]
+        await shell.visit(
+            Question(shell, t("lobby.copy.title"), [Text(t("lobby.copy.why"))], answers)
+        )
+        return self._intent is not intent
 
     async def _ask_password(self, error: NodeError) -> bool:
         shell, intent, typed = self._shell, self._intent, list[str]()
@@ -87,6 +106,8 @@ class Visit:
 
         shell, intent = self._shell, self._intent
         node = Node(shell.session.home, intent, self._options)
+        if isinstance(intent, Join):  # Once is enough, should the table then want a password.
+            self._intent = replace(intent, new_key=False)
         solo = isinstance(intent, Solo) or (
             isinstance(intent, Resume)
             and any(
@@ -164,7 +185,11 @@ class Visit:
             return []
         if table.winners is None:
             return [] if table.seat is None else [t("table.saved")]
+        names = voice_at(self._shell, table).names
+        missing = t.join([names[seat] for seat in table.lacking_end])
+        owed = [t("table.lacking_end.later", names=missing)] if missing else []
         if not self._shell.front.full_screen:
-            return []
+            return owed
         result = outcome(voice_at(self._shell, table), Ended(table.winners))
-        return [result, t("table.head", head=table.head.hex(), short=fingerprint(table.head))]
+        head = t("table.head", head=table.head.hex(), short=fingerprint(table.head))
+        return [result, head, *owed]

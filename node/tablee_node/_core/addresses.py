@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable
 from ipaddress import IPv4Address
 
 from ..intents import Address
-from .limits import BEAT, MAX_ADDRESSES
+from .limits import BEAT, MAX_ADDRESSES, SEAT_SILENCE
 from .site import Site
 
 
@@ -29,6 +29,21 @@ class AddressBook:
         self._site = site
         self._next_dial = 0.0
         self._missed: set[bytes] = set()
+        self._other_versions: dict[Address, float] = {}
+
+    def note_other_version(self, address: Address) -> None:
+        now = self._site.world.now()
+        recent = {a: at for a, at in self._other_versions.items() if now < at + SEAT_SILENCE}
+        self._other_versions = recent | {address: now}
+
+    def runs_other_version(self, key: bytes) -> bool:
+        """Whether another version has lately answered where that person was. It proves no key."""
+        since = self._site.world.now() - SEAT_SILENCE
+        return any(self._other_versions.get(a, since) > since for a in self._candidates(key))
+
+    def _candidates(self, key: bytes) -> list[Address]:
+        seen = [a for advert in self._site.adverts if advert.key == key for a in advert.addresses]
+        return usable([*seen[:MAX_ADDRESSES], *self.known.get(key, ())])
 
     def learn(self, keys: Iterable[bytes]) -> None:
         """Note where these people's links come from, and where they say that they listen."""
@@ -53,8 +68,7 @@ class AddressBook:
             # Of two who miss each other, the lower key dials first: one link is enough.
             due, self._missed = [k for k in keys if site.key < k or k in self._missed], set(keys)
             for key in due:
-                seen = [a for ad in site.adverts if ad.key == key for a in ad.addresses]
-                if addresses := usable([*seen[:MAX_ADDRESSES], *self.known.get(key, ())]):
+                if addresses := self._candidates(key):
                     site.world.dial(addresses, key)
             if hint:
                 site.world.dial([hint], None)

@@ -12,7 +12,7 @@ from tablee_protocol.wire import DecodeError
 from .. import characters, commands
 from .._store import SeatFolder, Secrets, claim_identity, reserve_identity
 from ..errors import NodeError
-from ..intents import Host, Intent, Join, Options, Resume, Solo, Watch
+from ..intents import Address, Host, Intent, Join, Options, Resume, Solo, Watch
 from ..snapshots import Snapshot
 from .door import Door
 from .hosting import Hosting
@@ -31,7 +31,8 @@ def _begin(world: World, intent: Intent, options: Options) -> tuple[Site, Stage]
         return _resume(world, intent, options)
     # A spectator is nobody: it takes a key of its own and leaves no trace.
     watching = isinstance(intent, Watch)
-    identity = world.entropy(32) if watching else claim_identity(world.disk, world.entropy)
+    renew = isinstance(intent, Join) and intent.new_key
+    identity = world.entropy(32) if watching else claim_identity(world.disk, world.entropy, renew)
     site = Site(world, Secrets(identity, seed=world.entropy(32)), options)
     match intent:
         case Solo(name, game, cast, rules):
@@ -79,10 +80,9 @@ class Core:
     def closed(self, link: int) -> None:
         self.site.links.open.pop(link, None)
 
-    def incompatible(self, where: str) -> None:
-        """A node that was dialled speaks another version."""
-        if isinstance(self.stage, Visiting):
-            raise NodeError("incompatible", where)
+    def incompatible(self, address: Address) -> None:
+        """The node that was dialled there speaks another version."""
+        self.stage.incompatible(address)
 
     def received(self, link: int, data: bytes) -> None:
         if link in self.site.links.open:
@@ -91,6 +91,7 @@ class Core:
 
     def _receive(self, link: Link, data: bytes) -> None:
         site = self.site
+        link.last_heard = site.world.now()
         # Seats in a game may talk as fast as they play; anyone else has little to say.
         in_game = link.role == "seat" and (link.dialled or self.stage.is_known)
         if not in_game and (
@@ -136,6 +137,7 @@ class Core:
     def leave(self) -> None:
         """Tell the table, so that nobody waits for the silence to show."""
         self.site.gossip.tell(replace(self.stage.stance(), leaving=True), self.stage.members)
+        self.stage.leave()
 
     def snapshot(self) -> Snapshot:
         return Snapshot(self.stage.snapshot(), tuple(self.site.gossip.chat))

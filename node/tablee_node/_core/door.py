@@ -2,7 +2,7 @@
 
 from weakref import WeakKeyDictionary
 
-from .limits import HANDSHAKE_TIME, MAX_SPECTATORS, Budget, Budgets
+from .limits import BEAT, HANDSHAKE_TIME, MAX_SPECTATORS, Budget, Budgets
 from .links import Link
 from .messages import Challenge, Denial, Denied, Knock, Message, Proof, Role, Welcome
 from .password import Exchange
@@ -103,7 +103,18 @@ class Door:
         watching = sum(other.role == "watch" for other in self._site.links)
         if knock.role == "watch" and watching >= MAX_SPECTATORS and not stage.knows(link.key):
             return "too-many-spectators"
+        if not knock.room and (holders := self._site.links.to(link.key)):
+            return self._rivalry(holders[-1])
         return stage.objection(link.key, knock.role)
+
+    def _rivalry(self, holder: Link) -> Denial:
+        """A newcomer has the key of someone who is here: is it a copy, or that node restarted?
+
+        It must try again until the older link has either died or shown that it lives.
+        """
+        if holder.rival_since is None:
+            holder.rival_since = self._site.world.now()
+        return "same-identity" if holder.last_heard > holder.rival_since + BEAT / 4 else "not-here"
 
     def _welcome(self, link: Link, confirmation: bytes, stage: Stage) -> None:
         self._site.links.send(link, Welcome(self._site.room, confirmation))

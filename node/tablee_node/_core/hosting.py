@@ -3,6 +3,8 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
+from msgspec.structs import replace
+
 from tablee_protocol import Charter, Player
 
 from .. import characters, commands
@@ -108,6 +110,10 @@ class Hosting(Stage):
             for link in self._site.links.to(key):
                 self._site.links.drop(link, "turned-away")
 
+    def leave(self) -> None:
+        for link in self._site.links:
+            self._site.links.drop(link, "table-closed")
+
     def poll(self) -> float:
         links = self._site.links
         for key, chair in list(self._chairs.items()):
@@ -160,7 +166,9 @@ class Hosting(Stage):
         )
 
     def snapshot(self) -> Lobby:
-        return lobby_of(self._roster(), self._site.key, self._site.world.addresses())
+        world = self._site.world
+        lobby = lobby_of(self._roster(), self._site.key, world.addresses())
+        return replace(lobby, unlisted=world.unlisted)
 
     def advert(self) -> Advert:
         return Advert(

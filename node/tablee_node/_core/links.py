@@ -19,7 +19,7 @@ class Link:
     """``key`` was proved by the handshake. ``role`` is None until the link is through the door.
 
     ``port`` is where the other end listens, or 0; ``position`` is what it last said it has, and
-    ``told`` what this node last said.
+    ``told`` what this node last said. ``rival_since`` is when a newcomer first showed its key.
     """
 
     id: int
@@ -29,6 +29,8 @@ class Link:
     dialled: bool
     opened: float
     role: Role | None = None
+    last_heard: float = 0.0
+    rival_since: float | None = None
     position: Position | None = None
     told: Position | None = None
     budget: Budget = field(default_factory=lambda: Budget(burst=200, rate=50))

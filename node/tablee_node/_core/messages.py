@@ -23,6 +23,7 @@ Denial: TypeAlias = Literal[
     "table-full",
     "game-started",
     "turned-away",
+    "table-closed",
     "same-identity",
     "password-needed",
     "wrong-password",

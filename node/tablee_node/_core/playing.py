@@ -11,6 +11,7 @@ from tablee_protocol import Charter
 from .. import commands
 from .._store import SeatFolder, folder_name
 from ..errors import NodeError
+from ..intents import Address
 from ..snapshots import Table
 from .addresses import AddressBook
 from .ledger import Ledger, is_playable
@@ -82,6 +83,9 @@ class Playing(Stage):
     def hear_of(self, sequel: Charter, link: Link) -> None:
         """A neighbour says that it is in that other game."""
 
+    def incompatible(self, address: Address) -> None:
+        self.book.note_other_version(address)
+
     def neighbours(self, key: bytes) -> Collection[bytes]:
         return self.peers.neighbours(key)
 
@@ -133,8 +137,19 @@ class Playing(Stage):
             proposal=None,
             needed_for=None if self.ledger.ended else self._needed_for(),
             settled=self.ledger.ended and self.sync.settled(),
-            addresses=self.site.world.addresses(),
+            way_back=self._way_back(silent.keys() & needed),
+            other_version=tuple(
+                seat for seat in silent if self.book.runs_other_version(self.peers.keys[seat])
+            ),
         )
+
+    def _way_back(self, missing: Collection[int]) -> Address | None:
+        """Where these people could reach this node, from where the first of them last was."""
+        world, book = self.site.world, self.book.known
+        for seat in sorted(missing):
+            if known := book.get(self.peers.keys[seat]):
+                return world.address_for(known[0].host)
+        return next(iter(world.addresses()), None) if missing else None
 
     def _step_kind(self) -> str | None:
         kind = self.referee.step_kind

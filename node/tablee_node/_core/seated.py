@@ -13,8 +13,9 @@ from ..intents import Address
 from ..snapshots import Table
 from .addresses import usable
 from .drafts import with_nonces
+from .ending import Ending
 from .links import Link
-from .messages import VERSION, Denial, Role, Stance
+from .messages import VERSION, Denial, Have, Message, Role, Stance
 from .players import Players
 from .playing import Playing, Watching
 from .sequels import Sequels
@@ -60,6 +61,7 @@ class Seated(Playing):
         self._players = Players(self.ledger, site, self._note_failure)
         self._me = self._players.person.number
         self._sequels = Sequels(self.referee, site, self.peers, self._me)
+        self._ending = Ending(self.ledger, self.peers, folder)
         self._stored_contacts: object = None
 
     def _note_failure(self, name: str) -> None:
@@ -86,6 +88,16 @@ class Seated(Playing):
 
     def objection(self, key: bytes, role: Role) -> Denial | None:
         return None if role == "watch" or self.knows(key) else "game-started"
+
+    def incompatible(self, address: Address) -> None:
+        if address == self._hint and not self.peers.linked():
+            raise NodeError("incompatible", str(address))
+        super().incompatible(address)
+
+    def receive(self, link: Link, message: Message) -> None:
+        super().receive(link, message)
+        if isinstance(message, Have):
+            self._ending.hear(link.key, message.position)
 
     def hear_of(self, sequel: Charter, link: Link) -> None:
         seats_me = any(player.key == self.site.key for player in sequel.players)
@@ -140,6 +152,7 @@ class Seated(Playing):
     def poll(self) -> float:
         now, step = self.site.world.now(), self.referee.step
         self._add(self._players.act(now) if self.peers.may_sign() else [])
+        self._ending.poll()
         self.book.learn(self.peers.keys.values())
         deadlines = [
             self.flush(),
@@ -169,9 +182,8 @@ class Seated(Playing):
 
     @property
     def looking(self) -> bool:
-        return not self.ledger.ended and any(
-            seat not in self.peers.stances() for seat in self.peers.needed() - {self._me}
-        )
+        wanted = self._ending.lacking if self.ledger.ended else self.peers.needed() - {self._me}
+        return any(seat not in self.peers.stances() for seat in wanted)
 
     def stance(self) -> Stance:
         sequels = self._sequels
@@ -196,8 +208,11 @@ class Seated(Playing):
     def snapshot(self) -> Table:
         view, may_sign = self._players.view(), self.peers.may_sign()
         can_propose = self._sequels.can_propose()
+        table, lacking_end = super().snapshot(), self._ending.lacking
         return replace(
-            super().snapshot(),
+            table,
+            settled=table.settled and not lacking_end,
+            lacking_end=lacking_end,
             seat=self._me,
             view=view if may_sign else replace(view, moves=()),
             faces=view.faces,

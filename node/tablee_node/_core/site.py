@@ -9,7 +9,7 @@ from tablee_protocol.wire import digest
 from .. import snapshots
 from .._store import Secrets
 from ..commands import Command
-from ..intents import Options
+from ..intents import Address, Options
 from .gossip import Gossip
 from .links import Link, Links
 from .messages import Denial, Message, Role, Stance
@@ -73,6 +73,12 @@ class Stage(ABC):
 
     def denied(self, reason: Denial) -> None:  # noqa: B027 - most stages just try again
         """A node that this one dialled has said no."""
+
+    def incompatible(self, address: Address) -> None:  # noqa: B027 - a host dials nobody
+        """The node that was dialled there speaks another version."""
+
+    def leave(self) -> None:  # noqa: B027 - a game outlives its nodes
+        """The player has chosen to quit."""
 
     @abstractmethod
     def joined(self, link: Link) -> None: ...

@@ -57,6 +57,9 @@ class Visiting(Stage):
         if reason != "not-here":
             raise NodeError(reason, self._picked.name if self._picked else self._table_name())
 
+    def incompatible(self, address: Address) -> None:
+        raise NodeError("incompatible", str(address))
+
     def _table_name(self) -> str:
         fitting = self._fitting()
         return fitting[0].name if fitting else str(self._intent.target or "")

@@ -13,6 +13,10 @@ class World(Protocol):
     @property
     def disk(self) -> Disk: ...
 
+    @property
+    def unlisted(self) -> bool:
+        """Whether advertising has failed, so that this node can be found only by its address."""
+
     def now(self) -> float:
         """Monotonic seconds."""
 
@@ -22,7 +26,10 @@ class World(Protocol):
     def entropy(self, size: int) -> bytes: ...
 
     def addresses(self) -> tuple[Address, ...]:
-        """Where this node listens."""
+        """Where this node listens, the likeliest to be reached first."""
+
+    def address_for(self, peer: str) -> Address | None:
+        """Where a node on that host could reach this one, if anywhere."""
 
     def dial(self, addresses: Sequence[Address], key: bytes | None) -> None:
         """Try for one link to that key, or to whoever answers. Success is `Core.opened`."""

@@ -100,8 +100,8 @@ class Channel:
         return cls(reader, asyncio.StreamWriter(transport, protocol, reader, loop))
 
     @classmethod
-    async def dial(cls, to: Address, interface: str | None, context: ssl.SSLContext) -> "Channel":
-        local = (interface, 0) if interface else None
+    async def dial(cls, to: Address, source: str | None, context: ssl.SSLContext) -> "Channel":
+        local = (source, 0) if source else None
         streams = await asyncio.open_connection(
             *to, ssl=context, server_hostname="", family=socket.AF_INET, local_addr=local
         )

@@ -22,8 +22,11 @@ from .._core.limits import (
     Budget,
     Budgets,
 )
+from ..errors import NodeError
 from ..intents import Address
+from ..interfaces import LocalNetwork
 from .channel import BROKEN, Certificate, Channel, LinkError, VersionError, dialling_context
+from .listener import listen
 
 Tell: TypeAlias = Callable[[Callable[[Core], None]], Future[None]]
 """Runs a function on the core's thread; done once the core has dealt with it."""
@@ -33,8 +36,8 @@ _GOODBYE_TIME = 1.0
 
 
 class Switchboard:
-    def __init__(self, identity: SigningKey, interface: str | None, tell: Tell) -> None:
-        self._identity, self._interface, self._tell = identity, interface, tell
+    def __init__(self, identity: SigningKey, network: LocalNetwork, tell: Tell) -> None:
+        self._identity, self._network, self._tell = identity, network, tell
         self._dialling_context = dialling_context()
         self._channels: dict[int, Channel] = {}
         self._ids = count(1)
@@ -43,17 +46,40 @@ class Switchboard:
         self._guests: Counter[str] = Counter()
         self._arrivals = Budgets(burst=40, rate=10)
         self._listener: socket.socket | None = None
+        self._accepting: asyncio.Task[None] | None = None
         self._spawn(self._beat())
 
-    def _spawn(self, work: Coroutine[Any, Any, None]) -> None:
+    def _spawn(self, work: Coroutine[Any, Any, None]) -> asyncio.Task[None]:
         task = asyncio.create_task(work)
         self._tasks.add(task)
         task.add_done_callback(self._tasks.discard)
+        return task
 
     def listen(self, listener: socket.socket) -> None:
+        """Take calls on that socket, which is closed when it is no longer needed."""
         self._listener = listener
         listener.setblocking(False)
-        self._spawn(self._accept(listener, Certificate()))
+        self._accepting = self._spawn(self._accept(listener, Certificate()))
+
+    async def _stop_listening(self) -> None:
+        if self._listener and self._accepting:
+            # asyncio prints a traceback if a call comes in just as `sock_accept` is cancelled.
+            with suppress(NotImplementedError):
+                asyncio.get_running_loop().remove_reader(self._listener)
+            self._accepting.cancel()
+            await asyncio.wait([self._accepting])
+            self._listener.close()
+            self._accepting = None
+
+    async def _follow_address(self) -> None:
+        """A socket that is kept to one interface must move when that interface's address does."""
+        if self._listener and self._accepting:
+            bound, port = self._listener.getsockname()
+            with suppress(NodeError):  # The next beat tries again.
+                if (host := self._network.bound_host()) not in ("", bound):
+                    moved = listen(host, port)
+                    await self._stop_listening()
+                    self.listen(moved)
 
     def dial(self, addresses: Sequence[Address], key: bytes | None) -> None:
         # One address may be dialled for two keys: an absent player's is often another's now.
@@ -71,10 +97,7 @@ class Switchboard:
             asyncio.get_running_loop().call_later(_GOODBYE_TIME, channel.abort)
 
     async def shut_down(self) -> None:
-        if self._listener:
-            # asyncio prints a traceback if a call comes in just as `sock_accept` is cancelled.
-            with suppress(NotImplementedError):
-                asyncio.get_running_loop().remove_reader(self._listener)
+        await self._stop_listening()
         channels = list(self._channels.values())
         for link in list(self._channels):
             self.close(link)
@@ -90,6 +113,7 @@ class Switchboard:
             await asyncio.sleep(BEAT)
             for channel in self._channels.values():
                 channel.beat()
+            await self._follow_address()
 
     async def _accept(self, listener: socket.socket, certificate: Certificate) -> None:
         loop = asyncio.get_running_loop()
@@ -139,14 +163,15 @@ class Switchboard:
         try:
             try:
                 async with asyncio.timeout(_CONNECT_TIME) as limit:
-                    channel = await Channel.dial(address, self._interface, self._dialling_context)
+                    source = self._network.bound_host()
+                    channel = await Channel.dial(address, source, self._dialling_context)
                     limit.reschedule(asyncio.get_running_loop().time() + HANDSHAKE_TIME)
                     key = await channel.answer(self._identity, expected)
             finally:
                 self._dialling.discard((address, expected))
         except VersionError:
-            self._tell(lambda core: core.incompatible(str(address)))
-        except (*BROKEN, UnicodeError):
+            self._tell(lambda core: core.incompatible(address))
+        except (*BROKEN, UnicodeError, NodeError):
             pass
         else:
             if not answered.is_set():

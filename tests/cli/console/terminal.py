@@ -208,7 +208,7 @@ class Stage:
         table = Table(
             self.charter, self.game, bytes(32), bytes(32), self.step, 0, view.state, view.history,
             view.faces, 0, view, "move", self.position.awaiting, None, None, False, None, False,
-            {}, (), False, False, None, "playing", False, (),
+            {}, (), False, False, None, "playing", False, None,
         )  # fmt: skip
         self._snapshots.put_nowait(Snapshot(replace(table, **changes), tuple(chat)))
 

@@ -64,10 +64,10 @@ async def test_a_pause_shows_the_name_every_button_and_the_present_address(seate
     stage = huit("3H 4S", "3C 4C", "5C 6C", turn=1, names=["Léa", name, "Max"])
     pause = {"silent": {1: time.monotonic()}, "leavers": (1,), "can_propose": True}
     async with seated(stage) as term:
-        stage.report(**pause, addresses=(Address("192.0.2.1", 7878),))
+        stage.report(**pause, way_back=Address("192.0.2.1", 7878))
         await term.until("tablee resume --at 192.0.2.1:7878")
         assert term.buttons[1::2] == [f"Continuer sans {name}", "Finir plus tard"]
-        stage.report(**pause, addresses=(Address("198.51.100.200", 50000),))
+        stage.report(**pause, way_back=Address("198.51.100.200", 50000))
         await term.until("Votre adresse : 198.51.100.200:50000")
 
 

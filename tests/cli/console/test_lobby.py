@@ -1,5 +1,7 @@
 """The lobby, between real nodes on loopback."""
 
+import shutil
+
 import pytest
 
 from tablee_node.errors import NodeError
@@ -81,13 +83,18 @@ async def test_a_spectator_sees_the_table_and_no_hand(tmp_path):
 
 @in_a_loop
 async def test_a_guest_is_told_when_the_host_closes_the_lobby(tmp_path):
-    async with hosting(tmp_path) as lea, joining(tmp_path, lea) as max_:
-        await lea.until("Max sits down.")
-        await max_.until("Max (you)")
-        await lea.press(ESCAPE)
-        assert "the table closes for your guests" in lea.text
-        await lea.type("yes")
-        await max_.until("The host has stopped answering.")
+    async def be_sent_away(lea):
+        async with joining(tmp_path, lea) as max_:
+            await lea.until("Max sits down.")
+            await max_.until("Max (you)")
+            await lea.press(ESCAPE)
+            assert "the table closes for your guests" in lea.text
+            await lea.type("yes")
+            await max_.task
+
+    async with hosting(tmp_path) as lea:
+        with pytest.raises(NodeError, match="table-closed"):
+            await be_sent_away(lea)
 
 
 @in_a_loop
@@ -102,3 +109,15 @@ async def test_a_full_lobby_fits_and_enter_never_lands_on_a_player(tmp_path):
         await lea.drawn()
         assert "▸[Start]" in lea.text
         assert "PgDn" not in lea.text
+
+
+@in_a_loop
+async def test_a_guest_whose_home_is_a_copy_is_offered_a_key_of_their_own(tmp_path):
+    async with hosting(tmp_path) as lea, joining(tmp_path, lea):
+        await lea.until("Max sits down.")
+        shutil.copytree(tmp_path / "Max", tmp_path / "Zoé", ignore=shutil.ignore_patterns("*.lock"))
+        async with joining(tmp_path, lea, "Zoé") as zoe:
+            await zoe.until("has the same key as you")
+            await zoe.click("[Take a key of my own]")
+            await lea.until("Zoé sits down.")
+            assert [seat.name for seat in lea.stage.seats] == ["Léa", "Max", "Zoé"]
