@@ -57,11 +57,14 @@ def decode(data: bytes, kind: Any) -> Any:
         value = msgspec.convert(
             [plain], _holder(kind), builtin_types=(bytes,), dec_hook=_special_text
         ).value
+        # This refuses duplicate keys, padded integers, and fields left out or added.
+        is_canonical = encode(value) == data
+    except RecursionError:
+        raise DecodeError("nested too deeply") from None
     except (ValueError, TypeError, msgpack.UnpackException, msgspec.ValidationError) as error:
         without_holder = str(error).replace("`$[0]", "`$")
         raise DecodeError(without_holder or "not msgpack") from None
-    # This refuses duplicate keys, padded integers, and fields left out or added.
-    if encode(value) != data:
+    if not is_canonical:
         raise DecodeError("not in its canonical encoding")
     return value
 
