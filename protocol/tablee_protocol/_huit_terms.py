@@ -1,5 +1,7 @@
 """The moves, events and variants of Le Huit, and what each card does."""
 
+from typing import Literal, TypeAlias
+
 from msgspec import Struct
 
 from ._rules.cards import PACK, SUITS, Card, Suit
@@ -7,6 +9,23 @@ from ._rules.events import Event
 from ._rules.needs import Move
 
 ACE, TWO, EIGHT, JACK = 1, 2, 8, 11
+
+HuitRule: TypeAlias = Literal[
+    "not-your-turn",
+    "carte-not-now",
+    "nobody-to-catch",
+    "counter-or-draw",
+    "only-drawn-card",
+    "no-match",
+    "name-a-suit",
+    "no-suit-to-name",
+    "already-drawn",
+    "must-play",
+    "nothing-to-draw",
+    "keep-drawing",
+    "draw-first",
+]
+"""Every rule for which Le Huit refuses a move."""
 
 
 class Play(Move, frozen=True, tag="play"):

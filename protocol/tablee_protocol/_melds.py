@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from itertools import combinations
+from typing import Literal, TypeAlias
 
 from msgspec import Struct
 
@@ -9,6 +10,20 @@ from ._rules.cards import JOKER, SUITS, Card
 
 _SET_ORDER = (*SUITS, JOKER.suit)
 _KING = 13
+
+MeldRule: TypeAlias = Literal[
+    "meld-too-short",
+    "one-joker",
+    "set-is-full",
+    "set-order",
+    "not-a-meld",
+    "add-one-or-two",
+    "does-not-fit",
+    "no-joker-there",
+    "joker-stays-in-set",
+    "not-the-jokers-card",
+]
+"""Every rule that keeps cards from making a meld, or from joining one."""
 
 
 class Meld(Struct, frozen=True):
@@ -51,7 +66,7 @@ def _run_start(cards: Sequence[Card]) -> tuple[int, str]:
     return cards[place].rank - place, cards[place].suit
 
 
-def flaw(cards: tuple[Card, ...]) -> str | None:
+def flaw(cards: tuple[Card, ...]) -> MeldRule | None:
     """The rule that keeps these cards, in this order, from being a meld."""
     if len(cards) < 3:
         return "meld-too-short"
@@ -69,7 +84,7 @@ def flaw(cards: tuple[Card, ...]) -> str | None:
     return None if in_sequence and 1 <= low <= _KING - len(cards) + 1 else "not-a-meld"
 
 
-def addition_flaw(meld: Meld, cards: tuple[Card, ...], below: bool) -> str | None:
+def addition_flaw(meld: Meld, cards: tuple[Card, ...], below: bool) -> MeldRule | None:
     """The rule that keeps these cards from being added there."""
     if not 1 <= len(cards) <= 2:
         return "add-one-or-two"
@@ -79,7 +94,7 @@ def addition_flaw(meld: Meld, cards: tuple[Card, ...], below: bool) -> str | Non
     return "does-not-fit" if rule == "not-a-meld" else rule
 
 
-def swap_flaw(meld: Meld, card: Card) -> str | None:
+def swap_flaw(meld: Meld, card: Card) -> MeldRule | None:
     """The rule that keeps this card from taking the joker's place."""
     if JOKER not in meld.cards:
         return "no-joker-there"

@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from ._dealing.dealer import SecretDealer
 from ._dealing.group import Point
-from ._dealing.steps import CheatError, StepKind, blaming
+from ._dealing.steps import CheatError, RuleName, StepKind, blaming
 from ._dealing.transcript import Context
 from ._log.codec import decode, encode
 from ._rules.cards import Card, Slot
@@ -41,10 +41,10 @@ class MoveStep(Struct, frozen=True):
         with blaming(context, "malformed"):
             move, slots, proof = decode(payload, _payload_type(self.moves))
         if not set(slots) <= set(self.state.hands[context.seat]):
-            raise CheatError(context, NOT_HELD.rule)
+            raise CheatError(context, RuleName(NOT_HELD.rule))
         shares = self.dealer.judge_shown(context, slots, proof)
         shown = {slot: self.dealer.read(slot, share) for slot, share in shares.items()}
         choice = Choice(context.seat, move, slots)
         if refusal := judge(self.state, choice, self.dealer.faces | shown):
-            raise CheatError(context, refusal.rule)
+            raise CheatError(context, RuleName(refusal.rule))
         return choice, shares

@@ -1,8 +1,24 @@
-"""The moves and events of Rami."""
+"""The moves, events and refusals of Rami."""
 
+from typing import Literal, TypeAlias
+
+from ._melds import MeldRule
 from ._rules.cards import Card
 from ._rules.events import Event
 from ._rules.needs import Move
+
+RamiRule: TypeAlias = Literal[
+    MeldRule,
+    "no-buyback-now",
+    "buyback-or-decline",
+    "already-taken",
+    "take-first",
+    "upcard-just-taken",
+    "one-deposit",
+    "new-meld-first",
+    "no-such-meld",
+]
+"""Every rule for which Rami refuses a move."""
 
 
 class Draw(Move, frozen=True, tag="draw"):

@@ -1,13 +1,13 @@
 """The one referee of live play, resuming and verifying. It holds public state only."""
 
 from collections.abc import Callable, Iterable
-from typing import ClassVar, Literal
+from typing import ClassVar, Literal, TypeAlias
 
 from msgspec import Struct
 
 from ._chain import Chain
 from ._dealing.dealer import SecretDealer
-from ._dealing.steps import CheatError, Script, Step, StepKind
+from ._dealing.steps import CheatError, PayloadFault, RuleName, Script, Step, StepKind
 from ._dealing.transcript import Context
 from ._log.charter import FORMAT, SUITE, Charter
 from ._log.codec import DecodeError, decode, encode
@@ -34,6 +34,9 @@ from ._rules.needs import (
     Shuffled,
 )
 from ._rules.view import Round
+
+Cheat: TypeAlias = Literal[PayloadFault, "two-stories", "out-of-turn"]
+"""Every reason for a conviction, apart from the name of a rule that a move broke."""
 
 
 class UnknownGameError(ValueError):
@@ -212,26 +215,26 @@ class Referee:
             return Ruling("unplaced", step, seat)
         if held:
             first = [self._chain.open[seat]] if step == self.step else []
-            return self._convict(Conviction(seat, step, "two-stories"), *first, entry)
+            return self._convict(seat, step, "two-stories", *first, entry)
         if entry.body.parent != self.head_at(step):
             return Ruling("unplaced", step, seat)
         if self._step is None or step < self.step or seat not in self._step.seats:
-            return self._convict(Conviction(seat, step, "out-of-turn"), entry)
+            return self._convict(seat, step, "out-of-turn", entry)
         try:
             self._judged[seat] = self._step.judge(self._context(seat), entry.body.payload)
         except CheatError as cheat:
-            return self._convict(Conviction(seat, step, cheat.reason), entry)
+            return self._convict(seat, step, cheat.reason, entry)
         self._chain.open[seat] = entry
         return Ruling("accepted", step, seat) if self.awaiting else self._close_step(seat)
 
     def _context(self, seat: int) -> Context:
         return Context(self.id, self.step, self.head, seat)
 
-    def _convict(self, conviction: Conviction, *evidence: Entry) -> Ruling:
-        self.conviction, self._step = conviction, None
+    def _convict(self, seat: int, step: int, reason: Cheat | RuleName, *evidence: Entry) -> Ruling:
+        self.conviction, self._step = Conviction(seat, step, reason), None
         self._match.report_round()  # A round that was scored stands, though its buy-backs are cut.
         log = b"".join(record(entry.data) for entry in evidence)
-        return Ruling("evidence", conviction.step, conviction.seat, log=log)
+        return Ruling("evidence", step, seat, log=log)
 
     def _close_step(self, seat: int) -> Ruling:
         # Were an exception to leave the old step in place, honest seats would sign for it again.
@@ -245,7 +248,7 @@ class Referee:
         except StopIteration:
             pass
         except CheatError as cheat:
-            self._convict(Conviction(cheat.context.seat, cheat.context.step, cheat.reason))
+            self._convict(cheat.context.seat, cheat.context.step, cheat.reason)
         self._interrupted = False
         return Ruling("accepted", step, seat, tuple(self._match.history[seen:]), log)
 
@@ -285,7 +288,7 @@ class Referee:
                     yield from self._dealer.open()
                     for context, state, choice in moves:
                         if refusal := judge(state, choice, self._dealer.faces):
-                            raise CheatError(context, refusal.rule)
+                            raise CheatError(context, RuleName(refusal.rule))
                     match.advance(Opened(self._dealer.faces))
                 case Over():
                     return

@@ -10,12 +10,17 @@ from msgspec.structs import replace
 from ._log.charter import Charter
 from ._log.codec import DecodeError, decode
 from ._log.entry import Entry
-from ._log.file import LogError, Readable, read_records
+from ._log.file import FileFlaw, LogError, Readable, read_records
 from ._referee import Referee, UnknownGameError
 from ._rules.game import Game
 from ._rules.view import Round
 
 _Kind: TypeAlias = Literal["finished", "cheated", "damaged", "unreadable", "unfinished"]
+
+Flaw: TypeAlias = Literal[
+    FileFlaw, "unknown-game", "bad-charter", "bad-entry", "broken-chain", "unexpected-head"
+]
+"""Every reason of a verdict that convicts nobody."""
 
 
 class Verdict(Struct, frozen=True, kw_only=True):
@@ -53,18 +58,18 @@ def verify(
     try:
         charter = decode(next(records), Charter)
     except StopIteration:
-        return Verdict(kind="unreadable", reason="torn")
+        return _unjudged("unreadable", "torn")
     except LogError as error:
         kind: _Kind = "damaged" if error.reason == "bad-record" else "unreadable"
-        return Verdict(kind=kind, reason=error.reason)
+        return _unjudged(kind, error.reason)
     except DecodeError:
-        return Verdict(kind="damaged", reason="bad-charter")
+        return _unjudged("damaged", "bad-charter")
     try:
         referee = Referee(charter, games, on_round=on_round)
     except ValueError as error:
         if isinstance(error, UnknownGameError) and not _names_another_game(records, charter):
-            return Verdict(kind="unreadable", charter=charter, reason="unknown-game")
-        return Verdict(kind="damaged", reason="bad-charter")
+            return _unjudged("unreadable", "unknown-game", charter)
+        return _unjudged("damaged", "bad-charter")
     flaw, step = _follow(referee, records)
     referee._match.report_round()
     verdict = _verdict(referee, flaw, step)
@@ -73,10 +78,14 @@ def verify(
         and verdict.kind not in ("damaged", "unreadable")
         and not referee.head.startswith(expect)
     ):
-        return replace(
-            verdict, kind="damaged", awaiting=(), culprit=None, step=None, reason="unexpected-head"
-        )
+        flaw = "unexpected-head"
+        return replace(verdict, kind="damaged", awaiting=(), culprit=None, step=None, reason=flaw)
     return verdict
+
+
+def _unjudged(kind: _Kind, flaw: Flaw, charter: Charter | None = None) -> Verdict:
+    """The verdict on a log whose entries were never reached."""
+    return Verdict(kind=kind, charter=charter, reason=flaw)
 
 
 def _names_another_game(records: Iterator[bytes], charter: Charter) -> bool:
@@ -87,7 +96,7 @@ def _names_another_game(records: Iterator[bytes], charter: Charter) -> bool:
         return False
 
 
-def _follow(referee: Referee, records: Iterator[bytes]) -> tuple[str | None, int]:
+def _follow(referee: Referee, records: Iterator[bytes]) -> tuple[Flaw | None, int]:
     """Give the referee every entry, up to a conviction. Returns the log's flaw, and its step."""
     last = (-1, -1)
     try:
@@ -109,7 +118,7 @@ def _follow(referee: Referee, records: Iterator[bytes]) -> tuple[str | None, int
     return None, referee.step
 
 
-def _verdict(referee: Referee, flaw: str | None, step: int) -> Verdict:
+def _verdict(referee: Referee, flaw: Flaw | None, step: int) -> Verdict:
     sound = Verdict(
         kind="finished",
         charter=referee.charter,

@@ -19,6 +19,7 @@ from ._huit_terms import (
     Catch,
     Caught,
     Draw,
+    HuitRule,
     Pass,
     Passed,
     Play,
@@ -142,7 +143,7 @@ class HuitState(State, frozen=True, kw_only=True):
             rule = "carte-not-now" if isinstance(move, Carte) else "nobody-to-catch"
         return Refusal(rule) if rule else None
 
-    def _check_call(self, seat: int, move: Move) -> str | None:
+    def _check_call(self, seat: int, move: Move) -> HuitRule | None:
         match move:
             case Silence():
                 return None
@@ -152,7 +153,7 @@ class HuitState(State, frozen=True, kw_only=True):
                 return "nobody-to-catch" if seat == self.turn else None
         return "not-your-turn"
 
-    def _check_play(self, play: Play, hand: Sequence[Card | None]) -> str | None:
+    def _check_play(self, play: Play, hand: Sequence[Card | None]) -> HuitRule | None:
         if self.phase == "counter":
             if play.card.rank != TWO:
                 return "counter-or-draw"
@@ -169,7 +170,7 @@ class HuitState(State, frozen=True, kw_only=True):
             return "carte-not-now"
         return None
 
-    def _check_draw(self, hand: Sequence[Card | None]) -> str | None:
+    def _check_draw(self, hand: Sequence[Card | None]) -> HuitRule | None:
         if self.phase == "counter":
             return None
         if self.phase == "drawn":
@@ -179,7 +180,7 @@ class HuitState(State, frozen=True, kw_only=True):
             return "must-play"
         return None if self._can_draw() else "nothing-to-draw"
 
-    def _check_pass(self, hand: Sequence[Card | None]) -> str | None:
+    def _check_pass(self, hand: Sequence[Card | None]) -> HuitRule | None:
         if self.phase == "counter":
             return "counter-or-draw"
         if self.phase == "drawn":

@@ -17,6 +17,7 @@ from ._rami_terms import (
     Eliminated,
     Laid,
     Lay,
+    RamiRule,
     Swap,
     Swapped,
     Take,
@@ -131,7 +132,9 @@ class RamiState(State, frozen=True, kw_only=True):
         rule = self._broken_rule(seat, move, hand)
         return Refusal(rule) if rule else None
 
-    def _broken_rule(self, seat: int, move: Move, hand: Sequence[Card | None]) -> str | None:
+    def _broken_rule(
+        self, seat: int, move: Move, hand: Sequence[Card | None]
+    ) -> RamiRule | Literal["unknown-move"] | None:
         match move:
             case BuyBack() | Decline():
                 return None if self.phase == "buyback" else "no-buyback-now"

@@ -1,16 +1,17 @@
 """A second verifier, which follows docs/specification.md and imports nothing of the library.
 
 It checks encodings, hashes, signatures, the chain and the proofs, each equation on its own.
-`stranger_games` adds just enough of the rules to know which step comes next.
+`stranger_games` adds just enough of the rules to know which step comes next, and
+`stranger_files` reads the file and gives the verdict.
 """
 
 import hashlib
-import io
 from itertools import count
 from math import prod
 
 import msgpack
 from btclib_secp256k1 import keys
+from cryptography.exceptions import InvalidSignature
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PublicKey
 
 Q = 0xFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFEBAAEDCE6AF48A03BBFD25E8CD0364141
@@ -64,6 +65,17 @@ def unpack(data):
     return value
 
 
+def read_body(entry):
+    """An entry's five fields, or None if it has no such body."""
+    try:
+        body = unpack(entry[:-64])
+    except (AssertionError, ValueError):
+        return None
+    if type(body) is not list or [*map(type, body)] != [bytes, int, bytes, int, bytes]:
+        return None
+    return body if len(body[0]) == len(body[2]) == 32 and min(body[1], body[3]) >= 0 else None
+
+
 def check_key(start, payload):
     (key,), (_, e, s) = read(payload, 1, 3)
     assert [e] == scalars(1, "key/e", *start, payload[:65], total((s, G), (-e, key)))
@@ -113,39 +125,74 @@ def face_up(faces):
     return [p for face in faces for p in (IDENTITY, point("card", face.encode()))]
 
 
-class UnfinishedError(Exception):
-    """The log stops, and this seat is the first that is awaited."""
+class VerdictError(Exception):
+    """The reading stops here, with these fields of the verdict."""
+
+    def __init__(self, kind, reason=None, **fields):
+        self.fields = {"kind": kind, "reason": reason, **fields}
 
 
 class Log:
-    """Reads a log's steps as a game asks for them. Anything false fails an assertion."""
+    """Reads a log's steps as a game asks for them. A false payload fails an assertion."""
 
-    def __init__(self, data):
-        header, charter, *entries = items = list(msgpack.Unpacker(io.BytesIO(data)))
-        assert b"".join(map(msgpack.packb, items)) == data
-        assert header == ["tablee", 1]
-        version, suite, self.game, revision, self.rules, players, _, self.sequel = unpack(charter)
-        assert (version, suite, revision) == (1, "secp256k1-bg12-ed25519-sha256", 1)
+    def __init__(self, game_id, players, records):
         self.signers = [Ed25519PublicKey.from_public_bytes(player[1]) for player in players]
-        self.id = self.head = sha("charter", charter)
-        self.entries, self.number, self.slots = entries, 0, count()
-        assert all(payload == b"" for _, _, payload in self.step(range(len(players))))
+        self.id, self.records, self.slots = game_id, records, count()
+        self.heads, self.identities, self.misordered = [game_id], {}, None
+
+    @property
+    def head(self):
+        return self.heads[-1]
+
+    @property
+    def number(self):
+        """That of the open step."""
+        return len(self.heads) - 1
+
+    def damage(self, reason):
+        return VerdictError("damaged", reason, step=self.number)
+
+    def next_entry(self, awaited):
+        """The seat and payload of the next entry, by the table of evidence. None at the end."""
+        if self.misordered:
+            raise self.misordered
+        entry = next(self.records, None)
+        if awaited and entry in (None, "torn"):
+            raise VerdictError("unfinished", entry, awaiting=awaited)
+        if entry is None:
+            return None
+        if isinstance(entry, str):
+            raise self.damage("bad-record")
+        body = read_body(entry)
+        if not body or body[0] != self.id or body[3] >= len(self.signers):
+            raise self.damage("bad-entry")
+        _, step, parent, seat, payload = body
+        identity, held = sha("entry-id", entry[:-64]), self.identities.get((step, seat))
+        if identity == held:
+            raise self.damage("broken-chain")
+        try:
+            self.signers[seat].verify(entry[-64:], frame("entry", entry[:-64]))
+        except InvalidSignature:
+            raise self.damage("bad-entry") from None
+        if held:
+            raise VerdictError("cheated", "two-stories", culprit=seat, step=step)
+        if step > self.number or parent != self.heads[step]:
+            raise self.damage("broken-chain")
+        if step < self.number or seat not in awaited:
+            raise VerdictError("cheated", "out-of-turn", culprit=seat, step=step)
+        self.identities[step, seat] = identity
+        return seat, payload
 
     def step(self, seats):
         """For each seat: its number, the start of its transcripts, and its payload."""
-        found, identities = [], []
-        for seat in seats:
-            if not self.entries:
-                raise UnfinishedError(seat)
-            entry = self.entries.pop(0)
-            body = entry[:-64]
-            self.signers[seat].verify(entry[-64:], frame("entry", body))
-            *place, payload = unpack(body)
-            assert place == [self.id, self.number, self.head, seat]
-            found.append((seat, [self.id, self.head, bytes([seat])], payload))
-            identities.append(sha("entry-id", body))
-        self.head, self.number = sha("step", self.head, *identities), self.number + 1
-        return found
+        payloads, parent = {}, self.head
+        while awaited := [seat for seat in seats if seat not in payloads]:
+            seat, payload = self.next_entry(awaited)
+            if seat < max(payloads, default=0):
+                self.misordered = self.damage("broken-chain")  # Raised once the entry has counted.
+            payloads[seat] = payload
+        self.heads.append(sha("step", parent, *(self.identities[self.number, s] for s in seats)))
+        return [(seat, [self.id, parent, bytes([seat])], payloads[seat]) for seat in seats]
 
     def begin(self, seats):
         origin, nonces = self.head, b""
@@ -155,6 +202,8 @@ class Log:
             self.keys[seat], nonce = opening = check_key(start, payload)
             assert commitments[seat] == sha("commitment", self.id, origin, bytes([seat]), *opening)
             nonces += nonce
+        if total(*((1, share) for share in self.keys.values())) == IDENTITY:
+            raise VerdictError("cheated", "false-reveal", culprit=seat, step=self.number - 1)
         return int.from_bytes(sha("lot", origin, nonces))
 
     def shuffle(self, faces):

@@ -1,15 +1,37 @@
-"""The steps that each game asks for, from docs/specification.md. Legality is `replay`'s job."""
+"""The steps that each game asks for, from docs/specification.md.
+
+Legality is `replay`'s job. Only `must-play` is judged here, to follow a conviction at an opening.
+"""
+
+from typing import ClassVar
 
 from .replay import RANKS, rank_of
+from .stranger import VerdictError
 
 PACK = [rank + suit for suit in "SHDC" for rank in RANKS]
 
 
 class Game:
-    def __init__(self, log):
-        self.log, self.rules = log, log.rules
+    def __init__(self, log, rules, sequel):
+        self.log, self.rules, self.rounds, self.winners = log, rules, 0, None
         self.playing, self.dealer = list(range(len(log.signers))), None
-        self.totals = list(log.sequel[2]) if log.sequel else [0] * len(self.playing)
+        self.totals = list(sequel[2]) if sequel else [0] * len(self.playing)
+        self.counts = sequel[3] if sequel else [[]] * len(self.playing)
+
+    def suits_the_charter(self):
+        return (
+            list(self.rules) == list(self.options)
+            and all(self.rules[key] in values for key, values in self.options.items())
+            and len(self.playing) in self.seats
+            and all(0 <= total < self.rules["target"] for total in self.totals)
+            and all(counts in self.lawful_counts() for counts in self.counts)
+        )
+
+    def lowest(self, seats):
+        return [seat for seat in seats if self.totals[seat] == min(self.totals[s] for s in seats)]
+
+    def audit(self):
+        """Judge the round's moves again, with every face known."""
 
     def after(self, seat, way=1):
         later = [other for other in self.playing[::way] if other * way > seat * way]
@@ -26,6 +48,8 @@ class Game:
         self.log.deal(given | {self.pile[0]: None})
         self.turns()
         self.log.open()
+        self.audit()
+        self.rounds += 1
         for seat, hand in self.hands.items():
             self.totals[seat] += sum(self.worth(self.log.faces[slot]) for slot in hand)
 
@@ -51,24 +75,50 @@ class Game:
 
 
 class Huit(Game):
+    seats = range(2, 7)
+    options: ClassVar = {
+        "draw": ("one", "until"),
+        "stack": ("off", "on"),
+        "reverse": ("none", "ace", "spade-ace"),
+        "carte": ("on", "off"),
+        "must_play": ("on", "off"),
+        "target": range(1, 1001),
+    }
+
+    def lawful_counts(self):
+        return [[]]
+
     def worth(self, card):
         return 50 if rank_of(card) == 8 else min(rank_of(card), 10)
 
     def run(self):
         while max(self.totals) < self.rules["target"]:
             self.play_round(PACK, 8)
+        self.winners = self.lowest(self.playing)
+
+    def audit(self):
+        for step, seat, hand, suit, top in self.could_not_play:
+            cards = [self.log.faces[slot] for slot in hand]
+            if any(card[-1] == suit or rank_of(card) in (8, rank_of(top)) for card in cards):
+                raise VerdictError("cheated", "must-play", culprit=seat, step=step)
 
     def turns(self):
         seat, way, owed, turns = self.after(self.dealer), 1, 0, 0
+        suit, drawer, self.could_not_play = self.log.faces[self.pile[0]][-1], None, []
         while turns < 500:
+            step, top = self.log.number, self.log.faces[self.pile[-1]]
             name, details, slots = self.move(seat)
+            if name != "play" and not owed and seat != drawer and self.rules["must_play"] == "on":
+                self.could_not_play.append((step, seat, [*self.hands[seat]], suit, top))
+            drawer = seat if name == "draw" and not owed else None
             if name == "draw":
                 self.draw(seat, owed or 1)
                 seat, owed = self.after(seat, way) if owed else seat, 0
                 continue
             turns += 1
             if name == "play":
-                (card, _, said), left = details, len(self.hands[seat])
+                (card, named, said), left = details, len(self.hands[seat])
+                suit = named or card[-1]
                 self.pile += slots
                 owed += 4 if card == "2S" else 2 * (card[0] == "2")
                 if not left:
@@ -92,11 +142,18 @@ class Huit(Game):
 
 
 class Rami(Game):
+    seats = range(2, 6)
+    options: ClassVar = {"jokers": (1, 2), "buybacks": range(4), "target": range(1, 1001)}
+
+    def lawful_counts(self):
+        return [[], *([left] for left in range(self.rules["buybacks"] + 1))]
+
     def worth(self, card):
         return 20 if card == "JOKER" else min(rank_of(card), 10)
 
     def run(self):
-        target, left = self.rules["target"], [self.rules["buybacks"]] * len(self.totals)
+        target = self.rules["target"]
+        left = [counts[0] if counts else self.rules["buybacks"] for counts in self.counts]
         while len(self.playing) > 1:
             before = max(self.totals[seat] for seat in self.playing)
             self.play_round(PACK + ["JOKER"] * self.rules["jokers"], 7)
@@ -108,6 +165,7 @@ class Rami(Game):
                     if move == ["buyback"]:
                         self.totals[seat], left[seat] = comeback, left[seat] - 1
                         self.playing = sorted([*self.playing, seat])
+        self.winners = self.playing or self.lowest(bust)
 
     def turns(self):
         seat, turns, melds = self.after(self.dealer), 0, []

@@ -7,14 +7,12 @@ from pathlib import Path
 import pytest
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PublicKey
 
-from tablee_protocol import Reshuffled
 from tablee_protocol._log.entry import MAX_ENTRY, Body, sign
 from tests.samples import make_logs
 
-from . import stranger
+from . import stranger, stranger_files
 from .replay import replay
-from .stranger_games import GAMES
-from .support import HUIT, Table
+from .support import Table
 from .test_proofs import alterations
 
 SAMPLES = Path(make_logs.__file__).parent
@@ -55,31 +53,10 @@ def test_sequel_names_the_unfinished_game():
     assert carried[:3] == [before["id"], before["head"], before["totals"][:2]]
 
 
-def follow(data):
-    """The stranger's reading of a log: its head, its totals and the seat awaited."""
-    log = stranger.Log(data)
-    game = GAMES[log.game](log)
-    try:
-        game.run()
-    except stranger.UnfinishedError as error:
-        return log.head.hex(), game.totals, list(error.args)
-    assert not log.entries
-    return log.head.hex(), game.totals, []
-
-
-@pytest.mark.parametrize("name", ["huit", "rami", "unfinished", "sequel"])
-def test_stranger_reaches_the_same_head_and_totals(name):
+@pytest.mark.parametrize("name", KINDS)
+def test_stranger_reaches_the_same_verdict(name):
     log, verdict, _ = sample(name)
-    assert follow(log) == (verdict["head"], verdict["totals"], verdict["awaiting"])
-
-
-def test_stranger_follows_a_lone_discard():
-    def lone_discard(table):
-        return any(isinstance(e, Reshuffled) and len(e.stock) == 1 for e in table.referee.history)
-
-    table = Table(HUIT, 6, {"draw": "until"}, seed=1).run(lone_discard).run_to("shuffle")
-    table.run_to("move")
-    assert follow(table.log) == (table.referee.head.hex(), [0] * 6, [table.turn])
+    assert stranger_files.verdict(log) == verdict
 
 
 def unhex(section, *names):

@@ -2,7 +2,7 @@
 
 from collections.abc import Generator, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from typing import Any, ClassVar, Literal, Protocol, TypeAlias, TypeVar
+from typing import Any, ClassVar, Literal, NewType, Protocol, TypeAlias, TypeVar
 
 from msgspec import Struct
 
@@ -16,17 +16,26 @@ T = TypeVar("T")
 StepKind: TypeAlias = Literal["accept", "commit", "reveal", "shuffle", "share", "move", "open"]
 WRONG_SEED = "this is not the seed that the seat has been playing with"
 
+PayloadFault: TypeAlias = Literal[
+    "malformed", "false-reveal", "false-shuffle", "false-share", "false-secret"
+]
+"""Every way in which a payload can fail the checks of the protocol itself."""
+
+RuleName = NewType("RuleName", str)
+"""The name of a rule that a move broke. Each game declares its own."""
+
 
 class CheatError(Exception):
     """What a seat signed at some step breaks the protocol or the rules."""
 
-    def __init__(self, context: Context, reason: str) -> None:
+    def __init__(self, context: Context, reason: PayloadFault | RuleName) -> None:
         super().__init__(reason)
-        self.context, self.reason = context, reason
+        self.context = context
+        self.reason: PayloadFault | RuleName = reason
 
 
 @contextmanager
-def blaming(context: Context, reason: str) -> Iterator[None]:
+def blaming(context: Context, reason: PayloadFault) -> Iterator[None]:
     """Turn the failure to read or to verify a payload into the fault of its author."""
     try:
         yield

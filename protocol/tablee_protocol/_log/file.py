@@ -1,7 +1,7 @@
 """The log as a file: a header, then the charter and the entries, each as one msgpack ``bin``."""
 
 from collections.abc import Iterator
-from typing import Literal, Protocol
+from typing import Literal, Protocol, TypeAlias
 
 from .charter import FORMAT
 from .codec import encode, starts_with_whole_value
@@ -11,6 +11,9 @@ from .keys import SIGNATURE_SIZE
 MAX_LOG = 256 * 2**20
 HEADER = encode(("tablee", FORMAT))
 _LENGTH_SIZES = {b"\xc4": 1, b"\xc5": 2}  # msgpack's bin 8 and bin 16.
+
+FileFlaw: TypeAlias = Literal["not-a-log", "newer-format", "too-large", "bad-record", "torn"]
+"""Every way in which a file can fail to be a header and whole records."""
 
 
 class Readable(Protocol):
@@ -22,11 +25,9 @@ class Readable(Protocol):
 class LogError(ValueError):
     """A file that stops being a log. ``torn`` is a last record that was only cut short."""
 
-    def __init__(
-        self, reason: Literal["not-a-log", "newer-format", "too-large", "bad-record", "torn"]
-    ) -> None:
+    def __init__(self, reason: FileFlaw) -> None:
         super().__init__(reason)
-        self.reason = reason
+        self.reason: FileFlaw = reason
 
 
 def record(data: bytes) -> bytes:

@@ -1,6 +1,7 @@
 """A game in progress, whichever dealer answers its needs."""
 
 from collections.abc import Callable
+from typing import Literal, TypeAlias
 
 from .cards import Card, Faces, Slot
 from .events import Event
@@ -8,10 +9,19 @@ from .game import Game, Refusal, State
 from .needs import Answer, Begun, Choice, Choose, Deal, Move, Need, NewRound, Opened, Over
 from .view import Frame, Round, View
 
-NOT_YOUR_TURN = Refusal("not-your-turn")
-NOT_HELD = Refusal("not-held")
-UNKNOWN_MOVE = Refusal("unknown-move")
-MALFORMED = Refusal("malformed")
+CommonRule: TypeAlias = Literal["not-your-turn", "not-held", "unknown-move", "malformed"]
+"""Every rule for which a move is refused whatever the game."""
+
+
+def _refusal(rule: CommonRule) -> Refusal:
+    """A refusal whose name the type checker has found in `CommonRule`."""
+    return Refusal(rule)
+
+
+NOT_YOUR_TURN = _refusal("not-your-turn")
+NOT_HELD = _refusal("not-held")
+UNKNOWN_MOVE = _refusal("unknown-move")
+MALFORMED = _refusal("malformed")
 
 
 class IllegalMoveError(ValueError):
