@@ -1,7 +1,9 @@
 """The commands that hold a conversation, on the full screen or line by line."""
 
 import asyncio
+import os
 import signal
+import sys
 from collections.abc import Awaitable, Callable, Sequence
 from contextlib import suppress
 
@@ -11,10 +13,12 @@ from tablee_protocol import Charter, Round
 
 from ._errors import CommandError, explain
 from ._loading import loading
+from ._output import is_terminal
 from ._screens.shell import Front, Shell
 from ._session import Session
 
 _SIGNALLED = 128  # Plus the signal's number, as shells have it.
+_HUNG_UP = _SIGNALLED + 1
 
 
 def run_menu(session: Session) -> int:
@@ -87,6 +91,13 @@ def _front(session: Session) -> Front:
 
 
 def _converse(session: Session, script: Callable[[Shell], Awaitable[int]]) -> int:
+    streams = [sys.stdout] if session.options.auto else [sys.stdout, sys.stdin]
+    terminals = [stream for stream in streams if is_terminal(stream)]
+
+    def window_closed() -> bool:
+        """It shows as a signal, the end of the input or a failed write, in any order."""
+        return not all(map(is_terminal, terminals))
+
     async def main() -> int:
         front, loop = _front(session), asyncio.get_running_loop()
         for name in ("SIGTERM", "SIGHUP"):
@@ -95,6 +106,21 @@ def _converse(session: Session, script: Callable[[Shell], Awaitable[int]]) -> in
             if number and signal.getsignal(number) != signal.SIG_IGN:
                 with suppress(NotImplementedError, RuntimeError):
                     loop.add_signal_handler(number, front.shell.quit, _SIGNALLED + number)
-        return await front.run(script)
+        try:
+            return await front.run(script)
+        finally:
+            if window_closed() and sys.platform != "win32":  # Its signal may be yet to come.
+                loop.remove_signal_handler(signal.SIGHUP)
+                signal.signal(signal.SIGHUP, signal.SIG_IGN)
 
-    return asyncio.run(main())
+    try:
+        status = asyncio.run(main())
+    except OSError:
+        if not window_closed():
+            raise
+    else:
+        if not window_closed():
+            return status
+    if sys.stdout in terminals:  # What is still to be written has nowhere to go.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    return _HUNG_UP

@@ -11,7 +11,7 @@ from prompt_toolkit.application import Application
 from prompt_toolkit.buffer import Buffer
 from prompt_toolkit.filters import Condition
 from prompt_toolkit.formatted_text import StyleAndTextTuples
-from prompt_toolkit.input import Input
+from prompt_toolkit.input import Input, create_input
 from prompt_toolkit.key_binding import KeyBindings, KeyPressEvent
 from prompt_toolkit.keys import Keys
 from prompt_toolkit.layout import (
@@ -27,6 +27,7 @@ from prompt_toolkit.layout import (
 from prompt_toolkit.layout.processors import BeforeInput, ConditionalProcessor, PasswordProcessor
 from prompt_toolkit.mouse_events import MouseButton, MouseEvent, MouseEventType
 from prompt_toolkit.output import ColorDepth, Output
+from prompt_toolkit.output.vt100 import Vt100_Output
 
 from tablee_node.names import clean, fold
 
@@ -35,6 +36,7 @@ from .._screens.page import Action, Page, Text
 from .._screens.shell import Front, Shell
 from .._session import Session
 from .canvas import Canvas, fit, has_doubtful_width, width, wrap
+from .keyboard import Keyboard
 from .painter import Painter
 from .theme import TONES, Theme
 
@@ -42,6 +44,7 @@ LEAST_COLUMNS, LEAST_ROWS = 80, 24
 _MOST_COLUMNS = 110
 _ON_EMPTY_PROMPT = ("left", "right", "home", "end", " ", "+", "-", "!", "*", "?")
 _AT_ANY_TIME = ("up", "down", "f1", "f2", "f3")
+_MOUSE_IN_CELLS = "\x1b[?1016l"  # Reports in pixels look the same, and would click elsewhere.
 
 
 def _most_typed() -> int:
@@ -91,7 +94,7 @@ class Console(Front):
             include_default_pygments_style=False,
             color_depth=self._depth,
             terminal_size_polling_interval=1 if os.name == "nt" else None,
-            input=keyboard,
+            input=Keyboard(keyboard or create_input()),
             output=screen,
         )
         self._app.ttimeoutlen = 0.05
@@ -100,20 +103,21 @@ class Console(Front):
     async def run(self, script: Callable[[Shell], Awaitable[int]]) -> int:
         """Hold the terminal while the script lasts, and give it back whatever happens."""
         loop = asyncio.get_running_loop()
+        if isinstance(self._app.output, Vt100_Output):
+            self._app.output.write_raw(_MOUSE_IN_CELLS)
         started = asyncio.Event()
         drawing = asyncio.create_task(
             self._app.run_async(started.set, set_exception_handler=False, handle_sigint=False)
         )
         drawing.add_done_callback(lambda _: started.set())
         drawing.add_done_callback(self._on_terminal_lost)
-        loop.set_exception_handler(self._on_crash)
+        loop.set_exception_handler(self.shell.on_loop_error)
         with suppress(AttributeError, RuntimeError):  # Not on Windows, nor off the main thread.
             loop.add_signal_handler(signal.SIGCONT, self._take_terminal_back)
         try:
             return await script(self.shell)  # It runs first, so the first drawing is not blank.
         finally:
             await started.wait()
-            loop.set_exception_handler(None)
             if self._app.is_running and not self._app.is_done:
                 self._app.exit()
             await asyncio.gather(drawing, return_exceptions=True)
@@ -132,13 +136,6 @@ class Console(Front):
         if error and not isinstance(error, EOFError):
             self.shell.fail(error)
         self.shell.quit(1)
-
-    def _on_crash(self, _: asyncio.AbstractEventLoop, context: dict[str, object]) -> None:
-        # A callback that fails, as drawing can, ends the visit. The loop's other reports, such
-        # as a peer's broken connection, must not be written over the screen.
-        error = context.get("exception")
-        if "handle" in context and isinstance(error, Exception) and not isinstance(error, OSError):
-            self.shell.fail(error)
 
     # What the shell asks of a front
 
@@ -279,12 +276,14 @@ class Console(Front):
 
     def _bindings(self) -> KeyBindings:
         bindings = KeyBindings()
-        visible = Condition(lambda: not self._too_small)
         empty = Condition(lambda: not self._prompt.text and not self._page.asks)
 
-        def bind(key: str, handler: Callable[[], object], when: Condition | None = None) -> None:
-            guard = visible & when if when is not None else visible
-            bindings.add(key, filter=guard, eager=True)(lambda _: self.shell.do(handler))
+        def bind(key: str, handler: Callable[[], object], when: Condition | bool = True) -> None:
+            # Bound even while it does nothing, or prompt_toolkit's own binding would take the key.
+            @bindings.add(key, filter=when, eager=True)
+            def act(_: KeyPressEvent) -> None:
+                if not self._too_small:
+                    self.shell.do(handler)
 
         for key in _ON_EMPTY_PROMPT:
             bind(key, partial(self._press, key), empty)
@@ -301,7 +300,7 @@ class Console(Front):
         reading = Condition(lambda: bool(self.shell.stack) and self.shell.top.aside)
         bind("up", lambda: self._painter.scroll(-1), reading)
         bind("down", lambda: self._painter.scroll(1), reading)
-        bindings.add("c-c")(lambda _: self.shell.do(self._interrupt))
+        bindings.add("c-c", eager=True)(lambda _: self.shell.do(self._interrupt))
 
         @bindings.add(Keys.BracketedPaste)
         def paste(event: KeyPressEvent) -> None:

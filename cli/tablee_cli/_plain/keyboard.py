@@ -1,15 +1,22 @@
 """Lines from standard input, without blocking the event loop."""
 
 import asyncio
+import os
 import sys
 import threading
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
-from functools import partial
+from contextlib import contextmanager, suppress
+from typing import Any
 
+from .._keystrokes import typed_text
 from .._output import is_terminal
 
+if sys.platform != "win32":
+    import termios
+
 _LONGEST_LINE = 4096
+_BYTE_ORDER_MARK = "\ufeff"
+_INPUT_FLAGS, _LOCAL_FLAGS, _SPECIAL_KEYS = 0, 3, 6  # Places in a Unix terminal's modes.
 _ENABLE_ECHO_INPUT = 4  # A bit of a Windows console's mode.
 
 
@@ -36,35 +43,53 @@ async def read_line() -> str | None:
     threading.Thread(target=wait, daemon=True).start()
     if not (data := await line):
         return None
-    try:
-        return data.decode("utf-8-sig").rstrip("\r\n")
-    except UnicodeDecodeError:
-        return data.decode(sys.stdin.encoding, "replace").rstrip("\r\n")
-
-
-def no_echo() -> AbstractContextManager[None]:
-    """Hide what is typed, if it is typed at a terminal."""
-    return _echo_off() if is_terminal(sys.stdin) else nullcontext()
+    text = data.decode(sys.stdin.encoding, "replace").removeprefix(_BYTE_ORDER_MARK)
+    return typed_text(text.rstrip("\r\n"))
 
 
 @contextmanager
-def _echo_off() -> Iterator[None]:
-    if sys.platform == "win32":
+def line_by_line() -> Iterator[None]:
+    """Have a terminal send whole lines, and neither abort at Ctrl-\\ nor freeze at Ctrl-S."""
+    if sys.platform == "win32" or not is_terminal(sys.stdin):
+        yield
+        return
+    with _restored_modes() as modes:
+        modes[_INPUT_FLAGS] = modes[_INPUT_FLAGS] & ~(termios.IXON | termios.IGNCR) | termios.ICRNL
+        modes[_LOCAL_FLAGS] |= termios.ICANON | termios.ECHO | termios.ISIG
+        modes[_SPECIAL_KEYS][termios.VQUIT] = os.fpathconf(sys.stdin.fileno(), "PC_VDISABLE")
+        termios.tcsetattr(sys.stdin, termios.TCSANOW, modes)
+        yield
+
+
+@contextmanager
+def no_echo() -> Iterator[None]:
+    """Hide what is typed, if it is typed at a terminal."""
+    if not is_terminal(sys.stdin):
+        yield
+    elif sys.platform == "win32":
         import msvcrt
         from ctypes import byref, windll, wintypes
 
         console, mode = wintypes.HANDLE(msvcrt.get_osfhandle(sys.stdin.fileno())), wintypes.DWORD()
         windll.kernel32.GetConsoleMode(console, byref(mode))
-        set_mode = partial(windll.kernel32.SetConsoleMode, console)
-        shown, hidden = mode.value, mode.value & ~_ENABLE_ECHO_INPUT
+        windll.kernel32.SetConsoleMode(console, mode.value & ~_ENABLE_ECHO_INPUT)
+        try:
+            yield
+        finally:
+            windll.kernel32.SetConsoleMode(console, mode.value)
     else:
-        import termios
+        with _restored_modes() as modes:
+            modes[_LOCAL_FLAGS] &= ~termios.ECHO
+            termios.tcsetattr(sys.stdin, termios.TCSANOW, modes)
+            yield
 
-        shown = termios.tcgetattr(sys.stdin)
-        hidden = [*shown[:3], shown[3] & ~termios.ECHO, *shown[4:]]
-        set_mode = partial(termios.tcsetattr, sys.stdin, termios.TCSANOW)
-    set_mode(hidden)
+
+@contextmanager
+def _restored_modes() -> Iterator[list[Any]]:
+    """A copy of a Unix terminal's modes, which are put back afterwards."""
+    before = termios.tcgetattr(sys.stdin)
     try:
-        yield
+        yield termios.tcgetattr(sys.stdin)
     finally:
-        set_mode(shown)
+        with suppress(termios.error):  # Its window may have been closed.
+            termios.tcsetattr(sys.stdin, termios.TCSANOW, before)

@@ -15,7 +15,7 @@ from .._screens.page import Page, Text
 from .._screens.shell import Front, Shell
 from .._session import Session
 from . import lines
-from .keyboard import no_echo, read_line
+from .keyboard import line_by_line, no_echo, read_line
 
 _LONGEST_LINE = 2000
 
@@ -34,6 +34,7 @@ class Printer(Front):
         self._reread = False
 
     async def run(self, script: Callable[[Shell], Awaitable[int]]) -> int:
+        asyncio.get_running_loop().set_exception_handler(self.shell.on_loop_error)
         listener = asyncio.create_task(self._listen()) if self._listening else None
         if listener:
             listener.add_done_callback(self._on_deaf)
@@ -120,6 +121,10 @@ class Printer(Front):
             await self._changed.wait()
 
     async def _listen(self) -> None:
+        with line_by_line():
+            await self._take_lines()
+
+    async def _take_lines(self) -> None:
         heard = False
         while True:
             await self._ready()

@@ -100,6 +100,15 @@ class Shell:
         if self._left and not self._left.done():
             self._left.set_exception(error)
 
+    def on_loop_error(self, _: asyncio.AbstractEventLoop, context: dict[str, object]) -> None:
+        """A callback that fails, as drawing can, ends the visit.
+
+        The event loop's other reports, such as a peer's broken connection, are not for the player.
+        """
+        error = context.get("exception")
+        if "handle" in context and isinstance(error, Exception) and not isinstance(error, OSError):
+            self.fail(error)
+
     def leave(self) -> None:
         if self._left and not self._left.done():
             self._left.set_result(None)

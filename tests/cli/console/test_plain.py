@@ -1,5 +1,6 @@
 """Line by line. Whole games between pipes are in test_process.py."""
 
+import asyncio
 import io
 import os
 import re
@@ -9,7 +10,7 @@ from pathlib import Path
 import pytest
 from msgspec.structs import replace
 
-from tablee_cli._plain.keyboard import no_echo
+from tablee_cli._plain.keyboard import no_echo, read_line
 from tablee_cli._plain.printer import Printer
 from tablee_cli._screens.chronicle import Chronicle
 from tablee_cli._screens.lobby import InLobby
@@ -84,3 +85,30 @@ def test_a_password_is_not_echoed_and_the_terminal_is_put_back(monkeypatch):
         with no_echo():
             assert termios.tcgetattr(terminal)[3] == modes[3] ^ termios.ECHO
         assert termios.tcgetattr(terminal) == modes
+
+
+@pytest.mark.parametrize(
+    ("encoding", "data", "line"),
+    [
+        ("utf-8", "\ufeffdis été\r\n".encode(), "dis été"),
+        ("cp1252", "dis Ã©\n".encode("cp1252"), "dis Ã©"),  # It would be sound UTF-8 too.
+        ("utf-8", b"dis \xe9t\xe9\n", "dis \ufffdt\ufffd"),
+        ("utf-8", b"\x1b[200~7\x1b[201~\x1b[1;5D\x1b[<35;9;9Mh\x1b\n", "7h"),
+    ],
+)
+def test_a_line_is_read_in_the_inputs_encoding_without_stray_keys(
+    monkeypatch, encoding, data, line
+):
+    monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(data), encoding))
+    assert asyncio.run(read_line()) == line
+
+
+def test_a_connection_that_is_reset_as_it_is_accepted_prints_nothing(session, capsys, caplog):
+    async def script(_):
+        # What the event loop reports on Windows.
+        report = {"message": "Accept failed on a socket", "exception": ConnectionResetError()}
+        asyncio.get_running_loop().call_exception_handler(report)
+        return 0
+
+    assert asyncio.run(Printer(session, listening=False).run(script)) == 0
+    assert (caplog.text, *capsys.readouterr()) == ("", "", "")

@@ -153,3 +153,45 @@ def test_plain_mode_answers_questions_and_ends_with_its_input():
         assert answer in printed
     assert "Mouse" not in printed
     assert process.returncode == 0
+
+
+@contextmanager
+def in_a_window(*arguments, controlling=True):
+    """A game, and the far end of its terminal. Only a controlling terminal sends signals."""
+    fcntl, termios = pytest.importorskip("fcntl"), pytest.importorskip("termios")
+
+    def take_the_terminal():
+        heed_signals()
+        signal.signal(signal.SIGQUIT, signal.SIG_DFL)
+        if controlling:
+            fcntl.ioctl(0, termios.TIOCSCTTY)
+
+    ours, theirs = os.openpty()
+    termios.tcsetwinsize(theirs, (24, 80))
+    command = [*TABLEE, "play", "--bots", "gaston", "--pace", "0", "--lang", "en", *arguments]
+    streams = dict.fromkeys(("stdin", "stdout", "stderr"), theirs)
+    with (
+        os.fdopen(ours, "r+b", buffering=0) as window,
+        os.fdopen(theirs, "rb"),
+        running(*command, **streams, start_new_session=True, preexec_fn=take_the_terminal) as game,
+    ):
+        read_until(ours, b"Type: " if arguments else b"Hint")
+        yield game, window
+
+
+@pytest.mark.parametrize("controlling", [True, False], ids=["signal", "end of input alone"])
+@pytest.mark.parametrize("mode", [(), ("--plain",)], ids=["full screen", "plain"])
+def test_closing_the_window_exits_as_a_hang_up_and_keeps_the_game(tablee, mode, controlling):
+    with in_a_window(*mode, controlling=controlling) as (game, window):
+        window.close()
+        assert game.wait(PATIENCE) == 129
+    assert [game["finished"] for game in json.loads(tablee("games", "--json").out)] == [False]
+
+
+def test_plain_mode_on_a_terminal_ignores_stray_keys_but_leaves_at_ctrl_d():
+    with in_a_window("--plain") as (game, window):
+        window.write(b"\x1c\x13sc\x1b[A\x1bxor\x1b[M0**\x1b[Ies\r")
+        read_until(window.fileno(), b"fingerprints")
+        window.write(b"\x04")
+        read_until(window.fileno(), b"tablee resume")
+        assert game.wait(PATIENCE) == 0
