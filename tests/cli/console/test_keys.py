@@ -222,7 +222,9 @@ def seen(term):
     "name", [*FROM_THE_MENU, *AT_A_TABLE, "replay", "search", "lobby", "password question"]
 )
 def test_nothing_without_a_meaning_acts_on_any_screen(name, monkeypatch, session, tmp_path):
+    # These two screens would change with the time alone.
     monkeypatch.setattr("tablee_cli._screens.searching._PATIENCE", 3600)
+    monkeypatch.setattr("tablee_cli._screens.rows.ago", lambda *_: "")
     burst = st.lists(meaningless | click_off_the_screen, min_size=6, max_size=12).map("".join)
 
     async def send(term, keys, cut):
