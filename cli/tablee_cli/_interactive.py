@@ -115,7 +115,7 @@ def _converse(session: Session, script: Callable[[Shell], Awaitable[int]]) -> in
 
     try:
         status = asyncio.run(main())
-    except OSError:
+    except Exception:
         if not window_closed():
             raise
     else:

@@ -48,7 +48,7 @@ async def send_slowly(term, *pieces):
         pytest.param("\x1b\r", id="alt-enter"),
         pytest.param("\0", id="ctrl-space"),
         pytest.param("\x1b[M0**", id="old ctrl-click"),
-        pytest.param("\x11\x1b[A", id="ctrl-q up"),
+        pytest.param("\x11\x1b[24~", id="ctrl-q f12"),
         pytest.param("\x18(", id="ctrl-x"),
     ],
 )
