@@ -186,7 +186,9 @@ async def open_screen(name, monkeypatch, session, folder):
             charter, rounds = checked.verdict.charter, checked.rounds
             yield await enter(console(session, lambda s: s.visit(Replay(s, charter, rounds))))
         elif name == "search":
-            yield await enter(console(session, Join("Léa", "Nowhere")))
+            term = await enter(console(session, Join("Léa", "Nowhere")))
+            await term.until("Nowhere")
+            yield term
         elif name == "lobby":
             yield await enter(hosting(folder))
         else:
