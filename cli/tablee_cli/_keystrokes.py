@@ -25,7 +25,7 @@ _KEYSTROKE = re.compile(
       | O [\d;]* [ -~]?                     # The keypad, and F1 to F4.
       | [\]PX^_] {_STRING} {_STRING_END}    # A reply in words.
       | {_REPLY}                            # One that was cut short.
-      | \x1b (?: \[[\d;]*[A-Ha-d~^$@] | \[\[[A-E] | O[ -~] )  # Alt with such a key.
+      | \x1b (?!\[200~) (?: \[[\d;]*[A-Ha-d~^$@] | \[\[[A-E] | O[ -~] )  # Alt with such a key.
       | [^\x1b]                             # Alt with a character.
     ) | .""",
     re.VERBOSE | re.DOTALL,

@@ -46,12 +46,13 @@ class Keyboard(Input):
                 setattr(owner, name, _Verbatim(parser.feed_key_callback))
 
     def read_keys(self) -> list[KeyPress]:
-        presses = []
+        presses, after_alt = [], False
         for press in self._terminal.read_keys():
             if press.key is not Keys.WindowsMouseEvent:
-                presses += _meaningful(self._splitter.feed(_as_sent(press)))
+                presses += _meaningful(self._splitter.feed(_as_sent(press, after_alt)))
             elif press.data.startswith(("LEFT;MOUSE_DOWN;", "NONE;SCROLL_")):
                 presses.append(press)
+            after_alt = press.key is Keys.Escape
         return presses
 
     def flush_keys(self) -> list[KeyPress]:
@@ -87,10 +88,12 @@ class _Verbatim(Vt100Parser):
         self.feed_key_callback(KeyPress(Keys.Any, data))
 
 
-def _as_sent(press: KeyPress) -> str:
+def _as_sent(press: KeyPress, after_alt: bool) -> str:
     """The older Windows console names its keys: this is what a terminal would send for one."""
     if press.key is Keys.BracketedPaste:
-        return PASTE_START + press.data + PASTE_END
+        # Any keys that are read together with an Enter pass for a paste, even one held with Alt.
+        with_alt = 1 if after_alt else 0
+        return press.data[:with_alt] + PASTE_START + press.data[with_alt:] + PASTE_END
     return "\0" if press.key is Keys.ControlSpace else press.data
 
 

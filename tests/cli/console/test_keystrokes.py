@@ -75,5 +75,12 @@ def test_the_older_windows_console_types_with_altgr_and_not_with_alt():
     assert pressed([enter, click], [alt]) == [Keys.Enter, Keys.WindowsMouseEvent, Keys.Escape]
 
 
+def test_a_line_break_never_falls_out_of_a_paste():
+    assert sent("\x1b\x1b[200~a\r\x1b[201~") == [Keys.Escape, Keys.BracketedPaste]
+    # How the older Windows console reports letters and an Alt-Enter that were read together.
+    text, enter = (KeyPress(Keys.BracketedPaste, data) for data in ("say good", "\r"))
+    assert set(pressed([text, KeyPress(Keys.Escape, "\x1b"), enter])) == {Keys.BracketedPaste}
+
+
 def test_a_password_from_getpass_on_windows_keeps_its_emoji():
     assert typed_text("sé same\ud83d\udc9b") == "sé same💛"
