@@ -30,7 +30,7 @@ def _tidied(text: str) -> str:
     """Without what comes along when an address is copied from a screen or a message."""
     text = " ".join(unicodedata.normalize("NFKC", shown(text)).split())
     text = re.sub(r"(?i)^(tablee (join|watch) |\w+://)", "", text.strip(" \"'«»“”<>"))
-    return text.rstrip("/.")
+    return text.rstrip("/. \"'»”>")
 
 
 def _ip(t: Translator, text: str) -> str:

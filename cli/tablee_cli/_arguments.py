@@ -18,14 +18,20 @@ T = TypeVar("T")
 
 _HELP_WORDS = ("help", "aide")
 _FLAG = re.compile(r"(?s)(?:--|—|–)([^\W\d][^=]*)(?:=(.*))?|-([^\W\d]|\?)=?(.+)?")
+_DIGIT_GROUP = re.compile(r"[0-9a-fA-F]{4}(?:…|\.\.\.)?")
+_SHORT_HEAD, _WHOLE_HEAD = 16, 64
 _OTHER_SPELLINGS = {"language": "lang", "langue": "lang", "rules": "rule", "aide": "help"}
 
 
 class _Given(NamedTuple):
-    """An option as it was typed, or with no ``option`` a word."""
+    """An option as it was typed, or with no ``option`` a word.
+
+    ``spare`` is the value's last word, if it could as well be the command's argument.
+    """
 
     option: str | None
     value: str | None
+    spare: str | None = None
 
 
 class Arguments(Struct, frozen=True):
@@ -39,7 +45,7 @@ class Arguments(Struct, frozen=True):
         return any(item.option == option for item in self.given)
 
     def all(self, option: str) -> list[str]:
-        return [value for name, value in self.given if name == option and value is not None]
+        return [value for name, value, _ in self.given if name == option and value is not None]
 
     def read(self, option: str, reader: Callable[[str], T]) -> T | None:
         """The option's last value through a reader; None if it was not given."""
@@ -70,9 +76,11 @@ def _split(argv: Sequence[str]) -> list[_Given]:
         value = flag[2] if flag[1] else flag[4]
         if OPTIONS.get(option) and value is None and words and not _is_option(words[0]):
             value = words.popleft()
+        spare = None
         while value and words and _goes_on(option, value, words[0]):
+            spare = words[0] if option == "expect" and _is_head(value) else None
             value += " " + words.popleft()
-        given.append(_Given(option, value))
+        given.append(_Given(option, value, spare))
     return given
 
 
@@ -83,9 +91,29 @@ def _is_option(word: str) -> bool:
 def _goes_on(option: str, value: str, word: str) -> bool:
     """Whether the shell cut a value at a space: ``a, b``, ``stack = on``, ``9f2c 41be``."""
     if option == "expect":
-        return bool(re.fullmatch("[0-9a-fA-F]{4}", word)) and len(value.replace(" ", "")) < 64
+        return bool(_DIGIT_GROUP.fullmatch(word)) and len(_digits(value)) < _WHOLE_HEAD
     joined = value.endswith((",", "=")) or word.startswith((",", "="))
     return option in ("bots", "rule") and joined and not _is_option(word)
+
+
+def _digits(head: str) -> str:
+    return re.sub("[^0-9a-f]", "", head.lower().removeprefix("0x"))
+
+
+def _is_head(value: str) -> bool:
+    """Whether the digits need no more: they are in one piece, or end where a shown head does."""
+    first, count = len(_digits(value.partition(" ")[0])), len(_digits(value))
+    return first >= _SHORT_HEAD or count % _SHORT_HEAD == 0
+
+
+def _with_spare_word(given: list[_Given]) -> list[_Given]:
+    """In ``verify --expect HEAD bffe``, the last digits are a game's id: nothing else names one."""
+    if sum(item.option is None for item in given) == 1:
+        for place, (option, value, spare) in enumerate(given):
+            if value and spare:
+                shorter = _Given(option, value.removesuffix(f" {spare}"))
+                return [*given[:place], shorter, *given[place + 1 :], _Given(None, spare)]
+    return given
 
 
 def typed_language(argv: Sequence[str]) -> str | None:
@@ -140,7 +168,7 @@ def _argument(t: Translator, command: Command, given: list[_Given], at: list[int
 
 def parse(t: Translator, argv: Sequence[str]) -> Arguments:
     """Options may come anywhere, before the command too. Raises InputError."""
-    given = _split(argv)
+    given = _with_spare_word(_split(argv))
     words = [place for place, item in enumerate(given) if item.option is None]
     if words and bare(str(given[words[0]].value)) in _HELP_WORDS:
         given[words.pop(0)] = _Given("help", None)
@@ -148,7 +176,7 @@ def parse(t: Translator, argv: Sequence[str]) -> Arguments:
     options = tuple(item for item in given if item.option)
     if any(item.option in ("help", "version") for item in options):
         return Arguments(command, None, options)
-    for option, value in options:
+    for option, value, _ in options:
         _check_option(t, command, str(option), value)
     # Before any stray word is blamed: in ``report LOG page.html``, what is wrong is the lack of -o.
     for needed in command.required:

@@ -4,6 +4,7 @@ import errno
 from pathlib import Path
 
 from tablee_node.errors import NodeError, Reason
+from tablee_node.home import is_in_use
 from tablee_node.names import clean
 
 from ._i18n import Translator
@@ -56,16 +57,18 @@ def exit_code(error: NodeError) -> int:
     return InputError.code if error.reason in _WRONG_INPUT else CommandError.code
 
 
-def system_words(t: Translator, error: OSError) -> str:
-    """The system's error, in the player's language if it is a common one."""
+def system_words(t: Translator, error: OSError, path: Path | None = None) -> str:
+    """The system's error about that path, in the player's language if it is a common one."""
+    if path and is_in_use(path, error):
+        return t("errors.system.in-use")
     if name := _SYSTEM_ERRORS.get(error.errno):
         return t(f"errors.system.{name}")
     return shown(error.strerror or error)
 
 
 def cannot_read(t: Translator, path: Path, error: OSError) -> str:
-    return t("errors.cannot-read", path=shown(path), cause=system_words(t, error))
+    return t("errors.cannot-read", path=shown(path), cause=system_words(t, error, path))
 
 
 def cannot_write(t: Translator, path: Path, error: OSError) -> str:
-    return t("errors.cannot-write", path=shown(path), cause=system_words(t, error))
+    return t("errors.cannot-write", path=shown(path), cause=system_words(t, error, path))

@@ -5,14 +5,13 @@ import shutil
 import tempfile
 from pathlib import Path
 
-from tablee_node.home import Home
+from tablee_node.home import OWN_NAMES, Home
 from tablee_protocol.wire import LogError, read_records
 
 from ._errors import CommandError, InputError, cannot_write, shown
 from ._i18n import Translator
 
 SETTINGS_NAME = "settings.toml"
-_OWN = [("games",), ("identity",)]
 
 
 def typed_path(text: str) -> Path:
@@ -51,7 +50,7 @@ def _is_stored(home: Home, target: Path) -> bool:
     data, config = Path(os.path.realpath(home.data)), Path(os.path.realpath(home.config))
     if target == config / SETTINGS_NAME:
         return True
-    return target.is_relative_to(data) and target.relative_to(data).parts[:1] in _OWN
+    return any(target.is_relative_to(data / name) for name in OWN_NAMES)
 
 
 def _is_log(path: Path) -> bool:

@@ -1,6 +1,7 @@
 """Reading names, games, rules and numbers as people type them. Each reader raises InputError."""
 
 import difflib
+import os
 import re
 import unicodedata
 from collections.abc import Iterable, Mapping
@@ -54,7 +55,7 @@ _SYNONYMS: dict[str, tuple[str, ...]] = {
 
 def bare(text: str) -> str:
     """A word without its case, accents, spaces or punctuation: ``Must-Play`` is ``mustplay``."""
-    return re.sub(r"[\s_'\"«»“”!.-]", "", fold(recovered(text)))
+    return re.sub(r"[\s_'\"«»“”!.-]", "", fold(text))
 
 
 def did_you_mean(t: Translator, typed: str, choices: Iterable[str] | Mapping[str, str]) -> str:
@@ -94,20 +95,16 @@ def read_language(t: Translator, text: str) -> Language:
     raise InputError(t("errors.language", text=shown(text)))
 
 
-def recovered(text: str) -> str:
-    """An argument with the accents that the locale could not decode, as under ``LC_ALL=C``."""
-    try:
-        data = text.encode("utf-8", "surrogateescape")
-        return data.decode()
-    except UnicodeEncodeError:
-        return text
-    except UnicodeDecodeError:
-        return data.decode("cp1252", "replace")
+def read_text(t: Translator, text: str) -> str:
+    """Refuses the marks that Python leaves for bytes that it could not decode."""
+    if re.search("[\udc80-\udcff]", text):
+        raise InputError(t("errors.undecodable"))
+    return text
 
 
 def read_name(t: Translator, text: str) -> str:
     """A player's or a table's name, less any control or invisible character."""
-    name = clean(recovered(text), len(text))
+    name = clean(read_text(t, text), len(text))
     if len(name) > MAX_NAME:  # Accents typed as separate marks count once.
         name = unicodedata.normalize("NFC", name)
     if not name:
@@ -137,7 +134,7 @@ def read_whole(t: Translator, text: str, what: str, allowed: range) -> int:
 def read_seconds(t: Translator, text: str, what: str) -> float:
     """A duration such as ``2``, ``0.5``, ``0,5`` or ``1.5 s``."""
     number = re.fullmatch(
-        r"\+?((?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:e[-+]?[0-9]+)?) ?(?:s|sec|seconde?s?)?",
+        r"\+?((?:[0-9]+(?:\.[0-9]*)?|\.[0-9]+)(?:e[-+]?[0-9]+)?) ?(?:s|sec|seconde?s?)?",
         fold(text).replace(",", "."),
     )
     if number and float(number[1]) <= _LONGEST_TIME:
@@ -209,18 +206,29 @@ def read_rules(t: Translator, game: Game, texts: Iterable[str]) -> dict[str, int
 
 
 def read_character(t: Translator, text: str) -> str:
-    """A character of the cast or a ``module:name``, which is loaded to be sure of it."""
+    """A character of the cast or one of the player's own, which is loaded to be sure of it."""
     try:
-        spec = characters.resolve(recovered(text).strip())
+        spec = characters.resolve(read_text(t, text).strip())
         characters.load(spec)
     except NodeError as error:
         guess = "" if ":" in text else did_you_mean(t, text, list(characters.CAST))
+        if error.reason == "unknown-character" and re.search(r"[:/\\]|\.py", text):
+            guess = t("errors.own-character")
         raise InputError(sentences(explain(t, error), guess)) from error
     return spec
 
 
 def split_names(text: str) -> tuple[str, ...]:
-    return tuple(name for name in re.split(r"[\s,;]+", text) if name)
+    """Commas part names, and so do spaces that are not in the path of a character's file."""
+    parts = (part.strip() for part in re.split("[,;]", text))
+    return tuple(name for part in parts for name in ([part] if _is_path(part) else part.split()))
+
+
+def _is_path(text: str) -> bool:
+    if not (spec := re.fullmatch(r'(?i)([^:]?:?[^:]*\.py)"?:\w+"?', text.lstrip('"'))):
+        return False
+    names_only = all(fold(word) in characters.CAST for word in text.split()[:-1])
+    return not names_only or os.path.isfile(spec[1])  # noqa: PTH113 - it never raises
 
 
 def read_bots(t: Translator, text: str, game: Game, allowed: range, rng: Random) -> tuple[str, ...]:

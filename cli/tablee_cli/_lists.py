@@ -9,11 +9,13 @@ from tablee_node.home import StoredGame
 from tablee_node.interfaces import LocalNetwork
 from tablee_node.names import clean
 
+from ._errors import explain
 from ._i18n import Translator
 
 if TYPE_CHECKING:  # The menu is drawn sooner without that module.
     from tablee_node.snapshots import Listing
 
+SHORT_ID = 8
 _UNITS = (("days", 86400), ("hours", 3600), ("minutes", 60))
 
 
@@ -34,6 +36,7 @@ def game_status(t: Translator, game: StoredGame) -> str:
         "left-out": game.left_out,
         "continued": game.sequel,
         "forgotten": game.forgotten,
+        "damaged": game.damage,
     }
     status = next((fact for fact, holds in facts.items() if holds), "unfinished")
     return t(f"lists.game.{status}", round=game.rounds + 1)
@@ -42,6 +45,15 @@ def game_status(t: Translator, game: StoredGame) -> str:
 def no_tables_advice(t: Translator) -> str:
     """Why the list of tables may be empty, and what to try."""
     return t("lists.offline" if LocalNetwork().is_offline() else "lists.no-tables")
+
+
+def damage_reports(t: Translator, games: list[StoredGame]) -> list[str]:
+    """What keeps any of these games from being resumed, and how to stop hearing of it."""
+    return [
+        f"{explain(t, game.damage)} {t('lists.give-up', id=game.id[:SHORT_ID])}"
+        for game in games
+        if game.damage and game.resumable
+    ]
 
 
 def table_status(t: Translator, table: Listing) -> str:

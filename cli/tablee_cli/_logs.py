@@ -43,7 +43,7 @@ def one_seat_each(games: list[StoredGame]) -> list[StoredGame]:
     best: dict[str, StoredGame] = {}
     for game in games:
         other = best.setdefault(game.id, game)
-        best[game.id] = max(other, game, key=attrgetter("finished", "rounds", "updated"))
+        best[game.id] = max(other, game, key=attrgetter("finished", "rounds", "size"))
     return list(best.values())
 
 

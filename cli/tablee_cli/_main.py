@@ -24,10 +24,7 @@ def run(argv: Sequence[str] | None) -> int:
     try:
         session = Session.open(language_of(typed_language(argv) or ""))
         t = session.t
-        code = _dispatch(session, argv)
-        if sys.stdout:
-            sys.stdout.flush()
-        return code
+        return _dispatch(session, argv)
     except CommandError as error:
         warn(str(error))
         return error.code

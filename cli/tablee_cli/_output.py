@@ -1,14 +1,15 @@
 """Plain output: paragraphs, columns and JSON, in whatever encoding the stream has."""
 
 import codecs
+import errno
 import io
 import json
 import shutil
 import sys
 import textwrap
 import unicodedata
-from collections.abc import Iterable, Sequence
-from contextlib import suppress
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from typing import TextIO
 
 _WIDEST = 100
@@ -46,6 +47,22 @@ def is_terminal(stream: TextIO | None) -> bool:
     return stream is not None and not stream.closed and stream.isatty()
 
 
+@contextmanager
+def _writing() -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        if error.errno == errno.EINVAL:  # What Windows says of a pipe whose reader has left.
+            raise BrokenPipeError(errno.EPIPE, error.strerror) from error
+        raise
+
+
+def write(text: str) -> None:
+    """Write to standard output at once. Raises BrokenPipeError if nobody reads it any more."""
+    with _writing():
+        print(text, end="", flush=True)
+
+
 def warn(*lines: str) -> None:
     """Write to standard error, if there is one: failing to complain must not be a failure."""
     if sys.stderr:
@@ -65,10 +82,12 @@ def json_line(value: object) -> str:
 
 def print_json_lines(lines: Iterable[str]) -> None:
     """Write to standard output in UTF-8, whatever the stream's own encoding."""
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(encoding="utf-8", newline="\n")
-    for line in lines:
-        print(line, end="")
+    with _writing():
+        if isinstance(sys.stdout, io.TextIOWrapper):
+            sys.stdout.reconfigure(encoding="utf-8", newline="\n")
+        for line in lines:
+            print(line, end="")
+        print(end="", flush=True)
 
 
 def print_json(value: object) -> None:

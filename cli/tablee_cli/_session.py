@@ -19,7 +19,7 @@ from ._errors import CommandError
 from ._files import SETTINGS_NAME, write_output
 from ._i18n import Language, Translator
 from ._inputs import language_of
-from ._output import is_terminal, without_symbols
+from ._output import is_terminal, without_symbols, write
 from ._settings import Settings, load_settings, save_settings
 
 
@@ -96,5 +96,5 @@ class Session:
             write_output(self.t, self.log_file, log)
 
     def say(self, *lines: str) -> None:
-        text = "\n".join(lines)
-        print(without_symbols(text) if self.settings.ascii else text, flush=True)
+        text = "\n".join(lines) + "\n"
+        write(without_symbols(text) if self.settings.ascii else text)

@@ -1,7 +1,5 @@
 """The settings: one TOML file, edited from the menu or by hand."""
 
-import re
-import tomllib
 from collections.abc import Iterator, Mapping, MutableMapping
 from pathlib import Path
 from typing import Any, Literal, TypeAlias
@@ -17,7 +15,7 @@ from . import _inputs as inputs
 from ._errors import CommandError, InputError, cannot_read, cannot_write, shown
 from ._files import replace_file
 from ._i18n import Language, Translator
-from ._toml_file import decoded, line_of, mended
+from ._toml_file import decoded, first_wrong_line, is_repeat, line_of, mended, parsed
 
 Colours: TypeAlias = Literal["auto", "dark", "light", "none"]
 COLOURS: tuple[Colours, ...] = ("auto", "dark", "light", "none")
@@ -151,14 +149,12 @@ def _sound_lines(t: Translator, text: str) -> tuple[dict[str, Any], list[tuple[i
     lines = text.split("\n")
     mistakes: list[tuple[int, str]] = []
     for _ in range(3):
-        try:
-            return tomllib.loads("\n".join(lines)), mistakes
-        except (ValueError, RecursionError) as error:
-            at = re.search(r"at line (\d+)", str(error))
-            number = int(at[1]) if at else "\n".join(lines).rstrip().count("\n") + 1
-            key = "settings.repeated" if "Cannot" in str(error) else "settings.syntax"
-            mistakes.append((number, t(key, text=shown(lines[number - 1])[:60])))
-            lines[number - 1] = ""
+        if (document := parsed("\n".join(lines))) is not None:
+            return document, mistakes
+        number = first_wrong_line(lines)
+        key = "settings.repeated" if is_repeat(lines, number) else "settings.syntax"
+        mistakes.append((number, t(key, text=shown(lines[number - 1])[:60])))
+        lines[number - 1] = ""
     return {}, mistakes[:1]
 
 

@@ -1,9 +1,14 @@
 """A TOML file that people edit by hand, in any editor of any system."""
 
-import codecs
+import math
 import re
+import tomllib
+from bisect import bisect_left
 from collections.abc import Iterator
+from typing import Any
 
+_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "cp1252", "latin_1"]
+_CLOSINGS = ("", "]", '"""', "'''")  # What ends a value that takes several lines.
 _TYPED_FLAG = re.compile(r"(?im)^([^#=\n]+=[ \t]*)(true|false)(?=[ \t]*(#|$))")
 _CURLY_QUOTES = re.compile(r'(?m)^([^#=\n]+=[ \t]*)[“”„«][ ]?([^"\n]*?)[ ]?[“”»](?=[ \t]*(#|$))')
 _HEADER = re.compile(r"\s*\[+([^\]=,]+)\]+\s*(#.*)?")
@@ -12,14 +17,18 @@ _ASSIGNMENT = re.compile(r"\s*([^#=]+)=")
 
 def decoded(data: bytes) -> str:
     """The text of a file in UTF-8, UTF-16 or Windows' Western encoding, with or without a mark."""
-    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return data.decode("utf-16", "replace")
-    if b"\0" in data[:2]:
-        return data.decode("utf-16-be" if data[0] == 0 else "utf-16-le", "replace")
-    try:
-        return data.decode("utf-8-sig")
-    except UnicodeDecodeError:
-        return data.decode("cp1252", "replace")
+    from charset_normalizer import from_bytes  # Slow to import, and there may be no file.
+
+    readings = from_bytes(
+        data,
+        cp_isolation=_ENCODINGS,
+        threshold=math.inf,
+        language_threshold=math.inf,
+        preemptive_behaviour=False,
+    )
+    # The library judges readings as prose, and would take `name="É"` for Chinese, so it is told to
+    # keep them all. Of those that start with a Latin character, the right one is the shortest.
+    return min(map(str, readings), key=lambda text: (text[:1] > "ÿ", len(text)), default="")
 
 
 def mended(text: str) -> str:
@@ -28,6 +37,35 @@ def mended(text: str) -> str:
     text = re.sub("[\u00a0\u202f]", " ", text)
     text = _TYPED_FLAG.sub(lambda found: found[1] + found[2].lower(), text)
     return _CURLY_QUOTES.sub(r'\1"\2"', text)
+
+
+def parsed(text: str) -> dict[str, Any] | None:
+    """None if the text is not TOML."""
+    try:
+        return tomllib.loads(text)
+    except (ValueError, RecursionError):
+        return None
+
+
+def first_wrong_line(lines: list[str]) -> int:
+    """The number of the line at which these stop being TOML: tomllib gives it only in prose."""
+
+    def is_wrong(count: int) -> bool:
+        return not _could_go_on("\n".join(lines[:count]))
+
+    last = "\n".join(lines).rstrip().count("\n") + 1
+    return bisect_left(range(last), True, lo=1, key=is_wrong)
+
+
+def is_repeat(lines: list[str], number: int) -> bool:
+    """Whether that line is sound by itself, and so wrong only for what an earlier one has set."""
+    before, line = "\n".join(lines[: number - 1]), lines[number - 1]
+    sound = parsed(before) is not None and _could_go_on(line)
+    return sound and not _could_go_on(f"{before}\n{line}")
+
+
+def _could_go_on(text: str) -> bool:
+    return any(parsed(f"{text}\n{closing}") is not None for closing in _CLOSINGS)
 
 
 def line_of(text: str, path: tuple[str, ...]) -> int:

@@ -4,17 +4,21 @@ import errno
 import os
 import sys
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
+from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, BinaryIO, Protocol
+from typing import TYPE_CHECKING, BinaryIO, Protocol, TypeVar
 
 from .errors import NodeError, Reason
 
 if TYPE_CHECKING:
     from filelock import BaseFileLock
 
-_RENAME_TRIES = 20
+T = TypeVar("T")
+
+_TRIES = 20
+_SHARING_VIOLATIONS = (32, 33)  # Windows' codes for a file that is open, or locked, elsewhere.
 _REASONS: dict[int | None, Reason] = {
     errno.ENOSPC: "disk-full",
     errno.EDQUOT: "disk-full",
@@ -45,12 +49,23 @@ class Disk(Protocol):
     def release(self, name: str) -> None: ...
 
 
+def is_in_use(path: Path, error: OSError) -> bool:
+    """Whether the error is Windows' refusal of a file that another program has open."""
+    if getattr(error, "winerror", None) in _SHARING_VIOLATIONS:
+        return True
+    # Opening and renaming report it as a plain denial, although the file is not read-only.
+    denied = sys.platform == "win32" and error.errno == errno.EACCES
+    return denied and os.path.isfile(path) and os.access(path, os.W_OK)  # noqa: PTH113 - it never raises
+
+
 @contextmanager
 def explained(path: Path) -> Iterator[None]:
     """Turn the system's errors about a path into the node's own."""
     try:
         yield
     except OSError as error:
+        if is_in_use(path, error):
+            raise NodeError("file-in-use", str(path)) from error
         if reason := _REASONS.get(error.errno):
             raise NodeError(reason, str(path)) from error
         raise NodeError("disk-error", f"{path}: {error.strerror or error}") from error
@@ -58,6 +73,10 @@ def explained(path: Path) -> Iterator[None]:
 
 def _private(path: str, flags: int) -> int:
     return os.open(path, flags, 0o600)
+
+
+def _open_to_append(path: Path) -> BinaryIO:
+    return open(path, "ab", opener=_private)
 
 
 def _sync(file: BinaryIO) -> None:
@@ -72,14 +91,13 @@ def _sync(file: BinaryIO) -> None:
     os.fsync(file.fileno())
 
 
-def _rename(draft: Path, path: Path) -> None:
+def _patiently(attempt: Callable[[], T]) -> T:
     # Windows refuses while another process, such as a listing or a virus scan, reads the file.
-    for _ in range(_RENAME_TRIES):
+    for _ in range(_TRIES):
         with suppress(PermissionError):
-            draft.replace(path)
-            return
+            return attempt()
         time.sleep(0.05)
-    draft.replace(path)
+    return attempt()
 
 
 def _sync_folder(folder: Path) -> None:
@@ -93,10 +111,16 @@ def _sync_folder(folder: Path) -> None:
 
 
 def _make_folder(folder: Path) -> None:
-    if not folder.is_dir():
-        _make_folder(folder.parent)
-        folder.mkdir(mode=0o700, exist_ok=True)
-        _sync_folder(folder.parent)
+    for level in reversed((folder, *folder.parents)):
+        try:
+            if not level.is_dir():
+                level.mkdir(mode=0o700, exist_ok=True)
+                _sync_folder(level.parent)
+        except OSError as error:
+            # A root that is no folder is a drive that is not there, whatever the system says.
+            if error.errno in _REASONS and level != level.parent:
+                raise
+            raise NodeError("no-folder", str(folder)) from error
 
 
 class RealDisk:
@@ -115,7 +139,7 @@ class RealDisk:
 
     def append(self, name: str, data: bytes, *, durable: bool) -> None:
         path = self._root / name
-        with explained(path), open(path, "ab", opener=_private) as file:
+        with explained(path), _patiently(partial(_open_to_append, path)) as file:
             file.write(data)
             if durable:
                 _sync(file)
@@ -128,7 +152,7 @@ class RealDisk:
             with open(draft, "wb", opener=_private) as file:
                 file.write(data)
                 _sync(file)
-            _rename(draft, path)
+            _patiently(partial(draft.replace, path))
             _sync_folder(path.parent)
 
     def remove(self, name: str) -> None:

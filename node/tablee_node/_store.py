@@ -4,7 +4,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from io import BytesIO
 from itertools import count, islice
-from typing import TypeVar
+from typing import Literal, TypeAlias, TypeVar
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -19,6 +19,9 @@ T = TypeVar("T")
 
 _FORMAT = b"\x01"  # A msgpack integer, before the one value that each file holds.
 LOG_NAME = "game.tablee"
+ORDER_NAME = "order"
+
+Activity: TypeAlias = Literal["begun", "played"]
 
 
 class Secrets(Struct, frozen=True, array_like=True):
@@ -114,6 +117,26 @@ def folder_name(game: bytes, key: bytes) -> str:
     return f"{game[:8].hex()}-{key[:4].hex()}"
 
 
+def ranks(disk: Disk, activity: Activity) -> dict[str, int]:
+    """By folder, a number that is greater for a seat that was begun, or played, later.
+
+    The order of a file's lines holds wherever the clock is set. Losing it loses no game.
+    """
+    prefix = f"{activity} "
+    return {
+        line.removeprefix(prefix): rank
+        for rank, line in enumerate(_order(disk), 1)
+        if line.startswith(prefix)
+    }
+
+
+def _order(disk: Disk) -> list[str]:
+    try:
+        return (disk.read(ORDER_NAME) or b"").decode(errors="replace").splitlines()
+    except NodeError:
+        return []
+
+
 class SeatFolder:
     """The journal holds every entry as it arrived, and is durable before any of them is sent.
 
@@ -137,19 +160,49 @@ class SeatFolder:
         self._disk.release(self._lock)
 
     def founding(self) -> Founding | None:
+        """None for a seat that was never taken. Raises NodeError if its secrets are lost."""
         data = self._disk.read(self._founding)
+        if data is None and self._has_entries():
+            data = self._disk.read(self._founding)  # Another terminal may just have written both.
+            if data is None:
+                raise NodeError("missing-save", self._founding)
         return None if data is None else _unsealed(data, Founding, self._founding)
+
+    def _has_entries(self) -> bool:
+        return any(self._disk.read(name) for name in (self._log, self._journal))
 
     def found(self, founding: Founding) -> None:
         self._disk.replace(self._founding, _sealed(founding))
+        self.note("begun", "played")
 
-    def status(self) -> Status:
+    def note(self, *activities: Activity) -> None:
+        """Put this seat last in the order that `ranks` reads."""
+        lines = [f"{activity} {self.name}" for activity in activities]
+        if _order(self._disk)[-1:] != lines:
+            with suppress(NodeError):  # No game stops for this.
+                # Each line starts with its break, so that a torn one does not spoil the next.
+                self._disk.append(ORDER_NAME, "\n".join(["", *lines]).encode(), durable=True)
+
+    def logged_charter(self) -> Charter | None:
+        """The charter as the log or the journal has it, for a seat whose secrets are lost."""
+        for name in (self._log, self._journal):
+            with suppress(NodeError, LogError, DecodeError, StopIteration):
+                charter = decode(next(read_records(BytesIO(self._disk.read(name) or b""))), Charter)
+                if self.name.startswith(folder_name(charter.id, b"")):
+                    return charter
+        return None
+
+    def stored_status(self) -> Status | None:
+        """None if it is missing or damaged."""
         try:
             return _unsealed(self._disk.read(self._status) or b"", Status, self._status)
         except NodeError as error:
             if error.reason != "damaged-save":
                 raise
-        return Status()
+        return None
+
+    def status(self) -> Status:
+        return self.stored_status() or Status()
 
     def update(self, **changes: object) -> None:
         old = self.status()
@@ -171,7 +224,20 @@ class SeatFolder:
         """The seat that continues this one. It is named first, so a crash may leave it unmade."""
         name = self.status().sequel
         folder = SeatFolder(self._disk, name or "")
-        return folder if name and self._disk.read(folder._founding) is not None else None
+        made = name and (self._disk.read(folder._founding) is not None or folder._has_entries())
+        return folder if made else None
+
+    def restore(self, status: Status, log: bytes) -> None:
+        """Write the status and the log where they are lost, unless a terminal is in the seat."""
+        with suppress(NodeError):  # A home that is read-only is still listed.
+            if self.claim():
+                try:
+                    if self.stored_status() is None:
+                        self._disk.replace(self._status, _sealed(status))
+                    if not self._disk.read(self._log) and self._disk.read(self._journal):
+                        self._disk.replace(self._log, log)
+                finally:
+                    self.release()
 
     def read_entries(self, take: Callable[[bytes], bool]) -> dict[str, bytes]:
         """Offer every stored entry, unchecked. The two files overlap.
@@ -217,5 +283,6 @@ class SeatFolder:
         """The game is over: make the log durable, and drop the journal."""
         if self._journalling:
             self._disk.append(self._log, b"", durable=True)
-            self._disk.remove(self._journal)
+            with suppress(NodeError):  # Another program may have it open, and it does no harm.
+                self._disk.remove(self._journal)
             self._journalling = False

@@ -127,13 +127,27 @@ def _worker(contest: Contest, numbers: range) -> Iterator[Callable[[], Outcome |
     process = context.Process(target=_work, args=(contest, numbers, theirs.send), daemon=True)
     with ours:
         try:
-            with theirs, _holding_ctrl_c():
+            with theirs, _without_current_folder(), _holding_ctrl_c():
                 process.start()
             yield ours.recv
         finally:
             if process.is_alive():
                 process.kill()
                 process.join()
+
+
+@contextmanager
+def _without_current_folder() -> Iterator[None]:
+    """A new Python would take a player's ``random.py`` for the standard one while it starts."""
+    before = os.environ.get("PYTHONSAFEPATH")
+    os.environ["PYTHONSAFEPATH"] = "1"
+    try:
+        yield
+    finally:
+        if before is None:
+            del os.environ["PYTHONSAFEPATH"]
+        else:
+            os.environ["PYTHONSAFEPATH"] = before
 
 
 @contextmanager

@@ -122,8 +122,9 @@ def test_the_table_of_results_is_in_the_players_language(tablee, language, words
     assert [word for word in [*words, "Bérénice"] if word not in result.said] == []
 
 
-def test_a_seed_that_was_drawn_is_shown_and_gives_the_same_games_again(tablee, tmp_path):
-    command = ["arena", "--bots", "gaston,gaston", "--games", 2, "--json", "--export"]
+@pytest.mark.parametrize("bots", ["gaston,gaston", 4])
+def test_a_seed_that_was_drawn_is_shown_and_gives_the_same_games_again(tablee, tmp_path, bots):
+    command = ["arena", "--bots", bots, "--games", 2, "--rule=target=20", "--json", "--export"]
     first = tablee(*command, tmp_path / "first").json
     assert tablee(*command, tmp_path / "again", "--seed", first["seed"]).json == first
     assert events_in(tmp_path / "first") == events_in(tmp_path / "again")
@@ -141,6 +142,8 @@ def test_a_seed_that_was_drawn_is_shown_and_gives_the_same_games_again(tablee, t
         ("--bots gaston,odile --games 1 --rule jokers=2", "jokers"),
         ("--bots gaston,odile --games 1 --export nowhere/games", "nowhere"),
         ("--bots gaston,no_such_module:bot --games 1", "no_such_module"),
+        ("--bots gaston,test.py:bot --games 1", "No such file"),
+        ("--bots gaston,bot.py --games 1", "FILE.py:FUNCTION"),
         ("--bots gaston,json:nothing --games 1", "nothing"),
         ("--bots gaston,math:pi --games 1", "not a function"),
     ],
@@ -161,9 +164,51 @@ def test_the_manuals_character_is_twenty_lines_and_beats_random(tablee, monkeypa
     assert result.json["bots"][0]["interval"][0] > 0.5
 
 
-@pytest.mark.parametrize("typed", [" a.b:c", "a/b.py:c", "./a/b.py:c", ".\\a\\b.py:c"])
-def test_a_module_may_be_typed_as_its_file(typed):
-    assert characters.resolve(typed) == "a.b:c"
+@pytest.mark.parametrize(
+    ("typed", "spec"),
+    [
+        (" a.b:c", "a.b:c"),
+        ("./a/b.py:c", "a/b.py:c"),
+        (".\\a\\b.py:c", "a/b.py:c"),
+        ('"C:\\Mes jeux\\b.py":c', "C:/Mes jeux/b.py:c"),
+    ],
+)
+def test_a_character_is_typed_as_its_module_or_its_file(typed, spec):
+    assert characters.resolve(typed) == characters.resolve(spec) == spec
+
+
+@pytest.mark.parametrize(
+    ("file", "typed"),
+    [
+        ("test.py", "test.py:bot"),
+        ("random.py", "random:bot"),
+        ("json/mine.py", "json/mine.py:bot"),
+        ("Mes jeux/Léa v1.2.py", "{folder}/Mes jeux/Léa v1.2.py:bot"),
+        ("Mes jeux/bot.py", "Mes jeux/bot.py:bot"),
+        ("my-bot.py", "~/my-bot.py:bot"),
+        ("up.py", "../{folder.name}/up.py:bot"),
+    ],
+)
+def test_a_characters_file_is_that_file(
+    tablee, write_character, tmp_path, monkeypatch, file, typed
+):
+    for variable in ("HOME", "USERPROFILE"):
+        monkeypatch.setenv(variable, str(tmp_path))
+    path = tmp_path / file
+    path.parent.mkdir(exist_ok=True)
+    path.with_name("beside.py").write_text("WORDS = 'that file'")
+    path.write_text("from beside import WORDS\ndef bot(view, rng):\n    raise OSError(WORDS)")
+    result = tablee("arena", "--bots", f"random, {typed.format(folder=tmp_path)}", "--games", 1)
+    del sys.modules["beside"]
+    assert f"OSError: that file ({path.name}:3)" in result.said
+    assert hasattr(sys.modules["random"], "Random")
+
+
+def test_a_file_named_like_a_standard_module_does_not_break_the_workers(write_character, tmp_path):
+    write_character("return view.moves[0]")
+    (tmp_path / "home_made.py").rename(tmp_path / "struct.py")
+    contest = Contest("huit", {"target": 1}, ("struct.py:bot", "random"), seed=1)
+    assert len(list(arena.outcomes(contest, 8, workers=2))) == 8
 
 
 def test_a_home_made_character_plays_your_seat(tablee, write_character):

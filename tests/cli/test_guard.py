@@ -1,5 +1,7 @@
 """The command as a process: no traceback, whatever its streams are like."""
 
+import errno
+import io
 import json
 import os
 import subprocess
@@ -57,7 +59,6 @@ def test_json_is_utf8_whatever_the_stream():
     assert json.loads(done.stdout.decode("utf-8"))["seats"][0]["name"] == "Léa"
 
 
-@pytest.mark.skipif(os.name == "nt", reason="Windows has no broken-pipe error")
 def test_a_reader_that_leaves_is_not_an_error_to_tell():
     reading, writing = os.pipe()
     os.close(reading)
@@ -66,11 +67,27 @@ def test_a_reader_that_leaves_is_not_an_error_to_tell():
     assert (done.returncode, done.stderr) == (1, b"")
 
 
-@pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs a device that is always full")
+class PipeClosedOnWindows(io.StringIO):
+    def write(self, text):
+        raise OSError(errno.EINVAL, "Invalid argument")
+
+
+@pytest.mark.parametrize(
+    "line", [("export", SEQUEL), ("rules",), ("games", "--json"), ("play", "--auto=random")]
+)
+def test_a_reader_that_leaves_on_windows_is_not_an_error_to_tell(tablee, monkeypatch, line):
+    monkeypatch.setattr(sys, "stdout", PipeClosedOnWindows())
+    assert tablee(*line) == (1, "", "")
+
+
+@pytest.mark.skipif(
+    os.name == "nt" or not Path("/dev/full").exists(), reason="needs a device that is always full"
+)
 def test_a_full_disk_is_one_sentence():
     with Path("/dev/full").open("wb") as full:
         done = spawn("games", "--json", stdout=full)
-    assert (done.returncode, done.stderr) == (1, b"Reading or writing failed: the disk is full.\n")
+    assert done.returncode == 1
+    assert done.stderr.splitlines() == [b"Reading or writing failed: the disk is full."]
 
 
 @pytest.mark.parametrize(

@@ -1,5 +1,7 @@
 """Names, addresses and rule values, as people type them."""
 
+import os
+
 import pytest
 
 from tablee_cli._addresses import read_target
@@ -84,6 +86,30 @@ def test_a_name_keeps_its_script_and_loses_its_controls():
     assert read_name(t, "\x1bL\u202eéa\n") == "Léa"
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "latin-1"])
-def test_a_name_keeps_accents_that_the_locale_could_not_decode(encoding):
-    assert read_name(t, "Léa".encode(encoding).decode("ascii", "surrogateescape")) == "Léa"
+@pytest.mark.parametrize(
+    "line",
+    [
+        "play --name L\udce9a",
+        "host --table \udce9t\udce9",
+        "play --bots \udce9.py:bot",
+        "join --password",
+    ],
+)
+def test_bytes_that_python_could_not_decode_are_refused_rather_than_guessed(
+    tablee, started, monkeypatch, line
+):
+    monkeypatch.setattr("os.environ", {**os.environ, "TABLEE_PASSWORD": "\udce9t\udce9"})
+    result = tablee(*line.split())
+    assert (result.code, started) == (2, [])
+    assert "encoding" in result.err
+
+
+@pytest.mark.parametrize(("encoding", "passwords"), [("cp1252", ["été"]), ("utf-8", [])])
+def test_a_piped_password_is_in_the_encoding_of_standard_input(
+    tablee, started, monkeypatch, tmp_path, encoding, passwords
+):
+    (tmp_path / "input").write_bytes("été\r\n".encode("cp1252"))
+    with (tmp_path / "input").open(encoding=encoding) as source:
+        monkeypatch.setattr("sys.stdin", source)
+        assert tablee("join", "--password").code == (0 if passwords else 2)
+    assert [intent.password for intent, *_ in started] == passwords

@@ -1,13 +1,17 @@
 """The settings file: read as people save it, and never lost."""
 
 import codecs
+import tomllib
 
 import pytest
+from hypothesis import example, given
+from hypothesis import strategies as st
 from msgspec.structs import replace
 
 from tablee_cli._i18n import LANGUAGES
 from tablee_cli._session import Session
 from tablee_cli._settings import Settings
+from tablee_cli._toml_file import decoded
 
 from .support import SAMPLES
 
@@ -48,6 +52,35 @@ def test_the_file_reads_and_saves_the_same_however_it_was_written(settings_file,
     rules = {"stack": "off", "reverse": "none", "target": 100, "draw": "until"}
     assert again.settings == replace(changed, rules=MEANT.rules | {"huit": rules})
     assert again.problems == ()
+
+
+@given(
+    name=st.text("éèàçÉÀœ’€ëïôûLeao", min_size=1, max_size=6),
+    form=st.sampled_from(['name="{}"', "nom = “{}”\r\n", "# coding: cp1252\nname = '{}'\n"]),
+    encoding=st.sampled_from(["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252"]),
+)
+@example("É", 'name="{}"', "cp1252")
+@example("ÉÉÉ", 'name="{}"', "utf-16-le")
+def test_a_short_file_keeps_its_accents_in_any_encoding(name, form, encoding):
+    text = form.format(name)
+    assert decoded(text.encode(encoding)) == text
+
+
+def test_a_mistake_is_found_whatever_words_the_parser_has_for_it(settings_file, monkeypatch):
+    def loads(text, real=tomllib.loads):
+        try:
+            return real(text)
+        except ValueError:
+            raise ValueError("illisible") from None
+
+    monkeypatch.setattr(tomllib, "loads", loads)
+    text = 'characters = [\n"odile",\ngaston,\n]\npace = 2\npace = 3\nbell = false\n'
+    settings_file.write_text(text, encoding="utf-8")
+    session = Session.open("en")
+    assert session.settings == Settings(characters=("odile",), pace=2, bell=False)
+    slip, repeat = session.problems
+    assert "line 3: “gaston,” cannot be read" in slip
+    assert "line 6: “pace = 3” repeats" in repeat
 
 
 def test_saving_changes_one_value_and_keeps_comments_and_line_ends(settings_file):

@@ -5,14 +5,17 @@ import shutil
 from pathlib import Path
 
 import pytest
+from msgspec.structs import replace
 
+from tablee_node._core.ledger import Ledger
 from tablee_node._disk import RealDisk
-from tablee_node._store import claim_identity
+from tablee_node._store import Founding, SeatFolder, Secrets, claim_identity, folder_name
 from tablee_node.errors import NodeError
 from tablee_node.home import Home
 from tablee_node.intents import Options, Resume
 from tablee_node.runner import Node
-from tablee_protocol import SigningKey
+from tablee_protocol import Charter, Player, SigningKey, verify
+from tablee_protocol.huit import HUIT
 from tablee_protocol.wire import digest
 
 SAMPLE = Path(__file__).parents[1] / "samples" / "home"
@@ -92,9 +95,27 @@ def test_a_damaged_or_newer_save_is_named_and_hides_no_other(home, harm, reason)
     game = home.games()[0]
     secret = game.log.with_name("secret")
     secret.write_bytes(harm(secret.read_bytes()))
-    assert len(home.games()) == 3
+    assert len([other for other in home.games() if not other.damage]) == 3
     with pytest.raises(NodeError, match=reason):
-        home.find(game.id)
+        home.to_resume(game.id)
+
+
+def test_a_lost_status_still_leads_to_the_sequel(tmp_path):
+    home, disk = Home(tmp_path, tmp_path), RealDisk(tmp_path)
+    secrets = Secrets(b"a" * 32, bytes(32), b"room")
+    keys = [SigningKey(letter * 32).public for letter in (b"a", b"b")]
+    players = tuple(Player(name, key, bytes(32)) for name, key in zip("AB", keys, strict=True))
+    first = Charter(game="huit", revision=HUIT.revision, rules=HUIT.settle({}), players=players)
+    logged = verify((SAMPLE.parent / "logs" / "sequel.tablee").read_bytes(), [HUIT]).charter
+    continues = replace(
+        logged.continues, id=first.id, totals=(0, 0), counts=logged.continues.counts[:2], left=()
+    )
+    for charter in (first, replace(first, continues=continues)):
+        folder = SeatFolder(disk, folder_name(charter.id, keys[0]))
+        folder.found(Founding(charter, secrets, 1.0))
+        Ledger(charter, folder)
+    (tmp_path / "games" / folder_name(first.id, keys[0]) / "status").write_bytes(b"")
+    assert [game.sequel for game in home.games()] == [None, folder.name]
 
 
 def test_a_damaged_identity_is_named_and_left_as_it_is(home):

@@ -1,6 +1,5 @@
 """`tablee arena`: characters against each other, and how often each one wins."""
 
-import secrets
 import tempfile
 from collections.abc import Generator, Iterator, Sequence
 from contextlib import closing, contextmanager
@@ -10,7 +9,7 @@ from typing import IO
 from tablee_node import arena, characters
 from tablee_protocol import Game, Rules
 
-from .._errors import CommandError, cannot_write
+from .._errors import CommandError, cannot_write, shown
 from .._files import replace_file
 from .._i18n import Translator
 from .._output import print_json, table
@@ -25,13 +24,12 @@ def run(
     rules: Rules,
     bots: Sequence[str],
     games: int,
-    seed: int | None,
+    seed: int,
     as_json: bool,
     export: Path | None,
 ) -> int:
-    """``bots`` are named as the player gave them. With no seed, one is drawn and shown."""
+    """``bots`` are named as the player gave them."""
     t, specs = session.t, tuple(map(characters.resolve, bots))
-    seed = secrets.randbelow(10**6) if seed is None else seed
     contest = arena.Contest(game.name, dict(rules), specs, seed, export is not None, tuple(bots))
     with _exporting(t, export) as file, closing(_played(t, contest, games, file)) as outcomes:
         scores = arena.scores(len(bots), outcomes)
@@ -84,7 +82,7 @@ def _row(t: Translator, spec: str, score: arena.Score) -> list[str]:
 
     low, high = (number(100 * bound) for bound in score.interval)
     return [
-        characters.display_name(spec) if spec in characters.CAST else spec,
+        characters.display_name(spec) if spec in characters.CAST else shown(spec),
         number(score.wins).removesuffix(t("arena.point") + "0"),
         t("arena.rate", rate=number(100 * score.win_rate)),
         t("arena.interval", low=low, high=high),

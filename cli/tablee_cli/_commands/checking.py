@@ -12,6 +12,7 @@ from .._errors import CommandError, InputError, shown
 from .._files import check_output, typed_path
 from .._i18n import Translator
 from .._inputs import read_head
+from .._lists import SHORT_ID
 from .._logs import NoLogError, check_log, find_log, judge_log
 from .._output import json_line, page_width, print_json, print_json_lines, warn
 from .._session import Session
@@ -24,7 +25,8 @@ def verify(session: Session, arguments: Arguments) -> int:
     t = session.t
     expect = arguments.read("expect", lambda text: read_head(t, text))
     try:
-        verdict = judge_log(t, _log(session, arguments), expect=expect)
+        log = _log(session, arguments)
+        verdict = judge_log(t, log, expect=expect)
     except NoLogError as error:
         if arguments.has("json"):
             print_json(_as_json(Verdict(kind="unreadable", reason=error.reason)))
@@ -33,6 +35,11 @@ def verify(session: Session, arguments: Arguments) -> int:
         print_json(_as_json(verdict))
     else:
         session.say(*verdict_lines(t, verdict, page_width()))
+    flawed = verdict.kind in ("damaged", "unreadable") and verdict.reason != "unexpected-head"
+    if flawed and log.is_relative_to(session.home.data):
+        for game in session.home.waiting():
+            if game.log == log and not game.damage:
+                warn(t("lists.resume-mends", id=game.id[:SHORT_ID]))
     return _EXIT_CODES[verdict.kind]
 
 

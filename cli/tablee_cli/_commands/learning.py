@@ -1,5 +1,6 @@
 """The commands that tell about the games and their characters."""
 
+import secrets
 from random import Random
 
 from tablee_node.games import GAMES
@@ -36,6 +37,8 @@ def arena(session: Session, arguments: Arguments) -> int:
     chosen = inputs.read_rules(t, game, arguments.all("rule"))
     games = inputs.read_whole(t, arguments.all("games")[-1], "--games", _GAME_COUNTS)
     seed = arguments.read("seed", lambda text: inputs.read_whole(t, text, "--seed", _SEEDS))
+    if seed is None:  # Before the cast is picked, so that the seed that is shown gives it again.
+        seed = secrets.randbelow(10**6)
     typed = arguments.all("bots")[-1]
     bots = inputs.read_bots(t, typed, game, game.seats, Random(seed))
     if len(names := inputs.split_names(typed)) == len(bots):

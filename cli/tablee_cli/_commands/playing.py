@@ -15,6 +15,7 @@ from .._addresses import read_address, read_interface, read_port, read_target
 from .._arguments import Arguments
 from .._errors import InputError
 from .._files import check_output, typed_path
+from .._lists import damage_reports
 from .._output import is_terminal, warn
 from .._session import Session
 
@@ -72,7 +73,11 @@ def watch(session: Session, arguments: Arguments) -> int:
 def resume(session: Session, arguments: Arguments) -> int:
     at = arguments.read("at", partial(read_address, session.t))
     _apply_options(session, arguments)
-    return _sit(session, Resume(session.home.to_resume(arguments.argument).folder, at))
+    game = session.home.to_resume(arguments.argument)
+    if arguments.argument is None:  # The game that was meant may be one that was passed over.
+        for report in damage_reports(session.t, session.home.waiting()):
+            warn(report)
+    return _sit(session, Resume(game.folder, at))
 
 
 def _target(session: Session, arguments: Arguments) -> str | Address | None:
@@ -104,7 +109,7 @@ def _password(session: Session, arguments: Arguments) -> str | None:
     password = os.environ.get("TABLEE_PASSWORD") or _ask_password(session)
     if not password.strip():
         raise InputError(session.t("errors.no-password"))
-    return inputs.recovered(password)
+    return inputs.read_text(session.t, password)
 
 
 def _ask_password(session: Session) -> str:
@@ -115,7 +120,9 @@ def _ask_password(session: Session) -> str:
         line = b""
         while (byte := os.read(sys.stdin.fileno(), 1)) not in (b"", b"\n"):
             line += byte
-        return line.decode(errors="surrogateescape").rstrip("\r")
+        return line.decode(sys.stdin.encoding).rstrip("\r")
+    except UnicodeDecodeError as error:
+        raise InputError(session.t("errors.undecodable")) from error
     except (EOFError, OSError, AttributeError):  # With standard input closed, it is None.
         return ""
 

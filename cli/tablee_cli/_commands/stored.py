@@ -10,21 +10,19 @@ from .._arguments import Arguments
 from .._errors import CommandError, explain, shown
 from .._i18n import Translator
 from .._inputs import YES, bare
-from .._lists import ago, game_status
+from .._lists import SHORT_ID, ago, damage_reports, game_status
 from .._logs import one_seat_each
-from .._output import is_terminal, page_width, print_json, warn, wrap
+from .._output import is_terminal, page_width, print_json, warn, wrap, write
 from .._session import Session
 from .._verdict_text import game_title, seat_names
-
-_SHORT_ID = 8
 
 
 def games(session: Session, arguments: Arguments) -> int:
     t, home = session.t, session.home
     seats = home.games()
     stored = one_seat_each(seats)
-    for error in home.unreadable():
-        warn(explain(t, error))
+    for report in (*damage_reports(t, seats), *(explain(t, error) for error in home.unreadable())):
+        warn(report)
     if arguments.has("json"):
         print_json(
             [
@@ -34,12 +32,12 @@ def games(session: Session, arguments: Arguments) -> int:
         )
         return 0
     running = {game.id for game in seats if game.resumable and _is_running(home, game)}
-    indent = " " * (_SHORT_ID + 2)
+    indent = " " * (SHORT_ID + 2)
     for game in stored:
         status = t("lists.game.running") if game.id in running else game_status(t, game)
         scores = zip(seat_names(game.charter), game.totals, strict=False)
         session.say(
-            f"{game.id[:_SHORT_ID]}  {_title(t, game)} · {status} · {ago(t, game.updated)}",
+            f"{game.id[:SHORT_ID]}  {_title(t, game)} · {status} · {ago(t, game.updated)}",
             *wrap(", ".join(f"{name} {total}" for name, total in scores), page_width(), indent),
             indent + shown(game.log),
             "",
@@ -66,7 +64,7 @@ def forget(session: Session, arguments: Arguments) -> int:
     seats = [seat for seat in waiting if seat.id == game.id]
     if any(map(session.home.is_running, seats)):  # Before asking, and before any is given up.
         raise NodeError("already-running", game.charter.table)
-    session.say(f"{game.id[:_SHORT_ID]}  {_title(t, game)} · {game_status(t, game)}")
+    session.say(f"{game.id[:SHORT_ID]}  {_title(t, game)} · {game_status(t, game)}")
     if not arguments.has("yes") and not _confirmed(t, game):
         session.say(t("lists.kept"))
         return 0
@@ -83,14 +81,14 @@ def _title(t: Translator, game: StoredGame) -> str:
 
 def _confirmed(t: Translator, game: StoredGame) -> bool:
     if not game.solo:
-        print(t("lists.others-wait"))
-    print(t("lists.confirm"), end=" ", flush=True)
+        write(t("lists.others-wait") + "\n")
+    write(t("lists.confirm") + " ")
     try:
         answer = sys.stdin.readline() if sys.stdin else ""
     except UnicodeDecodeError:
         return False
     if not answer or not is_terminal(sys.stdin):
-        print()
+        write("\n")
     if not answer:
         raise CommandError(t("lists.no-answer"))
     return bare(answer) in YES

@@ -47,7 +47,7 @@ class Menu(Screen):
         self._tables: tuple[Listing, ...] = ()
         self._trouble = ""
         try:
-            self._waiting = [game for game in shell.session.home.games() if game.resumable]
+            self._waiting = shell.session.home.waiting()
         except NodeError as error:
             self._waiting = []
             shell.refuse(explain(shell.t, error))

@@ -1,6 +1,7 @@
 """A game's entries: judged by the referee, stored, and looked up for peers that lack them."""
 
 from collections.abc import Container
+from typing import Any
 
 from msgspec import Struct
 
@@ -111,19 +112,24 @@ class Ledger:
         self._unsaved, self._saved_size = [], len(self._log)
         return fresh
 
-    def _summarise(self) -> None:
+    def summary(self) -> dict[str, Any]:
+        """The fields of a seat's `Status` that follow from its entries."""
         referee = self.referee
-        summary = {
+        return {
             "rounds": referee.rounds,
             "totals": referee.state.totals,
             "finished": referee.winners is not None,
             "cheated": referee.conviction is not None,
         }
+
+    def _summarise(self) -> None:
+        summary = self.summary()
         if self._folder and summary != self._summary:
             self._folder.sync()
-            if referee.winners is not None:
+            if summary["finished"]:
                 self._folder.seal()
             self._folder.update(**summary)
+            self._folder.note("played")
         self._summary = summary
 
     def at(self, step: int) -> dict[int, bytes]:

@@ -1,6 +1,7 @@
 """Computer characters: pure functions of a view and some randomness.
 
-A *spec* says which one: a key of `CAST`, or ``module:name`` for a function of the player's own.
+A *spec* says which one: a key of `CAST`, or for a function of the player's own,
+``module:name`` or ``file.py:name``.
 """
 
 from functools import partial

@@ -1,41 +1,114 @@
-"""Characters that people write themselves, named ``module:name``."""
+"""Characters that people write themselves, named ``module:name`` or ``file.py:name``."""
 
+import errno
+import os
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, redirect_stdout
 from importlib import import_module, invalidate_caches
+from importlib.machinery import ModuleSpec, SourceFileLoader
+from importlib.util import find_spec, module_from_spec, spec_from_loader
 from pathlib import Path
 from random import Random
 from traceback import extract_tb
+from types import ModuleType
 from typing import Any
 
 from tablee_protocol import Character, Move, View
+from tablee_protocol.wire import digest
 
 from ..errors import NodeError
 
 
 def as_spec(text: str) -> str | None:
-    """The text as ``module:name``, if it is that, or a relative ``folder/file.py:name``."""
-    module, _, name = text.strip().partition(":")
-    module = module.replace("\\", "/").removeprefix("./").removesuffix(".py").replace("/", ".")
-    named = all(part.isidentifier() for part in (*module.split("."), name))
-    return f"{module}:{name}" if named else None
+    """The text as ``module:name`` or as ``folder/file.py:name``, if it is either."""
+    source, _, name = text.strip().strip('"').rpartition(":")
+    source = os.path.expanduser(source.strip('"').replace("\\", "/"))  # noqa: PTH111 - it never raises
+    source = source.replace("\\", "/").removeprefix("./")
+    # A spec is stored, so it cannot hold the surrogates that stand for undecodable bytes.
+    if not name.isidentifier() or any("\ud800" <= char <= "\udfff" for char in source):
+        return None
+    if source.lower().endswith(".py"):
+        return f"{source}:{name}"
+    module = _module_name(source)
+    return module and f"{module}:{name}"
+
+
+def _module_name(path: str) -> str | None:
+    parts = path.replace("/", ".").split(".")
+    return ".".join(parts) if all(part.isidentifier() for part in parts) else None
+
+
+def _file(source: str) -> Path:
+    """Where the source is, if it is the player's own file and not an installed module."""
+    named = source if source.lower().endswith(".py") else source.replace(".", "/") + ".py"
+    return Path(named).absolute()
+
+
+def _import(source: str) -> ModuleType:
+    """The player's own file wins over a module of the same name, and never replaces it."""
+    file, is_module = _file(source), not source.lower().endswith(".py")
+    _search_last(Path.cwd())
+    if not file.is_file():
+        if is_module:
+            return import_module(source)
+        raise FileNotFoundError(errno.ENOENT, os.strerror(errno.ENOENT), str(file))
+    _search_last(file.parent)
+    name = source if is_module else _module_name(source[: -len(".py")])
+    return import_module(name) if name and _leads_to(name, file) else _import_apart(file)
+
+
+def _search_last(folder: Path) -> None:
+    """Last, so that a stray file in this folder never replaces a module of the program."""
+    if str(folder) not in sys.path:
+        sys.path.append(str(folder))
+    invalidate_caches()
+
+
+def _leads_to(name: str, file: Path) -> bool:
+    """Whether importing that name gives that file. Nothing is run to find out."""
+    top, *inner = name.split(".")
+    if top == "__main__" or (found := find_spec(top)) is None:
+        return False
+    if not inner:
+        return found.origin == str(file)
+    folders = found.submodule_search_locations or ()
+    return any(Path(folder, *inner).with_suffix(".py") == file for folder in folders)
+
+
+def _import_apart(file: Path) -> ModuleType:
+    """Import the file under a name of its own, in a package that stands for its folder."""
+    package = f"_home_made_{digest('file', os.fsencode(file))[:8].hex()}"
+    name = f"{package}._character"
+    if name not in sys.modules:
+        folder = ModuleSpec(package, None, is_package=True)
+        folder.submodule_search_locations = [str(file.parent)]
+        sys.modules[package] = module_from_spec(folder)
+        loader = SourceFileLoader(name, str(file))
+        spec = spec_from_loader(name, loader)
+        assert spec is not None
+        sys.modules[name] = module_from_spec(spec)
+        try:
+            loader.exec_module(sys.modules[name])
+        except BaseException:
+            del sys.modules[name]
+            raise
+    return sys.modules[name]
 
 
 def load(spec: str) -> Character:
     """Import the character, and guard it: whatever goes wrong in it becomes a NodeError."""
-    module, _, name = spec.partition(":")
-    if (folder := str(Path.cwd())) not in sys.path:
-        # Last, so that a stray file in this folder never replaces a module of the program.
-        sys.path.append(folder)
-    invalidate_caches()
-    with _blaming(spec), redirect_stdout(sys.stderr):
-        character = getattr(import_module(module), name)
+    source, _, name = spec.rpartition(":")
+    with _blaming(spec, None), redirect_stdout(sys.stderr):
+        module = _import(source)
+        if not hasattr(module, name):
+            raise AttributeError(f"{source} has no {name}")
+        character = getattr(module, name)
     if not callable(character):
         raise NodeError("character-failed", f"{spec}: {name} is not a function")
 
     def guarded(view: View[Any], rng: Random) -> Move:
-        with _blaming(spec):
+        with _blaming(spec, getattr(module, "__file__", None)):
             move = character(view, rng)
             if move in view.moves:
                 return view.moves[view.moves.index(move)]
@@ -46,12 +119,10 @@ def load(spec: str) -> Character:
 
 
 @contextmanager
-def _blaming(spec: str) -> Iterator[None]:
+def _blaming(spec: str, file: str | None) -> Iterator[None]:
     try:
         yield
     except (Exception, SystemExit) as error:
-        module = sys.modules.get(spec.partition(":")[0])
-        file = getattr(module, "__file__", None)
         frames = [
             frame
             for frame in extract_tb(error.__traceback__)
