@@ -28,7 +28,8 @@ def decoded(data: bytes) -> str:
     )
     # The library judges readings as prose, and would take `name="É"` for Chinese, so it is told to
     # keep them all. Of those that start with a Latin character, the right one is the shortest.
-    return min(map(str, readings), key=lambda text: (text[:1] > "ÿ", len(text)), default="")
+    texts = (str(reading) for found in readings for reading in (found, *found.submatch))
+    return min(texts, key=lambda text: (text[:1] > "ÿ", len(text)), default="")
 
 
 def mended(text: str) -> str:

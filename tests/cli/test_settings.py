@@ -60,6 +60,7 @@ def test_the_file_reads_and_saves_the_same_however_it_was_written(settings_file,
     encoding=st.sampled_from(["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252"]),
 )
 @example("É", 'name="{}"', "cp1252")
+@example("ûo«n", "# {}", "cp1252")
 @example("ÉÉÉ", 'name="{}"', "utf-16-le")
 def test_a_short_file_keeps_its_accents_in_any_encoding(name, form, encoding):
     text = form.format(name)
