@@ -336,7 +336,8 @@ def test_solo_play_opens_no_socket_and_resumes(home, monkeypatch):
     seen = []
 
     async def play(enter):
-        monkeypatch.setattr(socket, "socket", None)
+        # The class stays, since Windows' event loop asks whether its own sockets are of it.
+        monkeypatch.setattr(socket.socket, "__init__", None)
         intent = Resume(home.to_resume().folder) if seen else Solo("Léa", "rami", ("random",))
         node = await enter(Node(home, intent, Options(pace=1000)))
         seen.append((await reach(node, Table, lambda table: table.step_kind == "move")).view)
