@@ -120,3 +120,10 @@ def test_resume_says_when_there_is_nothing(tablee):
     result = tablee("resume")
     assert result.code == 1
     assert "no unfinished game" in result.err
+
+
+def test_an_emoji_in_a_password_survives_the_windows_console(tablee, started, monkeypatch):
+    monkeypatch.setattr("sys.stdin.isatty", lambda: True)
+    monkeypatch.setattr("getpass.getpass", lambda prompt: "a\ud83d\udc9bb")
+    tablee("host", "--password")
+    assert started[0][0].password == "a💛b"

@@ -15,6 +15,7 @@ from .._addresses import read_address, read_interface, read_port, read_target
 from .._arguments import Arguments
 from .._errors import InputError
 from .._files import check_output, typed_path
+from .._keystrokes import typed_text
 from .._lists import damage_reports
 from .._output import is_terminal, warn
 from .._session import Session
@@ -115,7 +116,7 @@ def _password(session: Session, arguments: Arguments) -> str | None:
 def _ask_password(session: Session) -> str:
     try:
         if is_terminal(sys.stdin):
-            return getpass.getpass(session.t("usage.password-prompt") + " ")
+            return typed_text(getpass.getpass(session.t("usage.password-prompt") + " "))
         # Byte by byte: the lines that follow are moves, and belong to the console.
         line = b""
         while (byte := os.read(sys.stdin.fileno(), 1)) not in (b"", b"\n"):
