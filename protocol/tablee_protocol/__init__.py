@@ -7,8 +7,10 @@ those that the modules `huit`, `rami` and `wire` list. docs/library.md shows how
 from ._dealing.steps import StepKind
 from ._log.charter import Charter, Leaver, Player, Sequel
 from ._log.keys import SigningKey
-from ._open import OpenTable
-from ._referee import Conviction, Referee, Ruling, UnknownGameError
+from ._open_table import OpenTable
+from ._referee.referee import Referee
+from ._referee.rulings import Conviction, Ruling
+from ._referee.start import UnknownGameError
 from ._rules.cards import JOKER, PACK, SUITS, Card, Faces, Slot, Suit
 from ._rules.events import Drew, Emit, Ended, Event, Reshuffled, RoundDealt, Scored
 from ._rules.game import Game, Option, Refusal, Rules, Standing, State

@@ -4,8 +4,8 @@ from ._dealing.dealer import SecretDealer
 from ._dealing.steps import CheatError
 from ._log.entry import MAX_ENTRY, Body, sign
 from ._log.keys import SigningKey
-from ._moves import MoveStep
-from ._referee import Referee
+from ._referee.referee import Referee, progress_of
+from ._referee.steps import MoveStep
 from ._rules.cards import Card, Slot
 from ._rules.game import Refusal, State
 from ._rules.match import NOT_YOUR_TURN, IllegalMoveError
@@ -18,8 +18,8 @@ class Seat:
 
     ``seed`` is 32 secret random bytes, from which all of the seat's cryptographic secrets derive;
     with the key and the log, it restores the seat. Store each entry that a seat returns before
-    you send it, and give it to every referee, its own included. With another seed than the one
-    that it has played with, it raises ValueError rather than sign what would convict it.
+    you send it, and give it to every referee, its own included. Entries made from another seed than
+    the one that it has played with would convict it, so it raises ValueError instead.
 
     ``number`` is its place among the charter's players.
     """
@@ -31,32 +31,32 @@ class Seat:
         if len(seed) != 32:
             raise ValueError("a seed is 32 random bytes")
         self.number = keys.index(key.public)
-        self._referee, self._key, self._seed = referee, key, seed
+        self._progress, self._key, self._seed = progress_of(referee), key, seed
         self._faces: dict[Slot, Card] = {}
-        self._round: SecretDealer[Card] | None = None
+        self._dealer: SecretDealer[Card] | None = None
         self._signed_step = -1
 
     def view(self) -> View[State]:
         """All that this seat may know now."""
-        asked = isinstance(self._referee._step, MoveStep) and self._owes()
-        return self._referee._match.view(self.number, self._own_faces(), asked)
+        asked = isinstance(self._progress.step, MoveStep) and self._owes()
+        return self._progress.match.view(self.number, self._own_faces(), asked)
 
     def owed(self) -> bytes | None:
         """The entry that the dealing needs from this seat now, if any. It is returned once."""
-        step = self._referee._step
+        step = self._progress.step
         if step is None or not self._owes():
             return None
-        self._follow_round()
-        payload = step.payload(self._referee._context(self.number), self._seed)
+        self._current_dealer()
+        payload = step.payload(self._progress.context(self.number), self._seed)
         return None if payload is None else self._sign(payload)
 
     def play(self, move: Move) -> bytes:
         """The entry for a move. Raises IllegalMoveError, and signs nothing, if it is refused."""
-        step = self._referee._step
+        step = self._progress.step
         if not isinstance(step, MoveStep) or not self._owes():
             raise IllegalMoveError(NOT_YOUR_TURN)
-        context = self._referee._context(self.number)
-        choice = self._referee._match.choice(self.number, move, self.view().faces)
+        context = self._progress.context(self.number)
+        choice = self._progress.match.choice(self.number, move, self.view().faces)
         payload = step.payload_for(context, self._seed, choice)
         try:
             # A move that is legal but ill-typed (1 for True) would convict the seat that signs it.
@@ -66,26 +66,28 @@ class Seat:
         return self._sign(payload)
 
     def _owes(self) -> bool:
-        return self.number in self._referee.awaiting and self._signed_step < self._referee.step
+        progress = self._progress
+        return self.number in progress.awaiting and self._signed_step < progress.chain.step
 
     def _sign(self, payload: bytes) -> bytes:
-        referee = self._referee
-        entry = sign(self._key, Body(referee.id, referee.step, referee.head, self.number, payload))
+        place = self._progress.context(self.number)
+        entry = sign(self._key, Body(place.game, place.step, place.parent, place.seat, payload))
         if len(entry) > MAX_ENTRY:
             raise RuntimeError("the game asks for a shuffle or a move that is too large for a log")
-        self._signed_step = referee.step
+        self._signed_step = place.step
         return entry
 
-    def _follow_round(self) -> SecretDealer[Card]:
-        dealer = self._referee._dealer
-        if dealer is not self._round:
-            dealer.check_seed(self._referee._context(self.number), self._seed)
-            self._round, self._faces = dealer, {}
+    def _current_dealer(self) -> SecretDealer[Card]:
+        """The round's dealer. At a new round, check the seed and forget the last round's faces."""
+        dealer = self._progress.dealer
+        if dealer is not self._dealer:
+            dealer.check_seed(self._progress.context(self.number), self._seed)
+            self._dealer, self._faces = dealer, {}
         return dealer
 
     def _own_faces(self) -> dict[Slot, Card]:
-        dealer, context = self._follow_round(), self._referee._context(self.number)
-        public = self._referee._match.faces
+        dealer, context = self._current_dealer(), self._progress.context(self.number)
+        public = self._progress.match.faces
         for slot in dealer.given_to(self.number):
             if slot not in self._faces and slot not in public:
                 self._faces[slot] = dealer.peek(context, self._seed, slot)

@@ -11,11 +11,12 @@ from ._log.charter import Charter
 from ._log.codec import DecodeError, decode
 from ._log.entry import Entry
 from ._log.file import FileFlaw, LogError, Readable, read_records
-from ._referee import Referee, UnknownGameError
+from ._referee.referee import Referee, progress_of
+from ._referee.start import UnknownGameError, find_game
 from ._rules.game import Game
 from ._rules.view import Round
 
-_Kind: TypeAlias = Literal["finished", "cheated", "damaged", "unreadable", "unfinished"]
+_VerdictKind: TypeAlias = Literal["finished", "cheated", "damaged", "unreadable", "unfinished"]
 
 Flaw: TypeAlias = Literal[
     FileFlaw, "unknown-game", "bad-charter", "bad-entry", "broken-chain", "unexpected-head"
@@ -30,7 +31,7 @@ class Verdict(Struct, frozen=True, kw_only=True):
     where the culprit cheated, or where the damage begins; ``reason`` names what went wrong.
     """
 
-    kind: _Kind
+    kind: _VerdictKind
     charter: Charter | None = None
     head: bytes | None = None
     rounds: int | None = None
@@ -51,6 +52,7 @@ def verify(
 ) -> Verdict:
     """Judge a log, in a binary file or as bytes, as one of ``games``. No content makes it raise.
 
+    Its game is the first of ``games`` with the charter's name and revision; no later one is read.
     With ``expect``, a head that does not begin with those bytes is damage. ``on_round`` is called
     with each round that was opened and found sound.
     """
@@ -60,18 +62,22 @@ def verify(
     except StopIteration:
         return _unjudged("unreadable", "torn")
     except LogError as error:
-        kind: _Kind = "damaged" if error.reason == "bad-record" else "unreadable"
+        kind: _VerdictKind = "damaged" if error.reason == "bad-record" else "unreadable"
         return _unjudged(kind, error.reason)
     except DecodeError:
         return _unjudged("damaged", "bad-charter")
     try:
-        referee = Referee(charter, games, on_round=on_round)
-    except ValueError as error:
-        if isinstance(error, UnknownGameError) and not _names_another_game(records, charter):
-            return _unjudged("unreadable", "unknown-game", charter)
+        game = find_game(charter, games)
+    except UnknownGameError:
+        if _names_another_game(records, charter):
+            return _unjudged("damaged", "bad-charter")
+        return _unjudged("unreadable", "unknown-game", charter)
+    try:
+        referee = Referee(charter, [game], on_round=on_round)
+    except ValueError:
         return _unjudged("damaged", "bad-charter")
-    flaw, step = _follow(referee, records)
-    referee._match.report_round()
+    flaw, step = _judge_entries(referee, records)
+    progress_of(referee).match.report_round()  # The log may stop before a round's buy-backs.
     verdict = _verdict(referee, flaw, step)
     if (
         expect
@@ -83,28 +89,28 @@ def verify(
     return verdict
 
 
-def _unjudged(kind: _Kind, flaw: Flaw, charter: Charter | None = None) -> Verdict:
+def _unjudged(kind: _VerdictKind, flaw: Flaw, charter: Charter | None = None) -> Verdict:
     """The verdict on a log whose entries were never reached."""
     return Verdict(kind=kind, charter=charter, reason=flaw)
 
 
 def _names_another_game(records: Iterator[bytes], charter: Charter) -> bool:
-    """Tells a charter that was altered from one for a game that the caller lacks."""
+    """Whether the first entry names another id, which shows that the charter was altered."""
     try:
         return Entry.read(next(records)).body.game != charter.id
     except (StopIteration, LogError, DecodeError):
         return False
 
 
-def _follow(referee: Referee, records: Iterator[bytes]) -> tuple[Flaw | None, int]:
+def _judge_entries(referee: Referee, records: Iterator[bytes]) -> tuple[Flaw | None, int]:
     """Give the referee every entry, up to a conviction. Returns the log's flaw, and its step."""
     last = (-1, -1)
     try:
         for data in records:
             open_step = referee.step
             ruling = referee.add(data)
-            # A view needs the history, a verdict does not: dropping it keeps memory flat.
-            referee._match.history.clear()
+            # Only views need the history. Dropping it lets a long log be checked in little memory.
+            progress_of(referee).match.history.clear()
             if referee.conviction:
                 break
             if ruling.step is None or ruling.seat is None:

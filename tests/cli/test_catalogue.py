@@ -9,14 +9,17 @@ from typing import get_args
 import pytest
 
 import tablee_cli
-import tablee_protocol
 from tablee_cli._i18n import CATALOGUE, LANGUAGES, Translator, load_area
 from tablee_cli._usage import COMMANDS, MENU, OPTIONS
 from tablee_node.errors import Reason
+from tablee_protocol._referee.rulings import Cheat
+from tablee_protocol._rules.match import CommonRule
+from tablee_protocol._verify import Flaw
+from tablee_protocol.huit._terms import HuitRule
+from tablee_protocol.rami._terms import RamiRule
 
 AREAS = sorted({path.stem for path in CATALOGUE.glob("*/*.toml")})
 SOURCES = sorted(Path(tablee_cli.__file__).parent.rglob("*.py"))
-PROTOCOL = Path(tablee_protocol.__file__).parent
 KEY = re.compile(rf"({'|'.join(AREAS)})\.[\w.*-]+")
 
 
@@ -38,10 +41,6 @@ def nodes(path):
     return ast.walk(ast.parse(path.read_text(encoding="utf-8")))
 
 
-def strings(node):
-    return [n.value for n in ast.walk(node) if isinstance(n, ast.Constant) and type(n.value) is str]
-
-
 def keys_in(path):
     """Each string that looks like a key, with ``*`` for the parts of an f-string."""
     for node in nodes(path):
@@ -51,12 +50,6 @@ def keys_in(path):
             text = node.value if isinstance(node, ast.Constant) else None
         if isinstance(text, str) and KEY.fullmatch(text) and not text.endswith(".toml"):
             yield text
-
-
-def hyphenated(*files):
-    """Rules and flaws are named in lower case with hyphens, and nothing else in these files is."""
-    trees = [ast.parse((PROTOCOL / file).read_text(encoding="utf-8")) for file in files]
-    return {s for tree in trees for s in strings(tree) if re.fullmatch(r"[a-z]+(-[a-z]+)+", s)}
 
 
 @pytest.mark.parametrize("area", AREAS)
@@ -117,22 +110,13 @@ def test_every_reason_of_the_node_is_explained():
 
 
 def test_every_refusal_names_its_rule():
-    rules = hyphenated("huit.py", "rami.py", "_melds.py", "_rules/match.py") - {"spade-ace"}
-    assert len(rules) > 30
+    # A typed move is never malformed, so that rule has no text.
+    rules = {*get_args(CommonRule), *get_args(HuitRule), *get_args(RamiRule)} - {"malformed"}
     assert [rule for rule in rules if f"refusals.{rule}" not in texts("en")] == []
 
 
 def test_every_reason_of_a_verdict_is_explained():
-    flaws = hyphenated("_verify.py", "_log/file.py") | {"torn"}
-    cheats = {
-        reason
-        for path in PROTOCOL.rglob("*.py")
-        for node in nodes(path)
-        if isinstance(node, ast.Call)
-        and getattr(node.func, "id", "") in ("CheatError", "Conviction")
-        for reason in strings(node)
-    }
-    assert {"bad-entry", "two-stories", "false-shuffle"} <= flaws | cheats
+    flaws, cheats = get_args(Flaw), get_args(Cheat)
     wanted = [f"verdict.flaw.{flaw}" for flaw in flaws] + [f"verdict.cheat.{c}" for c in cheats]
     assert [key for key in wanted if key not in texts("en")] == []
 

@@ -29,6 +29,7 @@ with watched:
 
     from tablee_protocol import Charter, Choice, Chosen, Referee, Sequel, View, huit, wire
     from tablee_protocol._log.entry import Body, sign
+    from tablee_protocol._referee.referee import progress_of
     from tests.protocol.support import GAMES, HUIT, RAMI, Table, body_of, judged, log_of, records_of
 
 
@@ -44,11 +45,12 @@ class Moment(NamedTuple):
 def _paused(referee):
     """A copy that can judge the open step without touching the original."""
     paused = copy.copy(referee)
-    paused._chain, paused._judged = copy.copy(referee._chain), dict(referee._judged)
-    paused._chain.open = dict(referee._chain.open)
-    paused._chain._closed = list(referee._chain._closed)
-    paused._script = _one_more_step(referee._step)
-    next(paused._script)
+    paused._progress = progress = copy.copy(progress_of(referee))
+    progress.chain, progress.judged = copy.copy(progress.chain), dict(progress.judged)
+    progress.chain.open = dict(progress.chain.open)
+    progress.chain._closed = list(progress.chain._closed)
+    progress._steps = _one_more_step(progress.step)
+    next(progress._steps)
     return paused
 
 
@@ -80,7 +82,7 @@ def moments():
     ):
         while table.referee.awaiting:
             referee, view = _paused(table.referee), table.view()
-            referee._step = _kept(referee._step)
+            progress_of(referee).step = _kept(table.progress.step)
             table.step()
             kinds = frozenset(map(type, view.moves))
             alike = found.setdefault((table.game.name, referee.step_kind, kinds), [])
@@ -163,8 +165,8 @@ def proven_move(data):
     if view.moves:
         held = dict(zip(view.hand, view.state.hands[body.seat], strict=True))
         slots = tuple(held.get(card, held[view.hand[0]]) for card in move.shown() if held)
-        choice, context = Choice(body.seat, move, slots), referee._context(body.seat)
-        payload = referee._step.payload_for(context, table.seeds[body.seat], choice)
+        choice, context = Choice(body.seat, move, slots), progress_of(referee).context(body.seat)
+        payload = progress_of(referee).step.payload_for(context, table.seeds[body.seat], choice)
         status = _send(moment, replace(body, payload=payload))
         assert status == "accepted" or move not in view.moves
 

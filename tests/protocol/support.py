@@ -23,6 +23,7 @@ from tablee_protocol import (
 )
 from tablee_protocol._log.entry import Body, Entry, sign
 from tablee_protocol._log.file import HEADER
+from tablee_protocol._referee.referee import progress_of
 from tablee_protocol.huit import HUIT
 from tablee_protocol.rami import RAMI, Meld
 
@@ -69,6 +70,7 @@ class Table:
         )
         self.rounds = []
         self.referee = Referee(self.charter, [game], on_round=self.rounds.append)
+        self.progress = progress_of(self.referee)
         self.seats = [
             Seat(self.referee, *secrets) for secrets in zip(self.keys, self.seeds, strict=True)
         ]
@@ -110,11 +112,11 @@ class Table:
         return self.run(lambda table: table.referee.step_kind == kind)
 
     def context(self, seat):
-        return self.referee._context(seat)
+        return self.progress.context(seat)
 
     def payload(self, seat):
         """What the seat would honestly publish in this step of the dealing."""
-        return self.referee._step.payload(self.context(seat), self.seeds[seat])
+        return self.progress.step.payload(self.context(seat), self.seeds[seat])
 
     def forge(self, seat, payload, step=None):
         """A properly signed entry, for the open step or an earlier one."""
@@ -129,7 +131,7 @@ class Table:
             held = dict(zip(view.hand, view.state.hands[seat], strict=True))
             slots = tuple(held[card] for card in move.shown())
         choice = Choice(seat, move, slots)
-        step = self.referee._step
+        step = self.progress.step
         return self.forge(seat, step.payload_for(self.context(seat), self.seeds[seat], choice))
 
     def verdict(self, **options):

@@ -3,6 +3,7 @@
 import ast
 import inspect
 import io
+import pickle
 import re
 import subprocess
 import sys
@@ -106,6 +107,24 @@ def test_public_classes_and_functions_are_documented():
         if name[0] != "_" and (callable(member) or isinstance(member, property))
     ]
     assert [member for member in members if not inspect.getdoc(getattr(*member))] == []
+
+
+def test_every_class_has_a_docstring_and_no_function_imports():
+    for path in Path(tablee_protocol.__file__).parent.rglob("*.py"):
+        for node in ast.walk(ast.parse(path.read_bytes())):
+            if isinstance(node, ast.ClassDef):
+                assert ast.get_docstring(node), node.name
+            elif isinstance(node, ast.FunctionDef):
+                imports = [n for n in ast.walk(node) if isinstance(n, ast.Import | ast.ImportFrom)]
+                assert not imports, node.name
+
+
+@pytest.mark.parametrize("game", [huit.HUIT, rami.RAMI], ids=["huit", "rami"])
+def test_views_pickle_with_their_game_and_print_no_module(game):
+    table = OpenTable(game, 2, Random(0))
+    view = table.view(table.awaiting[0])
+    assert pickle.loads(pickle.dumps((game, view))) == (game, view)
+    assert "tablee_protocol" not in repr(view)
 
 
 def test_manual_lists_exactly_the_public_names():

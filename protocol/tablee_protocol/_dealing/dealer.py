@@ -10,20 +10,30 @@ from .._hashing import digest
 from . import elgamal, group
 from .elgamal import Cipher
 from .group import Point
-from .steps import WRONG_SEED, CheatError, Commit, Disclose, Mix, Reveal, RoundKeys, Script, Share
+from .steps import (
+    WRONG_SEED,
+    CheatError,
+    CommitStep,
+    OpenStep,
+    RevealStep,
+    RoundKeys,
+    Script,
+    ShareStep,
+    ShuffleStep,
+)
 from .transcript import Context
 
 Face = TypeVar("Face", bound=str)
 
 
-class _Hidden(Struct):
+class _HiddenSlot(Struct):
     """A slot's ciphertext, and the shares of it that have been published."""
 
     cipher: Cipher
     shares: dict[Context, Point] = {}
 
 
-class _Shuffled(Struct, frozen=True):
+class _ShuffleRecord(Struct, frozen=True):
     """A shuffle as the audit needs it: what went in, and the deck after each seat."""
 
     cards: Counter[Point]
@@ -32,26 +42,29 @@ class _Shuffled(Struct, frozen=True):
 
 
 class SecretDealer(Generic[Face]):
-    """Its scripts yield the steps that answer a game's needs. ``faces`` are those known to all."""
+    """The public record of one round's dealing: its keys, ciphertexts and shares.
+
+    Its scripts yield the steps that answer a game's needs. ``faces`` are those known to all.
+    """
 
     def __init__(self, origin: bytes) -> None:
         self.faces: dict[int, Face] = {}
         self._round = RoundKeys(origin)
         self._keys: dict[int, Point] = {}
         self._joint_key: Point = None
-        self._labels: dict[Point, Face] = {}
-        self._hidden: dict[int, _Hidden] = {}
+        self._face_of_point: dict[Point, Face] = {}
+        self._hidden: dict[int, _HiddenSlot] = {}
         self._given: dict[int, list[int]] = {}
-        self._shuffles: list[_Shuffled] = []
+        self._shuffles: list[_ShuffleRecord] = []
 
     def begin(self, seats: tuple[int, ...]) -> Script[int]:
         """Make the round's key by commit and reveal; return a lot that no seat chose."""
-        commitments = yield Commit(seats, self._round)
-        reveals = yield Reveal(seats, self._round, {c.seat: h for c, h in commitments.items()})
+        commitments = yield CommitStep(seats, self._round)
+        reveals = yield RevealStep(seats, self._round, {c.seat: h for c, h in commitments.items()})
         self._keys = {context.seat: key for context, (key, _) in reveals.items()}
         self._joint_key = group.add(*self._keys.values())
         if self._joint_key is None:
-            # Shares are committed to, so they cancel only if every seat is in on it.
+            # Each key share was committed to unseen, so they cancel only if all the seats collude.
             raise CheatError(list(reveals)[-1], "false-reveal")
         nonces = group.encode_scalars(nonce for _, nonce in reveals.values())
         return int.from_bytes(digest("lot", self._round.origin, nonces))
@@ -62,20 +75,23 @@ class SecretDealer(Generic[Face]):
             self.faces.update(zip(slots, faces, strict=True))
             return
         deck = [elgamal.face_up(face) for face in faces]
-        self._labels.update({card.body: face for card, face in zip(deck, faces, strict=True)})
+        self._face_of_point.update(
+            {card.body: face for card, face in zip(deck, faces, strict=True)}
+        )
         cards = Counter(card.body for card in deck)
         decks: dict[Context, list[Cipher]] = {}
         for seat in self._keys:
-            mixed = yield Mix((seat,), self._joint_key, deck)
+            mixed = yield ShuffleStep((seat,), self._joint_key, deck)
             decks |= mixed
             (deck,) = mixed.values()
-        self._shuffles.append(_Shuffled(cards, slots, decks))
-        self._hidden.update(zip(slots, map(_Hidden, deck), strict=True))
+        self._shuffles.append(_ShuffleRecord(cards, slots, decks))
+        self._hidden.update(zip(slots, map(_HiddenSlot, deck), strict=True))
 
     def deal(self, readers: Sequence[tuple[int, int | None]]) -> Script[None]:
-        """For each slot, have all publish their shares but its reader; None shows it to all.
+        """Have every seat but a slot's reader publish its share. No reader shows the slot to all.
 
-        A hidden slot must come here once: the shares for two readers would show it to all.
+        A hidden slot must be dealt only once, since the shares published for two different readers
+        would together show it to everyone.
         """
         hidden = [(slot, reader) for slot, reader in readers if slot not in self.faces]
         owed = {seat: [slot for slot, reader in hidden if reader != seat] for seat in self._keys}
@@ -86,13 +102,13 @@ class SecretDealer(Generic[Face]):
             if reader is not None:
                 self._given.setdefault(reader, []).append(slot)
 
-    def _share_step(self, owed: Mapping[int, Sequence[int]]) -> Share | None:
+    def _share_step(self, owed: Mapping[int, Sequence[int]]) -> ShareStep | None:
         masks = {
             seat: [self._hidden[slot].cipher.mask for slot in slots]
             for seat, slots in owed.items()
             if slots
         }
-        return Share(self._round, self._keys, masks) if masks else None
+        return ShareStep(self._round, self._keys, masks) if masks else None
 
     def keep(self, context: Context, shares: Mapping[int, Point]) -> None:
         """Record a seat's checked shares, and turn up each card that now has them all."""
@@ -104,7 +120,9 @@ class SecretDealer(Generic[Face]):
     def read(self, slot: int, last_share: Point) -> Face:
         """The face of a slot, given the one share of it that is not published."""
         hidden = self._hidden[slot]
-        return self._labels[elgamal.unmask(hidden.cipher, [*hidden.shares.values(), last_share])]
+        return self._face_of_point[
+            elgamal.unmask(hidden.cipher, [*hidden.shares.values(), last_share])
+        ]
 
     def given_to(self, seat: int) -> Sequence[int]:
         """The hidden slots that were dealt to this seat, whether or not it has shown them since."""
@@ -137,7 +155,7 @@ class SecretDealer(Generic[Face]):
 
     def open(self) -> Script[None]:
         """Turn up every card, and check the shuffles and shares again without their proofs."""
-        disclosed = yield Disclose(self._round, self._keys)
+        disclosed = yield OpenStep(self._round, self._keys)
         secrets = {context.seat: secret for context, secret in disclosed.items()}
         joint_secret = sum(secrets.values())
 
@@ -152,7 +170,10 @@ class SecretDealer(Generic[Face]):
                 )
                 raise CheatError(next(wrong), "false-shuffle")
             for slot, point in zip(shuffled.slots, points, strict=True):
-                if self.faces.setdefault(slot, self._labels[point]) != self._labels[point]:
+                if (
+                    self.faces.setdefault(slot, self._face_of_point[point])
+                    != self._face_of_point[point]
+                ):
                     raise CheatError(self._false_sharer(slot, secrets), "false-share")
 
     def _false_sharer(self, slot: int, secrets: Mapping[int, int]) -> Context:

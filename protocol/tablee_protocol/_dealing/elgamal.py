@@ -9,7 +9,7 @@ from .transcript import Context, Transcript
 
 
 class Cipher(NamedTuple):
-    """(ρ·G, M + ρ·Y): the card M under the key Y."""
+    """An ElGamal ciphertext, (ρ·G, M + ρ·Y), of the card M under the key Y."""
 
     mask: Point
     body: Point
@@ -63,7 +63,7 @@ def _shares_transcript(
     return Transcript("shares", context, *map(encode_points, ([key], masks, shares)))
 
 
-def _fold(transcript: Transcript, points: Sequence[Point]) -> Point:
+def _weighted_sum(transcript: Transcript, points: Sequence[Point]) -> Point:
     """Σ wᵢ·points[i]. The first weight is 1, so a lone point is its own sum."""
     return points[0] if len(points) == 1 else public_sum(transcript.weights(len(points)), points)
 
@@ -72,7 +72,7 @@ def prove_shares(context: Context, seed: bytes, secret: int, masks: Sequence[Poi
     """The share x·mask of each card, with one batched Chaum-Pedersen proof for them all."""
     shares = [times(secret, mask) for mask in masks]
     transcript = _shares_transcript(context, times_g(secret), masks, shares)
-    folded = _fold(transcript, masks)
+    folded = _weighted_sum(transcript, masks)
     (k,) = transcript.secrets(seed, "nonce", 1)
     transcript.add(encode_points([times_g(k), times(k, folded)]))
     e = transcript.challenge("e")
@@ -83,7 +83,7 @@ def verify_shares(context: Context, key: Point, masks: Sequence[Point], data: by
     """The shares. Raises ValueError unless each is its mask times the secret of ``key``."""
     shares, (e, s) = group.decode(data, len(masks), 2)
     transcript = _shares_transcript(context, key, masks, shares)
-    folded = [_fold(transcript, masks), _fold(transcript, shares)]
+    folded = [_weighted_sum(transcript, masks), _weighted_sum(transcript, shares)]
     transcript.add(encode_points([public_sum([s, -e], [G, key]), public_sum([s, -e], folded)]))
     if transcript.challenge("e") != e:
         raise ValueError("false share")

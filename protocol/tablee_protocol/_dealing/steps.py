@@ -26,7 +26,7 @@ RuleName = NewType("RuleName", str)
 
 
 class CheatError(Exception):
-    """What a seat signed at some step breaks the protocol or the rules."""
+    """A breach of the protocol or of the rules, in what a seat signed at ``context``."""
 
     def __init__(self, context: Context, reason: PayloadFault | RuleName) -> None:
         super().__init__(reason)
@@ -63,7 +63,10 @@ Script: TypeAlias = Generator[Step, dict[Context, Any], T]
 
 
 class RoundKeys(Struct, frozen=True):
-    """Derives each seat's secrets for the round that began after the step hashed as ``origin``."""
+    """The derivation of each seat's secrets for one round.
+
+    ``origin`` is the parent of the round's first step, so no two rounds have the same secrets.
+    """
 
     origin: bytes
 
@@ -81,7 +84,9 @@ class RoundKeys(Struct, frozen=True):
         return digest("commitment", context.game, self.origin, context.seat.to_bytes(1), *opening)
 
 
-class Commit(Struct, frozen=True):
+class CommitStep(Struct, frozen=True):
+    """The step in which each seat commits to its key share and nonce, before it sees any other."""
+
     kind: ClassVar[StepKind] = "commit"
     seats: tuple[int, ...]
     round: RoundKeys
@@ -96,7 +101,9 @@ class Commit(Struct, frozen=True):
         return payload
 
 
-class Reveal(Struct, frozen=True):
+class RevealStep(Struct, frozen=True):
+    """The step in which each seat reveals what it committed to, with a proof of its secret."""
+
     kind: ClassVar[StepKind] = "reveal"
     seats: tuple[int, ...]
     round: RoundKeys
@@ -117,7 +124,9 @@ class Reveal(Struct, frozen=True):
         return key, nonce
 
 
-class Mix(Struct, frozen=True):
+class ShuffleStep(Struct, frozen=True):
+    """The step in which one seat shuffles the deck, and proves that it holds the same cards."""
+
     kind: ClassVar[StepKind] = "shuffle"
     seats: tuple[int]
     key: Point
@@ -131,8 +140,8 @@ class Mix(Struct, frozen=True):
             return shuffle.verify(context, self.key, self.deck, payload)
 
 
-class Share(Struct, frozen=True):
-    """Each seat in ``masks`` publishes its share of each of those cards."""
+class ShareStep(Struct, frozen=True):
+    """The step in which each seat in ``masks`` publishes its share of each of those cards."""
 
     kind: ClassVar[StepKind] = "share"
     round: RoundKeys
@@ -153,8 +162,8 @@ class Share(Struct, frozen=True):
             return elgamal.verify_shares(context, key, masks, payload)
 
 
-class Disclose(Struct, frozen=True):
-    """The round is over: each seat publishes its secret."""
+class OpenStep(Struct, frozen=True):
+    """The step that ends a round, in which each seat publishes its secret."""
 
     kind: ClassVar[StepKind] = "open"
     round: RoundKeys

@@ -5,12 +5,12 @@ from msgspec import Struct
 from .._hashing import expand
 from .group import ORDER
 
-_WIDE = 48  # 128 bits more than the order, so that reducing leaves no usable bias.
-_WEIGHT = 16
+_BYTES_PER_SCALAR = 48  # 128 bits more than the order, so that reducing leaves no usable bias.
+_BYTES_PER_WEIGHT = 16
 
 
 class Context(Struct, frozen=True):
-    """Where in which game a seat speaks. A proof made for one context fails in any other."""
+    """The place of an entry: its game, step, parent and seat. A proof holds in no other place."""
 
     game: bytes
     step: int
@@ -27,7 +27,10 @@ def _numbers(data: bytes, size: int) -> list[int]:
 
 def _scalars(count: int, tag: str, *parts: bytes) -> list[int]:
     """Scalars that are never zero."""
-    return [1 + n % (ORDER - 1) for n in _numbers(expand(count * _WIDE, tag, *parts), _WIDE)]
+    return [
+        1 + n % (ORDER - 1)
+        for n in _numbers(expand(count * _BYTES_PER_SCALAR, tag, *parts), _BYTES_PER_SCALAR)
+    ]
 
 
 class Transcript:
@@ -45,8 +48,8 @@ class Transcript:
 
     def weights(self, count: int) -> list[int]:
         """Weights that fold ``count`` equations into one: 1, then 128-bit numbers."""
-        stream = expand((count - 1) * _WEIGHT, f"{self._kind}/weights", *self._parts)
-        return [1, *_numbers(stream, _WEIGHT)]
+        stream = expand((count - 1) * _BYTES_PER_WEIGHT, f"{self._kind}/weights", *self._parts)
+        return [1, *_numbers(stream, _BYTES_PER_WEIGHT)]
 
     def secrets(self, seed: bytes, name: str, count: int) -> list[int]:
         """The prover's own random scalars.

@@ -16,7 +16,8 @@ MAX_NAME = 40
 MAX_SEATS = 16
 
 Name: TypeAlias = Annotated[str, Meta(max_length=MAX_NAME)]
-_CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff]")  # UTF-8 has no surrogates.
+# Surrogates are refused along with the controls, because UTF-8 cannot encode them.
+_CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff]")
 
 
 def _check_name(name: str) -> None:
@@ -65,7 +66,10 @@ class Sequel(Struct, frozen=True, array_like=True):
 
 
 class Charter(Struct, frozen=True, kw_only=True, array_like=True):
-    """``rules`` gives every option, as `Game.settle` returns them; ``table`` is only a label."""
+    """The agreement that starts a game: who plays what, by which rules.
+
+    ``rules`` gives every option, as `Game.settle` returns them; ``table`` is only a label.
+    """
 
     format: int = FORMAT
     suite: Name = SUITE

@@ -17,7 +17,7 @@ class DecodeError(ValueError):
     """Bytes that are not the one encoding of a value of the expected type."""
 
 
-def _plain(value: object) -> object:
+def _to_builtin(value: object) -> object:
     if isinstance(value, Mapping):
         return dict(value)
     if not isinstance(value, str):
@@ -25,7 +25,7 @@ def _plain(value: object) -> object:
     return str(value)
 
 
-def _special_text(kind: Callable[[str], object], value: object) -> object:
+def _to_str_subclass(kind: Callable[[str], object], value: object) -> object:
     if not isinstance(value, str):
         raise TypeError("expected a string")
     return kind(value)
@@ -33,15 +33,18 @@ def _special_text(kind: Callable[[str], object], value: object) -> object:
 
 def encode(value: object) -> bytes:
     """Encode msgspec structs, tuples, mappings, bytes, strings, integers, booleans and None."""
-    plain = msgspec.to_builtins(value, builtin_types=(bytes,), enc_hook=_plain)
+    plain = msgspec.to_builtins(value, builtin_types=(bytes,), enc_hook=_to_builtin)
     data: bytes = msgpack.packb(plain)
     return data
 
 
 @lru_cache(maxsize=64)
-def _holder(kind: Any) -> Any:
-    """A struct of one such field: msgspec studies a struct's types once, and others every time."""
-    return msgspec.defstruct("Holder", [("value", kind)], array_like=True)
+def _wrapper_struct(kind: Any) -> Any:
+    """A struct whose one field has that type.
+
+    It is only for speed: msgspec analyses a struct's types once, but a bare type at every call.
+    """
+    return msgspec.defstruct("Wrapper", [("value", kind)], array_like=True)
 
 
 @overload
@@ -55,15 +58,15 @@ def decode(data: bytes, kind: Any) -> Any:
             data, use_list=False, max_array_len=MAX_ITEMS, max_map_len=MAX_ITEMS, max_ext_len=0
         )
         value = msgspec.convert(
-            [plain], _holder(kind), builtin_types=(bytes,), dec_hook=_special_text
+            [plain], _wrapper_struct(kind), builtin_types=(bytes,), dec_hook=_to_str_subclass
         ).value
         # This refuses duplicate keys, padded integers, and fields left out or added.
         is_canonical = encode(value) == data
     except RecursionError:
         raise DecodeError("nested too deeply") from None
     except (ValueError, TypeError, msgpack.UnpackException, msgspec.ValidationError) as error:
-        without_holder = str(error).replace("`$[0]", "`$")
-        raise DecodeError(without_holder or "not msgpack") from None
+        without_wrapper = str(error).replace("`$[0]", "`$")
+        raise DecodeError(without_wrapper or "not msgpack") from None
     if not is_canonical:
         raise DecodeError("not in its canonical encoding")
     return value

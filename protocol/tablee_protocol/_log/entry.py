@@ -12,6 +12,8 @@ MAX_ENTRY = 32_768
 
 
 class Body(Struct, frozen=True, array_like=True):
+    """The signed part of an entry: its place in a game, and its payload."""
+
     game: Bytes32
     step: Annotated[int, Meta(ge=0)]
     parent: Bytes32
@@ -20,7 +22,10 @@ class Body(Struct, frozen=True, array_like=True):
 
 
 class Entry(Struct, frozen=True):
-    """``data`` is the encoded body, then its signature. The identity leaves the signature out."""
+    """An entry as it was read, whose signature has yet to be checked.
+
+    ``data`` is the encoded body, then the signature. ``identity`` is the hash of the body alone.
+    """
 
     data: bytes
     body: Body
@@ -28,7 +33,7 @@ class Entry(Struct, frozen=True):
 
     @classmethod
     def read(cls, data: bytes) -> "Entry":
-        """Raises DecodeError."""
+        """The entry that these bytes hold. Raises DecodeError."""
         if len(data) > MAX_ENTRY:
             raise DecodeError("entry too large")
         signed = data[:-SIGNATURE_SIZE]

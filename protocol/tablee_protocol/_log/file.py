@@ -23,7 +23,7 @@ class Readable(Protocol):
 
 
 class LogError(ValueError):
-    """A file that stops being a log. ``torn`` is a last record that was only cut short."""
+    """A fault in a log's header or framing. ``torn`` is a last record that was only cut short."""
 
     def __init__(self, reason: FileFlaw) -> None:
         super().__init__(reason)

@@ -40,7 +40,8 @@ def is_sound_key(key: bytes) -> bool:
     y = int.from_bytes(key, "little") % 2**255
     if len(key) != 32 or y == 1 or y >= _FIELD:
         return False
-    # X25519 clears the cofactor and refuses a zero result: that is the test, on the same point.
+    # X25519 multiplies by the cofactor and refuses a zero result, so an exchange with the same
+    # point, in its Montgomery form, fails exactly when that point has a small order.
     u = (1 + y) * pow(1 - y, -1, _FIELD) % _FIELD
     point = X25519PublicKey.from_public_bytes(u.to_bytes(32, "little"))
     try:

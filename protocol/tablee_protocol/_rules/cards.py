@@ -41,7 +41,7 @@ class Card(str):
         return Card, (str(self),)
 
 
-def _print(name: str, rank: int, suit: str) -> Card:
+def _make_card(name: str, rank: int, suit: str) -> Card:
     card = str.__new__(Card, name)
     str.__setattr__(card, "rank", rank)
     str.__setattr__(card, "suit", suit)
@@ -49,9 +49,9 @@ def _print(name: str, rank: int, suit: str) -> Card:
 
 
 PACK: tuple[Card, ...] = tuple(
-    _print(name + suit, rank, suit) for suit in SUITS for rank, name in enumerate(_RANKS, 1)
+    _make_card(name + suit, rank, suit) for suit in SUITS for rank, name in enumerate(_RANKS, 1)
 )
-JOKER: Card = _print("JOKER", 0, "")
+JOKER: Card = _make_card("JOKER", 0, "")
 _BY_NAME: dict[str, Card] = {card: card for card in (*PACK, JOKER)}
 
 Slot: TypeAlias = int

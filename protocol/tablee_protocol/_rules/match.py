@@ -25,7 +25,7 @@ MALFORMED = _refusal("malformed")
 
 
 class IllegalMoveError(ValueError):
-    """The caller tried to make a move that the rules refuse, for ``refusal``. Nothing changed."""
+    """An attempt at a move that the rules refuse, for ``refusal``. Nothing has changed."""
 
     def __init__(self, refusal: Refusal) -> None:
         super().__init__(refusal)
@@ -36,7 +36,7 @@ class IllegalMoveError(ValueError):
 
 
 class Match:
-    """The state, the history and the faces that everyone has seen."""
+    """A game in progress: its state, its history and the faces that everyone has seen."""
 
     def __init__(
         self, game: Game, state: State, on_round: Callable[[Round], None] | None = None
@@ -50,23 +50,23 @@ class Match:
         self._emit = self.history.append
         self._frames: list[Frame] = []
         self._opened = False
-        self._slots = 0
-        self._seats: tuple[int, ...] = ()  # Those of the round, while its key is secret.
+        self._next_slot = 0
+        self._round_seats: tuple[int, ...] = ()  # Empty between an opening and the next round.
         self._undealt: set[Slot] = set()
-        self._vet(state.need)
+        self._check_need(state.need)
 
     def fresh_slots(self, count: int) -> tuple[Slot, ...]:
-        slots = tuple(range(self._slots, self._slots + count))
-        self._slots += count
+        slots = tuple(range(self._next_slot, self._next_slot + count))
+        self._next_slot += count
         self._undealt.update(slots)
         return slots
 
     def advance(self, answer: Answer) -> None:
         if type(answer) is Begun:
             assert type(self.state.need) is NewRound
-            self.faces, self._undealt, self._seats = {}, set(), self.state.need.seats
+            self.faces, self._undealt, self._round_seats = {}, set(), self.state.need.seats
         elif type(answer) is Opened:
-            self.faces, self._seats = dict(answer.faces), ()
+            self.faces, self._round_seats = dict(answer.faces), ()
             self.rounds += 1
             self._opened = True
         if self._on_round:
@@ -78,28 +78,28 @@ class Match:
             self.state = self.state.after(answer, self._emit)
         need = self.state.need
         if type(need) is not Choose or not need.seats:
-            self._vet(need)
+            self._check_need(need)
             if self._opened and isinstance(need, NewRound | Over):
                 self.report_round()
 
-    def _vet(self, need: Need) -> None:
+    def _check_need(self, need: Need) -> None:
         """Stop a game whose need would expose a card or escape the audit, on either dealer."""
         if type(need) is Deal:
             for seat, slots in need.give:
-                if seat not in self._seats:
+                if seat not in self._round_seats:
                     raise RuntimeError(f"the game deals to seat {seat}, which is in no round")
-                self._hand_out(slots)
-            self._hand_out(need.show)
+                self._mark_dealt(slots)
+            self._mark_dealt(need.show)
         elif isinstance(need, NewRound | Choose) and not need.seats:
             raise RuntimeError(f"the game asks for {type(need).__name__} with no seat")
         elif isinstance(need, NewRound | Over):
-            if self._seats:
+            if self._round_seats:
                 raise RuntimeError("the game leaves a round without Open, which audits its moves")
-        elif not self._seats and not isinstance(need, Choose):
+        elif not self._round_seats and not isinstance(need, Choose):
             asked = type(need).__name__
             raise RuntimeError(f"the game asks for {asked} outside a round; NewRound comes first")
 
-    def _hand_out(self, slots: tuple[Slot, ...]) -> None:
+    def _mark_dealt(self, slots: tuple[Slot, ...]) -> None:
         for slot in slots:
             if slot in self._undealt:
                 self._undealt.remove(slot)
@@ -107,7 +107,7 @@ class Match:
                 raise RuntimeError(f"the game deals slot {slot} twice, or from another round")
 
     def report_round(self) -> None:
-        """Hand over the round, if it has been opened."""
+        """Pass the round to ``on_round``, if it has been opened, and start recording the next."""
         if self._opened and self._on_round:
             self._on_round(Round(tuple(self._frames), self.faces))
         self._frames, self._opened = [], False
@@ -128,7 +128,7 @@ class Match:
             raise IllegalMoveError(UNKNOWN_MOVE)
         held = self.state.hands[seat]
         hand = []
-        for slot in held:  # Every move comes through here, and a comprehension costs a call.
+        for slot in held:  # Every move comes here, and a loop is faster than a comprehension.
             hand.append(faces[slot])
         slots: tuple[Slot, ...] = ()
         for card in move.shown():
@@ -137,13 +137,13 @@ class Match:
             if hand.count(card) == 1 and (slot := held[hand.index(card)]) not in slots:
                 slots += (slot,)
             else:
-                slots += (self._one_like(card, set(held) - set(slots), faces),)
+                slots += (self._slot_among_twins(card, set(held) - set(slots), faces),)
         if refusal := self.state.check(seat, move, hand):
             raise IllegalMoveError(refusal)
         return Choice(seat, move, slots)
 
-    def _one_like(self, card: Card, among: set[Slot], faces: Faces) -> Slot:
-        """Of like cards, give up one that everyone has seen: it tells them less."""
+    def _slot_among_twins(self, card: Card, among: set[Slot], faces: Faces) -> Slot:
+        """A slot that holds the card. One that everyone has seen is best: it reveals nothing."""
         alike = sorted(slot for slot in among if faces[slot] == card)
         if not alike:
             raise IllegalMoveError(NOT_HELD)

@@ -24,21 +24,21 @@ class Choice(Struct, frozen=True):
 
 
 class NewRound(Struct, frozen=True):
-    """Start a round among these seats, which lasts until `Open`. Answered by `Begun`."""
+    """The need for a round among these seats, which lasts until `Open`. Answered by `Begun`."""
 
     seats: tuple[int, ...]
 
 
 class Shuffle(Struct, frozen=True):
-    """Shuffle these face-up cards into fresh slots. Answered by `Shuffled`."""
+    """The need to shuffle these face-up cards into fresh slots. Answered by `Shuffled`."""
 
     cards: tuple[Card, ...]
 
 
 class Deal(Struct, frozen=True):
-    """Give slots to seats, each for its eyes only, and show others to all. Answered by `Dealt`.
+    """The need to give slots to seats, and to show others to all. Answered by `Dealt`.
 
-    A slot can be dealt only once.
+    Only the seat that is given a slot sees its face. A slot can be dealt only once.
     """
 
     give: tuple[tuple[int, tuple[Slot, ...]], ...] = ()
@@ -46,7 +46,7 @@ class Deal(Struct, frozen=True):
 
 
 class Choose(Struct, frozen=True):
-    """Ask each of these seats for a move. Answered by `Chosen` once they have all moved.
+    """The need for a move from each of these seats. Answered by `Chosen` once all have moved.
 
     Moves are not sealed: a seat can see those that the others have already made in this step.
     With a ``silence``, the step is a short window for calls: a seat makes that move when its
@@ -58,11 +58,11 @@ class Choose(Struct, frozen=True):
 
 
 class Open(Struct, frozen=True):
-    """End the round: turn up every card and check every move again. Answered by `Opened`."""
+    """The need to end the round, turn up its cards and audit its moves. Answered by `Opened`."""
 
 
 class Over(Struct, frozen=True):
-    """The game has ended."""
+    """The end of the game, which needs nothing more."""
 
     winners: tuple[int, ...]
 
@@ -71,7 +71,10 @@ Need: TypeAlias = NewRound | Shuffle | Deal | Choose | Open | Over
 
 
 class Begun(Struct, frozen=True):
-    """``lot`` is a large random number that no seat chose, to draw a dealer with."""
+    """The start of a round.
+
+    ``lot`` is a large random number that no seat chose, to draw a dealer with.
+    """
 
     lot: int
 

@@ -1,17 +1,19 @@
 """Typed moves, refusals and narration."""
 
-import re
-from pathlib import Path
 from random import Random
+from typing import get_args
 
 import pytest
 
 from tablee_cli._games import PRESENTERS, Voice, narrate, refusal
 from tablee_cli._i18n import LANGUAGES, Translator
 from tablee_node.games import GAMES
-from tablee_protocol import JOKER, Card, OpenTable, huit, rami
+from tablee_protocol import JOKER, Card, OpenTable, rami
+from tablee_protocol._rules.match import CommonRule
 from tablee_protocol.huit import HUIT, Play
+from tablee_protocol.huit._terms import HuitRule
 from tablee_protocol.rami import RAMI, Add, Discard, Lay, Swap
+from tablee_protocol.rami._terms import RamiRule
 from tests.protocol.support import Position, cards
 
 FR, EN = Translator("fr"), Translator("en")
@@ -146,11 +148,7 @@ def test_the_jokers_place_is_asked_unless_it_is_typed():
 
 
 def test_every_rule_that_the_games_can_name_is_worded():
-    folder = Path(huit.__file__).parent
-    files = (huit.__file__, rami.__file__, folder / "_melds.py", folder / "_rules" / "match.py")
-    source = "".join(Path(file).read_text(encoding="utf-8") for file in files)
-    rules = set(re.findall(r'"([a-z]+(?:-[a-z]+)+)"', source)) - {"spade-ace"}
-    assert len(rules) > 30
+    rules = {*get_args(CommonRule), *get_args(HuitRule), *get_args(RamiRule)} - {"malformed"}
     assert [rule for rule in rules for t in (FR, EN) if not refusal(t, rule)] == []
 
 

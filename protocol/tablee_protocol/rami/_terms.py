@@ -2,10 +2,10 @@
 
 from typing import Literal, TypeAlias
 
+from .._rules.cards import Card
+from .._rules.events import Event
+from .._rules.needs import Move
 from ._melds import MeldRule
-from ._rules.cards import Card
-from ._rules.events import Event
-from ._rules.needs import Move
 
 RamiRule: TypeAlias = Literal[
     MeldRule,
@@ -84,7 +84,7 @@ class Took(Event, frozen=True, tag="take"):
 
 
 class Laid(Event, frozen=True, tag="lay"):
-    """A new meld or an addition; ``cards`` is the whole meld afterwards."""
+    """A seat laid a new meld or added to one; ``cards`` is the whole meld afterwards."""
 
     seat: int
     meld: int
@@ -92,7 +92,7 @@ class Laid(Event, frozen=True, tag="lay"):
 
 
 class Swapped(Event, frozen=True, tag="swap"):
-    """``card`` took the joker's place in that meld."""
+    """A seat took the joker from a meld, and put ``card`` in its place."""
 
     seat: int
     meld: int

@@ -7,8 +7,7 @@ import pytest
 from msgspec.structs import replace
 
 from tablee_protocol import Card, Charter, Player, Referee, Sequel, SigningKey, huit, wire
-
-from .support import Table
+from tests.protocol.support import Table
 
 FIELD = 2**255 - 19
 ORDER_EIGHT = 2707385501144840649318225287225658788936804267575313519463743609750303402022

@@ -8,12 +8,12 @@ import pytest
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PublicKey
 
 from tablee_protocol._log.entry import MAX_ENTRY, Body, sign
+from tests.protocol.dealing.test_proofs import alterations
+from tests.protocol.replay import replay
+from tests.protocol.support import Table
 from tests.samples import make_logs
 
 from . import stranger, stranger_files
-from .replay import replay
-from .support import Table
-from .test_proofs import alterations
 
 SAMPLES = Path(make_logs.__file__).parent
 VECTORS = json.loads((SAMPLES / "vectors.json").read_bytes())

@@ -1,11 +1,31 @@
-"""Le Huit: be the first to empty your hand. The rules are told in docs/rules.md."""
+"""The state of a game of Le Huit, which applies its rules, and the game's definition."""
 
 from collections.abc import Sequence
 from typing import Literal, Self
 
 from msgspec.structs import replace
 
-from ._huit_terms import (
+from .._rules.cards import PACK, SUITS, Card, Faces, Slot
+from .._rules.events import Drew, Emit, Ended, Reshuffled, RoundDealt, Scored
+from .._rules.game import Game, Option, Refusal, Rules, Standing, State
+from .._rules.hands import MAX_TURNS, adding, first_deal, lowest, removing
+from .._rules.needs import (
+    Answer,
+    Begun,
+    Choice,
+    Choose,
+    Chosen,
+    Deal,
+    Dealt,
+    Move,
+    NewRound,
+    Open,
+    Opened,
+    Over,
+    Shuffle,
+    Shuffled,
+)
+from ._terms import (
     ACE,
     EIGHT,
     GOES_ON,
@@ -30,53 +50,16 @@ from ._huit_terms import (
     penalty,
     points,
 )
-from ._rules.cards import PACK, SUITS, Card, Faces, Slot
-from ._rules.events import Drew, Emit, Ended, Reshuffled, RoundDealt, Scored
-from ._rules.game import Game, Option, Refusal, Rules, Standing, State
-from ._rules.hands import MAX_TURNS, adding, first_deal, lowest, removing
-from ._rules.needs import (
-    Answer,
-    Begun,
-    Choice,
-    Choose,
-    Chosen,
-    Deal,
-    Dealt,
-    Move,
-    NewRound,
-    Open,
-    Opened,
-    Over,
-    Shuffle,
-    Shuffled,
-)
-
-__all__ = [
-    "HUIT",
-    "Carte",
-    "Catch",
-    "Caught",
-    "Draw",
-    "HuitState",
-    "Pass",
-    "Passed",
-    "Play",
-    "Played",
-    "SaidCarte",
-    "Silence",
-    "Variants",
-    "penalty",
-    "points",
-]
 
 _SEATS = range(2, 7)
 _HAND_SIZE = 8
 _CAUGHT_PENALTY = 2
-_ASK = [Choose((seat,)) for seat in range(_SEATS.stop)]
+# Built once, since every turn needs one.
+_CHOICE_BY_SEAT = [Choose((seat,)) for seat in range(_SEATS.stop)]
 
 
 class HuitState(State, frozen=True, kw_only=True):
-    """A game of Le Huit.
+    """The public state of a game of Le Huit.
 
     ``turn`` is the seat that plays or draws, and in the ``window`` phase the one that did not
     say « Carte ! ». ``owed`` counts the cards that it has yet to draw.
@@ -92,7 +75,9 @@ class HuitState(State, frozen=True, kw_only=True):
     suit: str = ""
     owed: int = 0
     turns: int = 0
-    _stacked: int = 0  # The penalty so far, while the 2 that adds to it waits on its window.
+    # The penalty that was pending when the last card was played. It is kept apart from ``owed``,
+    # because a catch may use that field before the card takes effect.
+    _stacked: int = 0
 
     def playable(self, card: Card) -> bool:
         """Whether the card goes on the pile in an ordinary turn."""
@@ -195,16 +180,16 @@ class HuitState(State, frozen=True, kw_only=True):
     def _any_playable(self, cards: Sequence[Card | None]) -> bool:
         return not GOES_ON[self.suit][self.pile[-1].rank].isdisjoint(cards)
 
-    # What follows
+    # What follows from an answer
 
     def after(self, answer: Answer, emit: Emit) -> Self:
-        # Nearly every answer is one of the first two, and class patterns are slow.
+        # Nearly every answer is Chosen or Dealt, and `type` tests them faster than `match` would.
         if type(answer) is Chosen:
             if self.phase == "window":
                 return self._close_window(answer.choices, emit)
             return self._move(answer.choices[0], emit)
         if type(answer) is Dealt and self.phase != "deal":
-            return self._receive(emit)
+            return self._take_dealt_cards(emit)
         match answer:
             case Dealt(shown):
                 return self._first_turn(shown[0], emit)
@@ -239,7 +224,7 @@ class HuitState(State, frozen=True, kw_only=True):
         return dealt._turn_to(dealt.next_seat())
 
     def _turn_to(self, seat: int) -> Self:
-        return replace(self, need=_ASK[seat], phase="turn", turn=seat, owed=0)
+        return replace(self, need=_CHOICE_BY_SEAT[seat], phase="turn", turn=seat, owed=0)
 
     def _move(self, choice: Choice, emit: Emit) -> Self:
         move = choice.move
@@ -289,7 +274,7 @@ class HuitState(State, frozen=True, kw_only=True):
         if card.rank == TWO:
             victim = replace(self, turn=self.next_seat(), owed=self._stacked + penalty(card))
             if self.variants.stack and not gone_out:
-                return replace(victim, need=_ASK[victim.turn], phase="counter")
+                return replace(victim, need=_CHOICE_BY_SEAT[victim.turn], phase="counter")
             return replace(victim, phase="penalty")._draw()
         if gone_out:
             return replace(self, need=Open())
@@ -304,14 +289,14 @@ class HuitState(State, frozen=True, kw_only=True):
         if self.owed and self._can_draw():
             return replace(self, need=Shuffle(self.pile[:-1]))
         if self.phase == "drawn":
-            return replace(self, need=_ASK[self.turn])
+            return replace(self, need=_CHOICE_BY_SEAT[self.turn])
         if self.phase == "caught":
             return replace(self, owed=0)._take_effect()
         if not all(self.hands):
             return replace(self, need=Open(), owed=0)
         return self._turn_to(self.next_seat())
 
-    def _receive(self, emit: Emit) -> Self:
+    def _take_dealt_cards(self, emit: Emit) -> Self:
         slots = self.stock[: self.owed]
         why: Literal["turn", "penalty", "caught"] = (
             self.phase if self.phase == "penalty" or self.phase == "caught" else "turn"

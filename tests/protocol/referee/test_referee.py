@@ -17,8 +17,7 @@ from tablee_protocol import (
     rami,
 )
 from tablee_protocol._log.entry import sign
-
-from .support import HUIT, RAMI, Table, body_of
+from tests.protocol.support import HUIT, RAMI, Table, body_of
 
 
 @pytest.fixture(scope="module")

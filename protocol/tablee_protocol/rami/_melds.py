@@ -6,7 +6,7 @@ from typing import Literal, TypeAlias
 
 from msgspec import Struct
 
-from ._rules.cards import JOKER, SUITS, Card
+from .._rules.cards import JOKER, SUITS, Card
 
 _SET_ORDER = (*SUITS, JOKER.suit)
 _KING = 13
@@ -66,7 +66,7 @@ def _run_start(cards: Sequence[Card]) -> tuple[int, str]:
     return cards[place].rank - place, cards[place].suit
 
 
-def flaw(cards: tuple[Card, ...]) -> MeldRule | None:
+def meld_refusal(cards: tuple[Card, ...]) -> MeldRule | None:
     """The rule that keeps these cards, in this order, from being a meld."""
     if len(cards) < 3:
         return "meld-too-short"
@@ -84,17 +84,17 @@ def flaw(cards: tuple[Card, ...]) -> MeldRule | None:
     return None if in_sequence and 1 <= low <= _KING - len(cards) + 1 else "not-a-meld"
 
 
-def addition_flaw(meld: Meld, cards: tuple[Card, ...], below: bool) -> MeldRule | None:
+def addition_refusal(meld: Meld, cards: tuple[Card, ...], below: bool) -> MeldRule | None:
     """The rule that keeps these cards from being added there."""
     if not 1 <= len(cards) <= 2:
         return "add-one-or-two"
     if below and not meld.is_run:
         return "does-not-fit"
-    rule = flaw(meld.extended(cards, below))
+    rule = meld_refusal(meld.extended(cards, below))
     return "does-not-fit" if rule == "not-a-meld" else rule
 
 
-def swap_flaw(meld: Meld, card: Card) -> MeldRule | None:
+def swap_refusal(meld: Meld, card: Card) -> MeldRule | None:
     """The rule that keeps this card from taking the joker's place."""
     if JOKER not in meld.cards:
         return "no-joker-there"
@@ -146,4 +146,6 @@ def additions(meld: Meld, hand: Sequence[Card]) -> Iterator[tuple[tuple[Card, ..
     else:
         ranks = (meld.cards[0].rank, JOKER.rank)
         tries = [((card,), False) for card in dict.fromkeys(hand) if card.rank in ranks]
-    return ((group, below) for group, below in tries if not flaw(meld.extended(group, below)))
+    return (
+        (group, below) for group, below in tries if not meld_refusal(meld.extended(group, below))
+    )

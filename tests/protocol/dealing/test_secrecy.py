@@ -6,8 +6,7 @@ from msgspec import to_builtins
 from tablee_protocol import JOKER, PACK, Card, Drew, Reshuffled, RoundDealt, Scored, rami
 from tablee_protocol._dealing import elgamal, group
 from tablee_protocol._dealing.steps import RoundKeys
-
-from .support import HUIT, RAMI, Table, body_of, records_of
+from tests.protocol.support import HUIT, RAMI, Table, body_of, records_of
 
 FACES = {elgamal.card_point(card): card for card in (*PACK, JOKER)}
 
@@ -28,7 +27,7 @@ def attack(table, slots, helpers):
     With the helpers' shares taken off, a card lacks one share. The attack tries every point of
     the log for it, and also no share at all.
     """
-    dealer = table.referee._dealer
+    dealer = table.progress.dealer
     secrets = [dealer._round.secret(table.context(seat), table.seeds[seat]) for seat in helpers]
     published = set(points_in(table.log))
     found = {}
@@ -78,7 +77,7 @@ def test_log_and_all_other_secrets_do_not_open_a_hand_or_the_stock(game, seats, 
 
 def test_secret_is_in_the_log_only_once_its_round_is_over():
     table = Table(HUIT, 2).run_to("open")
-    keys = table.referee._dealer._round
+    keys = table.progress.dealer._round
     secrets = [keys.secret(table.context(s), table.seeds[s]).to_bytes(32) for s in (0, 1)]
     assert not any(secret in table.log for secret in secrets)
     table.run_to("commit")

@@ -22,8 +22,7 @@ from tablee_protocol.rami import (
     Took,
     points,
 )
-
-from .support import Position, cards
+from tests.protocol.support import Position, cards
 
 
 def rami(hand, *melds, others=("2C 3C",), pile="QD", stock="9C 10C", rules=None, **state):

@@ -1,12 +1,32 @@
-"""Rami: get rid of your cards by laying melds. The rules are told in docs/rules.md."""
+"""The state of a game of Rami, which applies its rules, and the game's definition."""
 
 from collections.abc import Iterable, Sequence
 from typing import Literal, Self
 
 from msgspec.structs import replace
 
-from ._melds import Meld, addition_flaw, additions, flaw, new_melds, swap_flaw
-from ._rami_terms import (
+from .._rules.cards import JOKER, PACK, Card, Faces, Slot
+from .._rules.events import Drew, Emit, Ended, RoundDealt, Scored
+from .._rules.game import Game, Option, Refusal, Rules, Standing, State
+from .._rules.hands import MAX_TURNS, adding, first_deal, lowest, removing, with_item
+from .._rules.needs import (
+    Answer,
+    Begun,
+    Choice,
+    Choose,
+    Chosen,
+    Deal,
+    Dealt,
+    Move,
+    NewRound,
+    Open,
+    Opened,
+    Over,
+    Shuffle,
+    Shuffled,
+)
+from ._melds import Meld, addition_refusal, additions, meld_refusal, new_melds, swap_refusal
+from ._terms import (
     Add,
     BoughtBack,
     BuyBack,
@@ -23,47 +43,6 @@ from ._rami_terms import (
     Take,
     Took,
 )
-from ._rules.cards import JOKER, PACK, Card, Faces, Slot
-from ._rules.events import Drew, Emit, Ended, RoundDealt, Scored
-from ._rules.game import Game, Option, Refusal, Rules, Standing, State
-from ._rules.hands import MAX_TURNS, adding, first_deal, lowest, removing, with_item
-from ._rules.needs import (
-    Answer,
-    Begun,
-    Choice,
-    Choose,
-    Chosen,
-    Deal,
-    Dealt,
-    Move,
-    NewRound,
-    Open,
-    Opened,
-    Over,
-    Shuffle,
-    Shuffled,
-)
-
-__all__ = [
-    "RAMI",
-    "Add",
-    "BoughtBack",
-    "BuyBack",
-    "Decline",
-    "Discard",
-    "Discarded",
-    "Draw",
-    "Eliminated",
-    "Laid",
-    "Lay",
-    "Meld",
-    "RamiState",
-    "Swap",
-    "Swapped",
-    "Take",
-    "Took",
-    "points",
-]
 
 _HAND_SIZE = 7
 
@@ -74,7 +53,7 @@ def points(card: Card) -> int:
 
 
 class RamiState(State, frozen=True, kw_only=True):
-    """A game of Rami.
+    """The public state of a game of Rami.
 
     ``playing`` lists the seats still in, and ``buybacks`` how many each has left. ``melded``
     holds those that have made their first deposit; ``deposited`` and ``taken`` (the upcard) are
@@ -98,7 +77,7 @@ class RamiState(State, frozen=True, kw_only=True):
     comeback: int = 0
     _pile_slots: tuple[Slot, ...] = ()
     _taken_slot: Slot | None = None
-    _joker_slots: tuple[Slot | None, ...] = ()  # By meld.
+    _joker_slots: tuple[Slot | None, ...] = ()  # The slot of each meld's joker, if it has one.
     _bust: tuple[int, ...] = ()
 
     def seat_after(self, seat: int) -> int:
@@ -149,25 +128,25 @@ class RamiState(State, frozen=True, kw_only=True):
             case Lay() | Add() if self.deposited:
                 return "one-deposit"
             case Lay(cards):
-                return flaw(cards)
+                return meld_refusal(cards)
             case Add() | Swap() if seat not in self.melded:
                 return "new-meld-first"
             case Add(number) | Swap(number) if not 0 <= number < len(self.melds):
                 return "no-such-meld"
             case Add(number, cards, below):
-                return addition_flaw(self.melds[number], cards, below)
+                return addition_refusal(self.melds[number], cards, below)
             case Swap(number, card):
-                return swap_flaw(self.melds[number], card)
+                return swap_refusal(self.melds[number], card)
         return "unknown-move"
 
     def _just_taken(self, card: Card, hand: Sequence[Card | None]) -> bool:
-        """Whether discarding that face could only be giving back this turn's upcard."""
+        """Whether that card is surely the upcard just taken, rather than the other joker."""
         if card != self.taken or len(hand) == 1:
             return False
         twin_may_hide = card == JOKER and self.jokers > 1 and None in hand
         return hand.count(card) == 1 and not twin_may_hide
 
-    # What follows
+    # What follows from an answer
 
     def after(self, answer: Answer, emit: Emit) -> Self:
         match answer:
@@ -275,7 +254,8 @@ class RamiState(State, frozen=True, kw_only=True):
             self,
             hands=adding(removing(self.hands, self.turn, slots), self.turn, (joker,)),
             melds=with_item(self.melds, number, Meld(meld.owner, cards)),
-            taken=JOKER if joker == self._taken_slot else taken,  # Still this turn's upcard.
+            # A joker that was taken as the upcard, laid and swapped back still cannot be discarded.
+            taken=JOKER if joker == self._taken_slot else taken,
             _joker_slots=with_item(self._joker_slots, number, None),
         )
 
@@ -314,7 +294,7 @@ class RamiState(State, frozen=True, kw_only=True):
         )._eliminate([seat for seat in bust if not self.buybacks[seat]], emit)
         if offered := tuple(seat for seat in bust if self.buybacks[seat]):
             return replace(state, need=Choose(offered), phase="buyback")
-        return state._go_on(emit)
+        return state._next_round_or_end(emit)
 
     def _buy_back(self, choices: Sequence[Choice], emit: Emit) -> Self:
         state = self
@@ -329,7 +309,7 @@ class RamiState(State, frozen=True, kw_only=True):
                     totals=with_item(state.totals, seat, self.comeback),
                     buybacks=with_item(state.buybacks, seat, self.buybacks[seat] - 1),
                 )
-        return state._go_on(emit)
+        return state._next_round_or_end(emit)
 
     def _eliminate(self, seats: Iterable[int], emit: Emit) -> Self:
         playing = list(self.playing)
@@ -338,7 +318,7 @@ class RamiState(State, frozen=True, kw_only=True):
             playing.remove(seat)
         return replace(self, playing=tuple(playing))
 
-    def _go_on(self, emit: Emit) -> Self:
+    def _next_round_or_end(self, emit: Emit) -> Self:
         if len(self.playing) > 1:
             return replace(self, need=NewRound(self.playing))
         winners = self.playing or lowest(self.totals, self._bust)

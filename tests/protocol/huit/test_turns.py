@@ -8,8 +8,7 @@ from msgspec.structs import replace
 from tablee_protocol import PACK, SUITS, Card, Drew, OpenTable, Reshuffled, RoundDealt, Scored
 from tablee_protocol.huit import HUIT, Draw, Pass, Passed, Play, Played
 from tablee_protocol.rami import Take
-
-from .support import Position, any_move
+from tests.protocol.support import Position, any_move
 
 STOCK = "3C 4C 5C 6C 7C 9C 10C QC"
 

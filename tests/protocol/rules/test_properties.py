@@ -21,9 +21,8 @@ from tablee_protocol import (
     rami,
 )
 from tablee_protocol._rules.match import judge
-
-from .replay import is_meld, replay
-from .support import HUIT, NAMES, RAMI, Table, any_move, cards, eager
+from tests.protocol.replay import is_meld, replay
+from tests.protocol.support import HUIT, NAMES, RAMI, Table, any_move, cards, eager
 
 
 def variants(game, target):

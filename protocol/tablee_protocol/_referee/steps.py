@@ -1,19 +1,36 @@
-"""The step in which seats move: where a game's choices meet the dealing and the log."""
+"""The two steps that are not part of the dealing: signing the charter, and making a move."""
 
 from functools import cache
 from typing import Any, ClassVar, Union
 
 from msgspec import Struct
 
-from ._dealing.dealer import SecretDealer
-from ._dealing.group import Point
-from ._dealing.steps import CheatError, RuleName, StepKind, blaming
-from ._dealing.transcript import Context
-from ._log.codec import decode, encode
-from ._rules.cards import Card, Slot
-from ._rules.game import State
-from ._rules.match import NOT_HELD, judge
-from ._rules.needs import Choice, Move
+from .._dealing.dealer import SecretDealer
+from .._dealing.group import Point
+from .._dealing.steps import CheatError, RuleName, StepKind, blaming
+from .._dealing.transcript import Context
+from .._log.codec import decode, encode
+from .._rules.cards import Card, Slot
+from .._rules.game import State
+from .._rules.match import NOT_HELD, judge
+from .._rules.needs import Choice, Move
+
+
+class AcceptStep(Struct, frozen=True):
+    """Step 0, in which every seat signs the charter.
+
+    Its parent is the charter's hash, so an entry with an empty payload is enough.
+    """
+
+    kind: ClassVar[StepKind] = "accept"
+    seats: tuple[int, ...]
+
+    def payload(self, context: Context, seed: bytes) -> bytes:
+        return b""
+
+    def judge(self, context: Context, payload: bytes) -> None:
+        if payload:
+            raise CheatError(context, "malformed")
 
 
 @cache
@@ -23,7 +40,10 @@ def _payload_type(moves: tuple[type[Move], ...]) -> Any:
 
 
 class MoveStep(Struct, frozen=True):
-    """A payload is the move, the slots that it shows, and its seat's shares of the hidden ones."""
+    """The step in which seats move.
+
+    A payload is the move, the slots that it shows, and its seat's shares of the hidden ones.
+    """
 
     kind: ClassVar[StepKind] = "move"
     seats: tuple[int, ...]

@@ -5,7 +5,8 @@ Legality is `replay`'s job. Only `must-play` is judged here, to follow a convict
 
 from typing import ClassVar
 
-from .replay import RANKS, rank_of
+from tests.protocol.replay import RANKS, rank_of
+
 from .stranger import VerdictError
 
 PACK = [rank + suit for suit in "SHDC" for rank in RANKS]

@@ -18,7 +18,7 @@ from tablee_protocol.huit import (
     points,
 )
 
-from .test_huit_turns import huit, play
+from .test_turns import huit, play
 
 
 def window(card="KH", suit=None, **rules):

@@ -1,12 +1,12 @@
-"""The moves, events and variants of Le Huit, and what each card does."""
+"""The moves, events, refusals and variants of Le Huit, and what each card does."""
 
 from typing import Literal, TypeAlias
 
 from msgspec import Struct
 
-from ._rules.cards import PACK, SUITS, Card, Suit
-from ._rules.events import Event
-from ._rules.needs import Move
+from .._rules.cards import PACK, SUITS, Card, Suit
+from .._rules.events import Event
+from .._rules.needs import Move
 
 ACE, TWO, EIGHT, JACK = 1, 2, 8, 11
 
@@ -60,7 +60,10 @@ class Silence(Move, frozen=True, tag="silence"):
 
 
 class Played(Event, frozen=True, tag="play"):
-    """``suit`` is the suit now asked; ``carte`` tells whether it was said with the card."""
+    """A seat played a card.
+
+    ``suit`` is the suit now asked, and ``carte`` tells whether « Carte ! » was said with the card.
+    """
 
     seat: int
     card: Card
@@ -75,13 +78,13 @@ class Passed(Event, frozen=True, tag="pass"):
 
 
 class SaidCarte(Event, frozen=True, tag="carte"):
-    """« Carte ! », said late but in time."""
+    """A seat said « Carte ! » in the window that followed its card."""
 
     seat: int
 
 
 class Caught(Event, frozen=True, tag="catch"):
-    """``seat`` said « Pas dit carte ! », and ``target`` draws for it."""
+    """A seat said « Pas dit carte ! », and ``target``, whom it caught, must draw."""
 
     seat: int
     target: int
@@ -121,7 +124,8 @@ def _ways_to_play(*, last: bool, carte: bool) -> dict[Card, list[Move]]:
     }
 
 
-# Worked out once, since every move asks: the plays of each card, and what goes on each pile.
+# Every move consults these tables, so they are built once. The first three give the ways to play
+# each card. GOES_ON gives the playable cards, by the suit asked and then by the top card's rank.
 PLAYS = _ways_to_play(last=False, carte=False)
 PLAYS_WITH_CARTE = _ways_to_play(last=False, carte=True)
 LAST_PLAYS = _ways_to_play(last=True, carte=False)

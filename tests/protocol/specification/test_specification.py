@@ -14,16 +14,16 @@ from msgspec.structs import replace
 
 from tablee_protocol import Drew, Reshuffled, Sequel, huit, rami
 from tablee_protocol._dealing import elgamal, group
-from tablee_protocol._huit_terms import HuitRule
-from tablee_protocol._rami_terms import RamiRule
-from tablee_protocol._referee import Cheat
+from tablee_protocol._referee.rulings import Cheat
 from tablee_protocol._rules.match import CommonRule
 from tablee_protocol._verify import Flaw
+from tablee_protocol.huit._terms import HuitRule
+from tablee_protocol.rami._terms import RamiRule
+from tests.protocol.support import HUIT, RAMI, Table, judged, log_of, records_of
 
 from . import stranger_files
-from .support import HUIT, RAMI, Table, judged, log_of, records_of
 
-ROOT = Path(__file__).parents[2]
+ROOT = Path(__file__).parents[3]
 PAGE = (ROOT / "docs" / "specification.md").read_text(encoding="utf-8")
 
 
@@ -217,7 +217,7 @@ def test_opening_that_convicts_is_the_head_and_its_round_does_not_count():
 
 def test_reveal_that_convicts_as_it_closes_is_the_head():
     table = Table().run_to("commit")
-    keys, secrets = table.referee._step.round, {0: 5, 1: -5}
+    keys, secrets = table.progress.step.round, {0: 5, 1: -5}
     for seat, secret in secrets.items():
         commitment = keys.commitment(table.context(seat), group.times_g(secret), 1)
         table.send(table.forge(seat, commitment))

@@ -6,9 +6,8 @@ from msgspec.structs import replace
 from tablee_protocol import JOKER, Conviction, Referee, Scored, Seat, huit, rami, wire
 from tablee_protocol._dealing import elgamal, group, shuffle
 from tablee_protocol._log.entry import sign
-
-from .support import HUIT, RAMI, Table, body_of, cards
-from .test_proofs import false_shuffle
+from tests.protocol.dealing.test_proofs import false_shuffle
+from tests.protocol.support import HUIT, RAMI, Table, body_of, cards
 
 
 def assert_convicted(table, seat, step, reason):
@@ -61,7 +60,7 @@ def first(table, kind):
 @pytest.mark.parametrize("seat", [0, 1])
 def test_false_shuffle_is_refused_before_any_card_is_dealt(trick, seat):
     table = Table().run(lambda t: t.referee.step_kind == "shuffle" and t.turn == seat)
-    step = table.referee._step
+    step = table.progress.step
     payload = false_shuffle(table.context(seat), step.key, step.deck, trick)
     assert_refused(table, table.forge(seat, payload), "false-shuffle")
     assert table.referee.history == ()
@@ -70,7 +69,7 @@ def test_false_shuffle_is_refused_before_any_card_is_dealt(trick, seat):
 def test_share_under_another_secret_is_false():
     table = Table(seats=3).run_to("share")
     table.step()
-    masks = table.referee._step.masks[1]
+    masks = table.progress.step.masks[1]
     payload = elgamal.prove_shares(table.context(1), table.seeds[1], 12345, masks)
     assert_refused(table, table.forge(1, payload), "false-share")
 
@@ -78,7 +77,7 @@ def test_share_under_another_secret_is_false():
 def test_reveal_must_match_its_commitment():
     for other_key in (False, True):
         table = Table().run_to("reveal")
-        secret, nonce = table.referee._step.round.derive(table.context(1), table.seeds[1])
+        secret, nonce = table.progress.step.round.derive(table.context(1), table.seeds[1])
         opening = (secret + 1, nonce) if other_key else (secret, nonce + 1)
         payload = elgamal.prove_key(table.context(1), table.seeds[1], *opening)
         assert_refused(table, table.forge(1, payload), "false-reveal")
@@ -97,7 +96,7 @@ def test_copying_another_seats_key_share_fails():
 
 def test_key_shares_that_cancel_are_refused():
     table = Table().run_to("commit")
-    keys, secrets = table.referee._step.round, {0: 5, 1: -5}
+    keys, secrets = table.progress.step.round, {0: 5, 1: -5}
     for seat, secret in secrets.items():
         table.send(
             table.forge(seat, keys.commitment(table.context(seat), group.times_g(secret), 1))
@@ -136,7 +135,7 @@ def test_audit_would_catch_a_false_shuffle_if_its_proof_were_flawed(monkeypatch)
 
     monkeypatch.setattr(shuffle, "verify", gullible)
     table = Table(seats=3).run(lambda t: t.referee.step_kind == "shuffle" and t.turn == 1)
-    step = table.referee._step
+    step = table.progress.step
     payload = false_shuffle(table.context(1), step.key, step.deck, "doubled")
     assert_caught_at_the_opening(table, table.forge(1, payload), "false-shuffle")
 
@@ -146,7 +145,7 @@ def disguised(table):
     view, context = table.view(), table.context(table.turn)
     slot, real = view.state.hands[view.seat][0], view.hand[0]
     fake = next(c for c in cards("KS KH KD KC") if view.state.playable(c) and c not in view.hand)
-    shown = table.referee._dealer.show(context, table.seeds[view.seat], [slot])
+    shown = table.progress.dealer.show(context, table.seeds[view.seat], [slot])
     shift = elgamal.card_point(real), group.negate(elgamal.card_point(fake))
     share = group.encode_points([group.add(group.decode_point(shown[:33]), *shift)])
     return table.forge(view.seat, wire.encode((huit.Play(fake), (slot,), share + shown[33:])))
