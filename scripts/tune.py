@@ -21,9 +21,8 @@ os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 import numpy as np
 from numba import njit
-from tune_tape import Tape, Weights, blank_tape, seed
-
 from tablee_node.characters._expert.network import FOLDER
+from tune_tape import Tape, Weights, blank_tape, seed
 
 BATCHES = {"huit": 2000, "rami": 1400}
 BATCH = 32_000

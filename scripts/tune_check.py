@@ -20,13 +20,13 @@ os.environ["NUMBA_DISABLE_JIT"] = "1"
 import numpy as np
 import tune_huit
 import tune_rami
-
-from tablee_node.characters._bits import BIT, DECK, FIRST_JOKER, mask, same_suit
 from tablee_node.characters._expert import huit as huit_expert
 from tablee_node.characters._expert import rami as rami_expert
 from tablee_node.characters._expert.huit_features import cost
 from tablee_node.characters._expert.rami_features import ADD, DISCARD, DRAW, LAY, SWAP, TAKE
 from tablee_node.characters._rami import melds_after
+
+from tablee_node.characters._bits import BIT, DECK, FIRST_JOKER, mask, same_suit
 from tablee_protocol import Card, Game, Move, OpenTable, Rules, Scored, View, huit, rami
 
 _RAMI_KINDS = {

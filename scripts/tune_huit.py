@@ -4,10 +4,6 @@ from typing import NamedTuple, TypeAlias
 
 import numpy as np
 from numba import njit
-from tune_tape import Tape, Weights, cards_of, compile_too, decide, offer, reward, shuffled
-
-from tablee_node.characters import _bits
-from tablee_node.characters._bits import ACES, DECK, SUIT, same_suit
 from tablee_node.characters._expert import huit_features
 from tablee_node.characters._expert.huit_features import (
     ATTACKS,
@@ -22,6 +18,10 @@ from tablee_node.characters._expert.huit_features import (
     describe,
     following,
 )
+from tune_tape import Tape, Weights, cards_of, compile_too, decide, offer, reward, shuffled
+
+from tablee_node.characters import _bits
+from tablee_node.characters._bits import ACES, DECK, SUIT, same_suit
 
 compile_too(_bits, huit_features)
 FEATURES = 69

@@ -4,10 +4,6 @@ from typing import NamedTuple, TypeAlias
 
 import numpy as np
 from numba import njit
-from tune_tape import Tape, Weights, cards_of, compile_too, decide, offer, reward, shuffled
-
-from tablee_node.characters import _bits, _melding
-from tablee_node.characters._bits import ACES, DECK, FIRST_JOKER, JOKERS, pips, ranks, same_rank
 from tablee_node.characters._expert import rami_features
 from tablee_node.characters._expert.rami_features import (
     ADD,
@@ -30,6 +26,10 @@ from tablee_node.characters._melding import (
     waiting_on,
     with_meld,
 )
+from tune_tape import Tape, Weights, cards_of, compile_too, decide, offer, reward, shuffled
+
+from tablee_node.characters import _bits, _melding
+from tablee_node.characters._bits import ACES, DECK, FIRST_JOKER, JOKERS, pips, ranks, same_rank
 
 compile_too(_bits, _melding, rami_features)
 FEATURES = 64

@@ -1,4 +1,4 @@
-"""The `tablee` command."""
+"""The `tablee` command. Only `main` and the package `games` are public."""
 
 from collections.abc import Sequence
 
@@ -13,7 +13,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     """Run a command line, by default this process's own, and return its exit code."""
     try:
         with loading():
-            from ._main import run  # Here, so that Ctrl-C is quiet while the program loads too.
+            from ._main import run
         return run(argv)
     except KeyboardInterrupt:
         return _INTERRUPTED

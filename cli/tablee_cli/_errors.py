@@ -7,7 +7,7 @@ from tablee_node.errors import NodeError, Reason
 from tablee_node.home import is_in_use
 from tablee_node.names import clean
 
-from ._i18n import Translator
+from ._text.translator import Translator
 
 _LONGEST_QUOTE = 400
 _WRONG_INPUT: tuple[Reason, ...] = (
@@ -44,13 +44,13 @@ class InputError(CommandError):
     code = 2
 
 
-def shown(text: object) -> str:
+def printable(text: object) -> str:
     """Untrusted text, such as an argument or a path, made safe to put in a message."""
     return clean(str(text), _LONGEST_QUOTE)
 
 
 def explain(t: Translator, error: NodeError) -> str:
-    return t(f"errors.node.{error.reason}", detail=shown(error.detail))
+    return t(f"errors.node.{error.reason}", detail=printable(error.detail))
 
 
 def exit_code(error: NodeError) -> int:
@@ -63,12 +63,12 @@ def system_words(t: Translator, error: OSError, path: Path | None = None) -> str
         return t("errors.system.in-use")
     if name := _SYSTEM_ERRORS.get(error.errno):
         return t(f"errors.system.{name}")
-    return shown(error.strerror or error)
+    return printable(error.strerror or error)
 
 
 def cannot_read(t: Translator, path: Path, error: OSError) -> str:
-    return t("errors.cannot-read", path=shown(path), cause=system_words(t, error, path))
+    return t("errors.cannot-read", path=printable(path), cause=system_words(t, error, path))
 
 
 def cannot_write(t: Translator, path: Path, error: OSError) -> str:
-    return t("errors.cannot-write", path=shown(path), cause=system_words(t, error, path))
+    return t("errors.cannot-write", path=printable(path), cause=system_words(t, error, path))

@@ -5,16 +5,19 @@ import sys
 from collections.abc import Sequence
 from contextlib import suppress
 from importlib import import_module
+from importlib.metadata import version
 
+from tablee_node import games
 from tablee_node.errors import NodeError
 
-from ._arguments import parse, typed_language
-from ._errors import CommandError, exit_code, explain, shown, system_words
-from ._i18n import Translator
-from ._inputs import language_of, read_language
-from ._output import prepare_streams, warn
+from ._errors import CommandError, exit_code, explain, printable, system_words
+from ._loading import loading
+from ._parsing.arguments import parse, typed_language
+from ._parsing.usage import help_text
+from ._parsing.values import language_of, read_language
 from ._session import Session, system_language
-from ._usage import help_text
+from ._terminal.output import prepare_streams, warn
+from ._text.translator import Translator
 
 
 def run(argv: Sequence[str] | None) -> int:
@@ -53,24 +56,27 @@ def _dispatch(session: Session, argv: Sequence[str]) -> int:
         session.say(*help_text(t, arguments.command))
         return 0
     if arguments.has("version"):
-        from importlib.metadata import version
-
         session.say(f"tablee {version('tablee')}")
         return 0
     if session.problems:
         warn(*session.problems, t("settings.ignored"))
     session.plain |= arguments.has("plain")
     # Each command loads only what it needs: `verify` starts with no console and no network.
-    module, function = arguments.command.runs.split(".")
-    body = getattr(import_module(f"._commands.{module}", __package__), function)
-    return int(body(session, arguments))
+    with loading():
+        command = import_module(f"._commands.{arguments.command.name or 'menu'}", __package__)
+    return int(command.run(session, arguments))
 
 
 def _unforeseen(t: Translator, error: Exception) -> str:
+    cause = printable(f"{type(error).__name__}: {error}")
+    if game := games.culprit(error):
+        return explain(t, NodeError("broken-game", f"{game} ({cause})"))
     if not isinstance(error, OSError):
-        return t("errors.unexpected", cause=shown(f"{type(error).__name__}: {error}"))
+        return t("errors.unexpected", cause=cause)
     if error.filename:
-        return t("errors.file-failure", path=shown(error.filename), cause=system_words(t, error))
+        return t(
+            "errors.file-failure", path=printable(error.filename), cause=system_words(t, error)
+        )
     return t("errors.system-failure", cause=system_words(t, error))
 
 

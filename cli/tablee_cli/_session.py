@@ -16,11 +16,12 @@ from tablee_node.intents import Options
 from tablee_node.names import clean
 
 from ._errors import CommandError
-from ._files import SETTINGS_NAME, write_output
-from ._i18n import Language, Translator
-from ._inputs import language_of
-from ._output import is_terminal, without_symbols, write
-from ._settings import Settings, load_settings, save_settings
+from ._files.outputs import SETTINGS_NAME, write_output
+from ._parsing.values import language_of
+from ._settings.settings import Settings, load_settings, save_settings
+from ._terminal.output import is_terminal, write
+from ._text.translator import Language, Translator
+from ._text.typography import without_symbols
 
 
 def system_language() -> Language:
@@ -37,13 +38,21 @@ def system_language() -> Language:
 
 @dataclass
 class Session:
-    """``problems`` are the mistakes in the settings file; ``plain`` means no full screen."""
+    """One run of the program.
+
+    Attributes:
+        problems: the mistakes in the settings file.
+        plain: there is to be no full screen.
+        unattended: nobody plays or answers here, so nothing is read and the game's end is the
+            command's.
+    """
 
     home: Home
     settings: Settings
     t: Translator
     problems: tuple[str, ...] = ()
     plain: bool = False
+    unattended: bool = False
     log_file: Path | None = None
     options: Options = field(default_factory=Options)
 

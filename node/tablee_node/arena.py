@@ -22,7 +22,7 @@ from tablee_protocol import OpenTable, Round, Rules
 
 from . import characters
 from .errors import NodeError
-from .games import GAMES
+from .games import find
 
 _Z = 1.959964  # 95% of a normal distribution lies within so many deviations.
 _WORTH_A_WORKER = 4  # Fewer games are over before a process has started.
@@ -56,14 +56,14 @@ class Score(Struct, frozen=True):
 
 def play(contest: Contest, number: int) -> Outcome:
     """Play one game. Everyone moves on by one seat from each game to the next."""
-    game, seats = GAMES[contest.game], len(contest.bots)
+    game, seats = find(contest.game).game, len(contest.bots)
     seated = [(seat - number) % seats for seat in range(seats)]
     rounds: list[Round] = []
     dealer = Random(f"{contest.seed} {number} dealer")
     table = OpenTable(
         game, seats, dealer, contest.rules, on_round=rounds.append if contest.export else None
     )
-    players = [characters.load(contest.bots[bot]) for bot in seated]
+    players = [characters.load(contest.bots[bot], game) for bot in seated]
     with redirect_stdout(sys.stderr):  # What a character prints must not spoil the results.
         winners = table.finish(players, Random(f"{contest.seed} {number} players"))
     events = [event for finished in rounds for event in finished.exported()]

@@ -63,7 +63,7 @@ class NextRound(Struct, frozen=True):
 
 
 class ProposeSequel(Struct, frozen=True):
-    """Offer to go on without `Table.leavers` or, once the game is over, a rematch.
+    """Offer to go on without `SequelOptions.leavers` or, once the game is over, a rematch.
 
     ``stand_in`` is a character to take each leaver's place and total.
     """
@@ -72,7 +72,7 @@ class ProposeSequel(Struct, frozen=True):
 
 
 class AnswerSequel(Struct, frozen=True):
-    """Agree to `Table.proposal`, or with False refuse it or take back one's agreement."""
+    """Agree to `SequelOptions.proposal`, or with False refuse it or take back one's agreement."""
 
     agree: bool
 

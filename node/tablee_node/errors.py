@@ -39,6 +39,10 @@ Reason: TypeAlias = Literal[
     "no-password-here",
     "too-many-attempts",
     "too-many-spectators",
+    # Installed games. The detail is the game's name, then for `broken-game` the cause.
+    "missing-game",
+    "other-revision",
+    "broken-game",
     # Characters. The detail is the name that was given, then the cause if there is one.
     "unknown-character",
     "character-failed",

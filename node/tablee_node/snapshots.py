@@ -16,7 +16,8 @@ from .intents import Address
 class Listing(Struct, frozen=True):
     """A live table on the network. ``room`` tells apart tables that have one name.
 
-    ``open`` means that a guest can sit down; ``compatible``, that this program can talk to it.
+    ``open`` means that a guest can sit down; ``compatible``, that this program can talk to it
+    and has its game; ``lacks_game``, that only the game is missing.
     The first of its ``addresses``, of which it has at least one, is the likeliest to answer.
     """
 
@@ -32,6 +33,7 @@ class Listing(Struct, frozen=True):
     compatible: bool
     key: bytes
     addresses: tuple[Address, ...]
+    lacks_game: bool = False
 
 
 class Searching(Struct, frozen=True):
@@ -95,61 +97,132 @@ class Proposal(Struct, frozen=True):
     matches: bool
 
 
-class Table(Struct, frozen=True):
-    """A game. When a sequel starts, ``id`` changes and ``history`` starts afresh.
+Activity: TypeAlias = Literal["shuffling", "dealing", "moving", "opening", "reading-scores", "over"]
+
+
+class Progress(Struct, frozen=True):
+    """How far a game's log has come, and what the table is doing about its next step.
+
+    ``awaiting`` are the seats that owe that step. While the ``activity`` is ``reading-scores`` the
+    next deck is ready, and they are those who have not left the score sheet.
+    """
+
+    head: bytes
+    step: int
+    rounds: int
+    activity: Activity
+    awaiting: tuple[int, ...]
+    winners: tuple[int, ...] | None = None
+    conviction: Conviction | None = None
+
+    @property
+    def is_over(self) -> bool:
+        """Whether the game is won, or stopped by a cheat."""
+        return self.winners is not None or self.conviction is not None
+
+
+class ShownRound(Struct, frozen=True):
+    """The round that players look at. Once over, it stays until the first move of the next.
 
     Attributes:
-        seat, view: this player's; None for a spectator. The player must move if ``view.moves``.
+        history: every event of the game; this round's begin at ``round_start``.
         faces: the faces of this round that this player knows.
-        step_kind, awaiting: as the referee has them. Between rounds the table stays as the last
-            one left it. The kind is then ``shuffle``, while the nodes prepare the deck, and
-            ``commit`` once ``awaiting`` lists who has not left the score sheet.
+        is_over: the round has been opened.
+    """
+
+    state: State
+    history: tuple[Event, ...]
+    faces: Faces
+    round_start: int = 0
+    is_over: bool = False
+
+
+class OwnSeat(Struct, frozen=True):
+    """This player's seat. They must move if ``view.moves`` is not empty.
+
+    Attributes:
         asks_next: the table waits for this player's `NextRound`.
         window_ends: when the node will let a window for calls go by for this player.
         catching_up: the node signs nothing until it has heard where the other seats are.
-        silent: since when each silent seat, or the node that runs it, has not been heard.
-        gone_on: the silent seats that are not coming back, having gone on to another game.
-        quitters: the silent seats whose node has just said goodbye.
+    """
+
+    view: View[State]
+    asks_next: bool = False
+    window_ends: float | None = None
+    catching_up: bool = False
+
+
+class Absence(Struct, frozen=True):
+    """Since when a seat, or the node that runs it, has not been heard, and what is known of why.
+
+    It may have ``quit``, have ``gone-on`` to another game for good, or have an ``other-version``
+    answering at its address. When several hold, the cause is the first of gone-on, other-version
+    and quit.
+    """
+
+    since: float
+    cause: Literal["silent", "quit", "gone-on", "other-version"] = "silent"
+
+
+class Company(Struct, frozen=True):
+    """Who is there, and who needs whom.
+
+    Attributes:
+        absent: the seats that are not heard.
+        holding_up: the people among them whose silence stops the game.
+        way_back: where those people could reach this node.
+        needed_for: why the others would be stopped if this node left now.
+        lacking_end: the people who have not said that they hold the end of the game.
+        settled: the game has ended, and the other players and every linked neighbour know.
+    """
+
+    absent: Mapping[int, Absence] = {}
+    holding_up: tuple[int, ...] = ()
+    way_back: Address | None = None
+    needed_for: Literal["playing", "characters", "relay"] | None = None
+    lacking_end: tuple[int, ...] = ()
+    settled: bool = False
+
+
+class SequelOptions(Struct, frozen=True):
+    """The ways to go on with another game.
+
+    Attributes:
         leavers: who a sequel would leave out: silent seats, a cheat, a seat that has kept the
             table waiting for two minutes, and their characters.
-        can_propose: `ProposeSequel` is possible; ``needs_stand_in``, only with a stand-in.
-        needed_for: why the others would be stopped if this node left now.
-        settled: the game has ended, and the other players and every linked neighbour know.
-        way_back: where the people whose silence stops the game could reach this node.
-        other_version: the silent people at whose address another version now answers.
-        lacking_end: the people who have not said that they hold the end of the game.
+        can_propose: `ProposeSequel` is possible; with ``needs_stand_in``, only with a stand-in.
+        proposal: the one on offer.
     """
+
+    leavers: tuple[int, ...] = ()
+    can_propose: bool = False
+    needs_stand_in: bool = False
+    proposal: Proposal | None = None
+
+
+class Table(Struct, frozen=True):
+    """A game. A spectator has no ``own`` seat. When a sequel starts, ``id`` changes."""
 
     charter: Charter
     game: Game
     id: bytes
-    head: bytes
-    step: int
-    rounds: int
-    state: State
-    history: tuple[Event, ...]
-    faces: Faces
-    seat: int | None
-    view: View[State] | None
-    step_kind: str | None
-    awaiting: tuple[int, ...]
-    winners: tuple[int, ...] | None
-    conviction: Conviction | None
-    asks_next: bool
-    window_ends: float | None
-    catching_up: bool
-    silent: Mapping[int, float]
-    leavers: tuple[int, ...]
-    can_propose: bool
-    needs_stand_in: bool
-    proposal: Proposal | None
-    needed_for: Literal["playing", "characters", "relay"] | None
-    settled: bool
-    way_back: Address | None
-    other_version: tuple[int, ...] = ()
-    lacking_end: tuple[int, ...] = ()
-    gone_on: tuple[int, ...] = ()
-    quitters: tuple[int, ...] = ()
+    progress: Progress
+    shown: ShownRound
+    own: OwnSeat | None = None
+    company: Company = Company()
+    sequel: SequelOptions = SequelOptions()
+
+    @property
+    def view(self) -> View[State] | None:
+        return self.own.view if self.own else None
+
+    @property
+    def seat(self) -> int | None:
+        return self.own.view.seat if self.own else None
+
+    @property
+    def asks_next(self) -> bool:
+        return self.own is not None and self.own.asks_next
 
 
 class ChatLine(Struct, frozen=True):

@@ -40,7 +40,7 @@ def delays(records):
     for step, (at, kind, node) in {step: (at, kind, n) for at, step, kind, n in acts}.items():
         after = [[sight for sight in sights if sight.step > step] for sights in seen]
         if kind.startswith("next"):
-            dealt = [next(s.at for s in sights if s.kind == "move") for sights in after]
+            dealt = [next(s.at for s in sights if s.kind == "moving") for sights in after]
             found[kind].append(max(dealt) - at)
             continue
         found["move"].append(max(sights[0].at for n, sights in enumerate(after) if n != node) - at)
@@ -48,7 +48,7 @@ def delays(records):
             held = next(sight.cards for sight in seen[node] if sight.step == step)
             got = next((n for n, sight in enumerate(after[node]) if sight.cards > held), 0)
             last = after[node][got].step
-            shuffled = any(s.kind == "shuffle" for ss in after for s in ss if s.step < last)
+            shuffled = any(s.kind == "shuffling" for ss in after for s in ss if s.step < last)
             found["reshuffle" if shuffled else "draw"].append(after[node][got].at - at)
     return found
 

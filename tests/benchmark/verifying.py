@@ -13,7 +13,7 @@ from .measure import in_m, show
 
 def played(game, seats, rounds, seed):
     """The log of the first rounds of a game that goes on for long."""
-    cast = [characters.load(name) for name in characters.pick(seats, Random(seed))]
+    cast = [characters.load(name, game) for name in characters.pick(seats, Random(seed))]
     table = Table(
         game,
         seats,

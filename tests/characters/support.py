@@ -7,7 +7,7 @@ import pytest
 from tablee_node.characters import CAST, Traits, load, with_traits
 from tablee_protocol import OpenTable
 from tablee_protocol.huit import HUIT
-from tablee_protocol.rami import RAMI
+from tablee_protocol.rami import RAMI, RamiState
 
 GAMES = pytest.mark.parametrize("game", [HUIT, RAMI], ids=lambda game: game.name)
 ORDINARY = [spec for spec, profile in CAST.items() if profile.traits]
@@ -16,7 +16,8 @@ ORDINARY = [spec for spec, profile in CAST.items() if profile.traits]
 def choices(table, seat=None, **traits):
     """Every move that a character with these traits makes here, over many throws of its dice."""
     view = table.view(table.awaiting[0] if seat is None else seat)
-    moves = {with_traits(Traits(**traits))(view, Random(seed)) for seed in range(20)}
+    game = RAMI if isinstance(view.state, RamiState) else HUIT
+    moves = {with_traits(Traits(**traits), game)(view, Random(seed)) for seed in range(20)}
     assert moves <= set(view.moves)
     return moves
 
@@ -24,7 +25,7 @@ def choices(table, seat=None, **traits):
 def positions(game, specs, rules=None, seed=0):
     """The table before each step of a game between these characters."""
     table, rng = OpenTable(game, len(specs), Random(seed), rules), Random(seed)
-    players = [load(spec) for spec in specs]
+    players = [load(spec, game) for spec in specs]
     while table.awaiting:
         yield table
         table.play({seat: players[seat](table.view(seat), rng) for seat in table.awaiting})

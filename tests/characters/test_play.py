@@ -2,16 +2,16 @@
 
 import json
 from copy import deepcopy
+from importlib import import_module
 from itertools import islice, product
 from random import Random
 from typing import get_args
 
 import pytest
 
-from tablee_node import characters
-from tablee_node.characters import CAST, grudge, hint, load
-from tablee_node.characters._expert import network
-from tablee_node.characters._hint import Reason
+from tablee_node import characters, games
+from tablee_node.characters import CAST, load
+from tablee_node.characters.huit import HuitPolicy, grudge
 from tablee_node.commands import Play
 from tablee_node.intents import Options, Solo
 from tablee_protocol import Card, Scored, huit, rami
@@ -42,7 +42,7 @@ def test_no_choice_changes_when_the_hidden_cards_do(game):
         seat = table.awaiting[0]
         other = with_hidden_cards_mixed(table, seat, rng)
         changed += other.view((seat + 1) % 3).hand != table.view((seat + 1) % 3).hand
-        for character in map(load, CAST):
+        for character in (load(spec, game) for spec in CAST):
             assert character(other.view(seat), Random(1)) == character(table.view(seat), Random(1))
     assert changed >= 20
 
@@ -70,7 +70,7 @@ def test_nobody_loops_when_only_the_eights_go_round(spec):
     # Each would name its own long suit for ever, which the other lacks and has to draw on.
     hands = ["3H 4H 5H 6H 8H", "3S 4S 5S 6S"]
     table = Position(HUIT, hands, "8D", "8S 8C", rules={"draw": "until", "target": 1})
-    character, rng = load(spec), Random(0)
+    character, rng = load(spec, HUIT), Random(0)
     while len(table.state.pile) < 2 or table.state.pile[-1].rank == 8:
         table.play({seat: character(table.view(seat), rng) for seat in table.awaiting})
         assert table.state.turns < 40
@@ -85,15 +85,15 @@ def about_to_slip(machine):
 
 def slipping_before(foe):
     """The first seeded game in whose first round the person may slip, with that grudge held."""
-    intent, person = Solo("Léa", "huit", ("barnabe",), {"target": 1000}), load("zephyr")
+    intent, person = Solo("Léa", "huit", ("barnabe",), {"target": 1000}), load("zephyr", HUIT)
     for seed in range(100):
         network, rng = Network(seed), Random(0)
         machine = network.machine("alone").start(intent, Options(pace=0.1))
-        while not (table := machine.table).rounds:
-            if about_to_slip(machine) and grudge(table.history, 1) == foe:
+        while not (table := machine.table).progress.rounds:
+            if about_to_slip(machine) and grudge(table.shown.history, 1) == foe:
                 return network, machine
             if table.view.moves:
-                machine.send_command(Play(person(table.view, rng), table.step))
+                machine.send_command(Play(person(table.view, rng), table.progress.step))
             network.wait(0.05)
     raise AssertionError("no game gives that position")
 
@@ -106,28 +106,31 @@ def test_a_grudge_survives_a_resume(foe):
     machine.crash()
     machine.resume()
     network.until(lambda: machine.table and machine.table.view.moves)
-    machine.send_command(Play(about_to_slip(machine)[0], machine.table.step))
+    machine.send_command(Play(about_to_slip(machine)[0], machine.table.progress.step))
     network.wait(5)
-    assert (huit.Caught(1, 0) in machine.table.history[len(table.history) :]) == (foe == 0)
+    assert (huit.Caught(1, 0) in machine.table.shown.history[len(table.shown.history) :]) == (
+        foe == 0
+    )
 
 
 @pytest.mark.parametrize(
-    ("game", "rules", "games", "least"), [(HUIT, {}, 20, 15), (RAMI, {"buybacks": 0}, 4, 4)]
+    ("game", "rules", "count", "least"), [(HUIT, {}, 20, 15), (RAMI, {"buybacks": 0}, 4, 4)]
 )
-def test_the_shipped_weights_beat_random(game, rules, games, least):
-    tables = [played(game, ["expert", "random"], rules, seed) for seed in range(games)]
+def test_the_shipped_weights_beat_random(game, rules, count, least):
+    tables = [played(game, ["expert", "random"], rules, seed) for seed in range(count)]
     assert sum(table.state.need.winners == (0,) for table in tables) >= least
 
 
 @GAMES
 def test_a_hint_is_the_experts_move_with_a_reason_that_is_true(game):
-    reasons = set()
+    reasons, policy = set(), games.find(game.name).policy
     for table in positions(game, ["expert", "gaston", "odile"], {"target": 60}, seed=2):
         if len(table.history) > 400:
             break
         view = table.view(table.awaiting[0])
-        move, reason = hint(view, Random(0))
-        assert move == load("expert")(view, Random(0))
+        move = policy.best(view, Random(0))
+        reason = policy.reason(view, move)
+        assert move == load("expert", game)(view, Random(0))
         reasons.add(reason)
         if reason == "go-out":
             assert len(view.hand) - len(move.shown()) <= (game is RAMI)
@@ -137,17 +140,19 @@ def test_a_hint_is_the_experts_move_with_a_reason_that_is_true(game):
             assert not any(isinstance(other, huit.Play) for other in view.moves)
     assert any(isinstance(event, Scored) for event in table.history)
     assert len(reasons) >= 6
-    assert reasons <= set(get_args(Reason))
+    assert reasons <= set(get_args(import_module(f"tablee_node.characters.{game.name}").Reason))
 
 
 def test_the_expert_stops_a_player_who_is_about_to_go_out():
     table = Position(HUIT, ["2H 9H 5C 6D", "3C", "4S 5S 6S"], "7H", "KS QS KC QC")
-    assert hint(table.view(0), Random(0)) == (huit.Play(Card("2H")), "block")
+    move = HuitPolicy().best(table.view(0), Random(0))
+    assert (move, HuitPolicy().reason(table.view(0), move)) == (huit.Play(Card("2H")), "block")
 
 
 @GAMES
 def test_the_packed_sums_are_those_of_the_stored_network(game):
-    layers = json.loads((network.FOLDER / f"{game.name}.json").read_bytes())
+    network = import_module(f"tablee_node.characters.{game.name}._expert").NETWORK
+    layers = json.loads(network.path.read_bytes())
     rng = Random(0)
     for _ in range(10):
         features = values = [rng.uniform(-1, 2) for _ in layers[0]["weights"][0]]
@@ -157,6 +162,6 @@ def test_the_packed_sums_are_those_of_the_stored_network(game):
                 for row, bias in zip(layer["weights"], layer["biases"], strict=True)
             ]
             values = [max(value, 0) for value in sums]
-        assert network.score(game.name, features) == pytest.approx(sums[0], abs=0.02)
+        assert network.score(features) == pytest.approx(sums[0], abs=0.02)
     with pytest.raises(ValueError, match="other features"):
-        network.score(game.name, features[1:])
+        network.score(features[1:])

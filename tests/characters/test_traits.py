@@ -3,7 +3,8 @@
 import pytest
 from msgspec.structs import astuple, fields
 
-from tablee_node.characters import CAST, Traits, grudge
+from tablee_node.characters import CAST, Traits
+from tablee_node.characters.huit import grudge
 from tablee_protocol import Card, huit, rami
 from tablee_protocol.huit import HUIT, Carte, Catch, Draw, Pass, Silence
 from tablee_protocol.rami import RAMI

@@ -1,12 +1,15 @@
 """Fixtures for the command line's tests."""
 
 import os
+from functools import partial
 from pathlib import Path
 
 import pytest
 
 from tablee_cli import main
+from tablee_cli._ui import focus
 
+from .driver.terminal import session_in, staged
 from .support import Result
 
 
@@ -39,8 +42,26 @@ def started(monkeypatch):
         calls.append((intent, session.options, session))
         return 0
 
-    monkeypatch.setattr("tablee_cli._interactive.run_game", record)
+    for command in ("play", "host", "join", "watch", "resume"):
+        monkeypatch.setattr(f"tablee_cli._commands.{command}.sit", record)
     return calls
+
+
+@pytest.fixture(autouse=True)
+def quick_fingers(monkeypatch):
+    """Tests answer faster than a person can read. Those about that set it back."""
+    monkeypatch.setattr(focus, "SETTLE", 0)
+    monkeypatch.delenv("NO_COLOR", raising=False)
+
+
+@pytest.fixture
+def session(tmp_path):
+    return session_in(tmp_path / "lea", name="Léa")
+
+
+@pytest.fixture
+def seated(monkeypatch, session):
+    return partial(staged, monkeypatch, session)
 
 
 @pytest.fixture

@@ -7,6 +7,12 @@ import sys
 from pathlib import Path
 from typing import NamedTuple
 
+from tablee_cli.games import Wording
+from tablee_cli.games._plugin import plugin_named
+from tablee_protocol.huit import HUIT
+from tablee_protocol.rami import RAMI
+
+GAMES = {"huit": HUIT, "rami": RAMI}
 SAMPLES = Path(__file__).parents[1] / "samples"
 LOGS = SAMPLES / "logs"
 COMMAND = [sys.executable, "-m", "tablee_cli"]
@@ -25,6 +31,11 @@ class Result(NamedTuple):
     def said(self):
         """All that was printed, as one line."""
         return " ".join(f"{self.out} {self.err}".split())
+
+
+def words_for(game, t, *more, **options):
+    """A wording that has the texts of the game of that name."""
+    return Wording(plugin_named(game).translator(t), *more, **options)
 
 
 def spawn(*arguments, env=None, **options):

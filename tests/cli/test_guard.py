@@ -10,7 +10,8 @@ from pathlib import Path
 
 import pytest
 
-from tablee_cli._output import warn, wrap
+from tablee_cli._terminal.output import warn
+from tablee_cli._text.typography import wrap
 
 from .support import LOGS, spawn
 
@@ -98,7 +99,7 @@ def test_an_interruption_or_a_fault_is_one_sentence(tablee, monkeypatch, error, 
     def fail(*_, **__):
         raise error
 
-    monkeypatch.setattr("tablee_cli._logs.verify", fail)
+    monkeypatch.setattr("tablee_cli._files.logs.verify", fail)
     result = tablee("verify", SEQUEL)
     assert (result.code, result.out) == (code, "")
     assert words in result.err

@@ -76,7 +76,11 @@ class Pair:
         link = min(to.wires)
         to.tell(lambda core: core.received(link, data))
         to.send_command(AnswerSequel(True))
-        assert not (to.table and to.table.conviction and to.table.conviction.seat == to.table.seat)
+        assert not (
+            to.table
+            and to.table.progress.conviction
+            and to.table.progress.conviction.seat == to.table.seat
+        )
 
 
 def at_the_door():
@@ -88,7 +92,7 @@ def in_the_lobby():
 
 
 def in_a_game():
-    return Pair(lambda pair: pair.host.table and pair.host.table.step, players=2)
+    return Pair(lambda pair: pair.host.table and pair.host.table.progress.step, players=2)
 
 
 def to_a_listener(data):

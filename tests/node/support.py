@@ -25,7 +25,7 @@ def game(guests=1, seed=0, characters=(), pace=0.1, **host):
     seats = guests + 1 + len(characters)
     options = Options(pace=pace)
     network, *machines = lobby(guests, seed, options, characters=characters, players=seats, **host)
-    network.until(lambda: all(m.table and m.table.step_kind == "move" for m in machines))
+    network.until(lambda: all(m.table and m.table.progress.activity == "moving" for m in machines))
     network.wait(0.05)
     return network, *machines
 
@@ -45,9 +45,15 @@ def stop_playing(*machines):
 def finish(network, *machines):
     """Play to the end, and return the one log that all these machines must then hold."""
     let_play(*machines)
-    network.until(lambda: all(m.table and m.table.winners is not None for m in machines), 5000)
+    network.until(
+        lambda: all(m.table and m.table.progress.winners is not None for m in machines), 5000
+    )
     (log,) = {machine.core.stage.log() for machine in machines}
     return log
+
+
+def absent(table, cause):
+    return tuple(seat for seat, absence in table.company.absent.items() if absence.cause == cause)
 
 
 def mover(*machines):
@@ -62,14 +68,14 @@ def eliminate(network, loser, *others):
         moves = [
             m for m in stage.view.moves if isinstance(m, rami.Draw | rami.Discard | rami.Decline)
         ]
-        command = Play(moves[0], stage.step) if moves else NextRound()
+        command = Play(moves[0], stage.progress.step) if moves else NextRound()
         if moves or stage.asks_next:
             network.after(0.01, lambda: loser.send_command(command))
 
     loser.on_stage = lose
     lose(loser.stage)
     network.until(
-        lambda: loser.error or not loser.table.state.standing(loser.table.seat), within=3000
+        lambda: loser.error or not loser.table.shown.state.standing(loser.table.seat), within=3000
     )
     assert loser.error is None
     network.wait(0.1)

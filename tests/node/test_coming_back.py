@@ -2,34 +2,34 @@
 
 import pytest
 
-from tablee_node import characters
 from tablee_node._core.limits import BEAT
 from tablee_node._core.messages import Entries, Note, read_message
+from tablee_node.characters.huit import grudge
 from tablee_node.commands import Play
 from tablee_node.intents import Options, Solo
 from tablee_protocol.wire import encode
 from tests.simulation.network import Network
 
-from .support import finish, game, let_play, mover, stop_playing
+from .support import absent, finish, game, let_play, mover, stop_playing
 
 SHORT = {"target": 1}
 
 
 def move_once(machine, index=0):
-    machine.send_command(Play(machine.table.view.moves[index], machine.table.step))
+    machine.send_command(Play(machine.table.view.moves[index], machine.table.progress.step))
 
 
 def test_everyone_sees_within_ten_seconds_who_is_silent_even_through_a_relay():
     network, host, left, right = game(2, characters=("random",))
     network.separate([left], [right])
     network.wait(20)
-    assert left.table.silent == {}
+    assert left.table.company.absent == {}
     right.crash()
-    network.until(lambda: all(set(m.table.silent) == {3} for m in (host, left)), within=10)
+    network.until(lambda: all(set(m.table.company.absent) == {3} for m in (host, left)), within=10)
     right.resume()
-    network.until(lambda: not any(m.table.silent for m in (host, left, right)), within=5)
+    network.until(lambda: not any(m.table.company.absent for m in (host, left, right)), within=5)
     host.crash()
-    network.until(lambda: set(left.table.silent) == {0, 1, 3}, within=10)
+    network.until(lambda: set(left.table.company.absent) == {0, 1, 3}, within=10)
 
 
 def test_an_entry_is_passed_on_only_to_whoever_cannot_have_it_from_its_author():
@@ -38,7 +38,7 @@ def test_an_entry_is_passed_on_only_to_whoever_cannot_have_it_from_its_author():
     far, *near = (machine for machine in machines if machine is not author)
     network.separate([author], [far])
     network.wait(15)
-    step, sent = author.table.step, []
+    step, sent = author.table.progress.step, []
 
     def note(peer, data):
         if isinstance(message := read_message(data), Entries):
@@ -57,7 +57,7 @@ def test_an_entry_is_passed_on_only_to_whoever_cannot_have_it_from_its_author():
 def test_an_entry_withheld_from_one_neighbour_reaches_it_within_a_beat(seed):
     network, *machines = game(2, seed=seed)
     network.wait(3 * BEAT)
-    author, step = mover(*machines), machines[0].table.step
+    author, step = mover(*machines), machines[0].table.progress.step
     victim = next(machine for machine in machines if machine is not author)
     nothing = encode(Entries(author.table.id, (), False))
 
@@ -66,7 +66,7 @@ def test_an_entry_withheld_from_one_neighbour_reaches_it_within_a_beat(seed):
 
     author.on_send = hide
     move_once(author)
-    network.until(lambda: victim.table.step > step, within=BEAT + 0.1)
+    network.until(lambda: victim.table.progress.step > step, within=BEAT + 0.1)
 
 
 def test_where_all_hear_each_other_no_presence_is_passed_on():
@@ -92,7 +92,7 @@ def test_presences_withheld_from_one_neighbour_reach_it_through_another():
         return nothing if peer is victim and isinstance(read_message(data), Note) else data
 
     liar.on_send, silences = hide, []
-    victim.on_stage = lambda table: silences.extend(table.silent)
+    victim.on_stage = lambda table: silences.extend(table.company.absent)
     network.wait(60)
     assert victim.core.site.links.to(liar.key)
     assert silences == []
@@ -101,8 +101,8 @@ def test_presences_withheld_from_one_neighbour_reach_it_through_another():
 def test_a_player_who_quits_is_seen_to_at_once():
     network, host, guest = game()
     guest.quit()
-    network.until(lambda: host.table.silent, within=0.5)
-    assert host.table.quitters == (1,)
+    network.until(lambda: host.table.company.absent, within=0.5)
+    assert absent(host.table, "quit") == (1,)
 
 
 def test_a_node_that_wakes_up_blames_nobody_who_is_there():
@@ -114,24 +114,24 @@ def test_a_node_that_wakes_up_blames_nobody_who_is_there():
     for wire in list(sleeper.wires.values()):
         wire.cut()
     silences = set()
-    sleeper.on_stage = lambda table: silences.update(table.silent)
+    sleeper.on_stage = lambda table: silences.update(table.company.absent)
     sleeper._wake = None
     sleeper.tell(lambda core: None)
-    assert there.table.silent.keys() == {0, 2}
+    assert there.table.company.absent.keys() == {0, 2}
     network.wait(1)
     assert silences == set()
     network.wait(30)
-    assert sleeper.table.silent.keys() == there.table.silent.keys() == {2}
+    assert sleeper.table.company.absent.keys() == there.table.company.absent.keys() == {2}
 
 
 def test_a_move_made_while_disconnected_is_delivered_once():
     network, host, guest = game(rules=SHORT, seed=1)
     network.separate([host], [guest])
     network.wait(30)
-    player, step = mover(host, guest), host.table.step
+    player, step = mover(host, guest), host.table.progress.step
     move_once(player)
     network.wait(30)
-    assert sorted(m.table.step for m in (host, guest)) == [step, step + 1]
+    assert sorted(m.table.progress.step for m in (host, guest)) == [step, step + 1]
     entry = player.core.stage.ledger.at(step)[player.table.seat]
     network.apart = set()
     assert finish(network, host, guest).count(entry) == 1
@@ -143,7 +143,7 @@ def test_every_node_restarts_with_its_hand_its_characters_and_the_whole_round(na
     let_play(host, guest)
     for machine in (host, guest):
         machine.core.site.pace = 0.1
-    network.until(lambda: host.table.step > 20 and host.table.view.moves)
+    network.until(lambda: host.table.progress.step > 20 and host.table.view.moves)
     stop_playing(host, guest)
     network.wait(0.05)
     before = [machine.table.view for machine in (host, guest)]
@@ -165,8 +165,8 @@ def test_the_power_may_go_during_any_write():
         network.until(lambda machine=machine: machine.core is None)
         if machine.disk.folders():
             machine.resume()
-            network.until(lambda machine=machine: machine.table.step > 16)
-            assert machine.table.conviction is None
+            network.until(lambda machine=machine: machine.table.progress.step > 16)
+            assert machine.table.progress.conviction is None
 
 
 @pytest.mark.parametrize("file", ["journal", "game.tablee", "status"])
@@ -204,7 +204,11 @@ def test_a_home_restored_from_an_old_copy_adopts_its_entries_and_signs_nothing_t
     network.wait(BEAT)
     player = mover(host, guest)
     other = host if player is guest else guest
-    moves, step, copy = player.table.view.moves, player.table.step, dict(player.disk.durable)
+    moves, step, copy = (
+        player.table.view.moves,
+        player.table.progress.step,
+        dict(player.disk.durable),
+    )
     assert len(moves) > 1
     move_once(player, 0)
     network.wait(1)
@@ -214,13 +218,13 @@ def test_a_home_restored_from_an_old_copy_adopts_its_entries_and_signs_nothing_t
     player.resume()
     network.wait(30)
     player.send_command(Play(moves[1], step))
-    assert (player.table.catching_up, player.table.step, player.table.view.moves) == (
+    assert (player.table.own.catching_up, player.table.progress.step, player.table.view.moves) == (
         True,
         step,
         (),
     )
     network.apart = set()
-    network.until(lambda: player.table.head == other.table.head)
+    network.until(lambda: player.table.progress.head == other.table.progress.head)
     assert finish(network, host, guest)
 
 
@@ -247,19 +251,19 @@ def test_a_player_who_missed_the_end_gets_it_from_a_finished_game():
     guest.disk.durable = copy
     host.resume()
     guest.resume()
-    network.until(lambda: guest.core.stage.log() == log and host.table.settled)
+    network.until(lambda: guest.core.stage.log() == log and host.table.company.settled)
 
 
 def test_a_grudge_survives_a_resume():
     network = Network(2)
     machine = network.machine("alone").start(Solo("Léa", "huit", ("odile", "random")))
     let_play(machine)
-    network.until(lambda: characters.grudge(machine.table.history, 1) is not None, within=2000)
-    foe = characters.grudge(machine.table.history, 1)
+    network.until(lambda: grudge(machine.table.shown.history, 1) is not None, within=2000)
+    foe = grudge(machine.table.shown.history, 1)
     machine.crash()
     machine.resume()
     seat = machine.core.stage._players._seats[1]
-    assert characters.grudge(seat.view().history, 1) == foe
+    assert grudge(seat.view().history, 1) == foe
     assert machine.core.site.characters["Odile"] == "odile"
 
 
@@ -297,7 +301,7 @@ def test_a_home_made_character_that_fails_twice_gives_its_seat_to_the_expert(tmp
         assert machine.error.reason == "home-made-failed"
         assert "ZeroDivisionError" in machine.error.detail
         machine.resume()
-    network.until(lambda: machine.table.winners is not None)
+    network.until(lambda: machine.table.progress.winners is not None)
 
 
 def test_a_log_at_its_limit_stops_the_node_and_stays_as_it_is(monkeypatch):

@@ -97,22 +97,25 @@ def test_joining_a_game_in_which_one_has_a_seat_resumes_it():
     hand = guest.table.view.hand
     guest.crash()
     guest.start(Join("Max", "chez lea"))
-    network.until(lambda: guest.table and not guest.table.catching_up)
-    assert (guest.table.view.hand, guest.table.head) == (hand, host.table.head)
+    network.until(lambda: guest.table and not guest.table.own.catching_up)
+    assert (guest.table.view.hand, guest.table.progress.head) == (hand, host.table.progress.head)
 
 
 @pytest.mark.parametrize("name", ["huit", "rami"])
 def test_a_spectator_who_comes_in_mid_round_sees_all_that_is_public_and_no_hand(name):
     network, host, guest = game(game=name)
     let_play(host, guest)
-    network.until(lambda: host.table.step > 25)
+    network.until(lambda: host.table.progress.step > 25)
     stop_playing(host, guest)
     eye = network.machine("eye").start(Watch("chez lea"))
     network.wait(8)
-    assert (eye.table.state, eye.table.history) == (host.table.state, host.table.history)
+    assert (eye.table.shown.state, eye.table.shown.history) == (
+        host.table.shown.state,
+        host.table.shown.history,
+    )
     assert eye.table.view is None
-    assert eye.table.faces == host.core.stage.referee.faces
-    assert len(eye.table.faces) < len(host.table.faces)
+    assert eye.table.shown.faces == host.core.stage.referee.faces
+    assert len(eye.table.shown.faces) < len(host.table.shown.faces)
     assert eye.disk.durable == {}
 
 
@@ -274,7 +277,7 @@ def test_a_spectator_cannot_make_an_absent_player_seem_present():
     for data in said:
         eye.send(next(iter(eye.wires)), data)
     network.wait(0.5)
-    assert (list(host.table.silent), host.chat) == ([1], ())
+    assert (list(host.table.company.absent), host.chat) == ([1], ())
 
 
 def test_spectators_cannot_draw_more_than_their_share_of_a_nodes_uplink():

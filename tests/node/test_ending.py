@@ -28,12 +28,12 @@ def stranded():
 
     host.on_send = lose_the_opening
     let_play(host, guest)
-    network.until(lambda: host.table.winners is not None, within=5000)
-    assert (host.table.lacking_end, host.table.settled) == ((1,), False)
+    network.until(lambda: host.table.progress.winners is not None, within=5000)
+    assert (host.table.company.lacking_end, host.table.company.settled) == ((1,), False)
     host.quit()
     host.on_send = lambda peer, data: data
     network.wait(10)
-    assert guest.table.winners is None
+    assert guest.table.progress.winners is None
     return network, host, guest
 
 
@@ -42,8 +42,8 @@ def test_a_finished_game_is_resumed_until_everyone_has_its_end(tmp_path):
     (folder,) = host.disk.folders()
     assert stored(host, tmp_path / "before").to_resume().folder == folder
     host.resume()
-    assert not host.table.settled  # Or `--auto` would leave before it has served anyone.
-    network.until(lambda: host.table.settled)
+    assert not host.table.company.settled  # Or `--auto` would leave before it has served anyone.
+    network.until(lambda: host.table.company.settled)
     assert guest.core.stage.log() == host.core.stage.log()
     assert not any(game.resumable for game in stored(host, tmp_path / "after").games())
 
@@ -57,5 +57,5 @@ def test_a_player_who_will_never_fetch_the_end_can_be_given_up(tmp_path):
 def test_a_game_that_ends_for_all_leaves_nothing_to_resume():
     network, *machines = game(guests=2, rules={"target": 1})
     finish(network, *machines)
-    network.until(lambda: machines[0].table.settled, within=0.1)
+    network.until(lambda: machines[0].table.company.settled, within=0.1)
     assert not SeatFolder(machines[0].disk, machines[0].disk.folders()[0]).lacking_end()

@@ -50,7 +50,7 @@ def test_the_sample_homes_unfinished_games_play_to_their_end(home, seats):
     async def finish(game):
         async with asyncio.timeout(120), Node(home, Resume(game.folder), options) as node:
             async for snapshot in node:
-                if snapshot.stage.settled:
+                if snapshot.stage.company.settled:
                     break
             return node.log
 

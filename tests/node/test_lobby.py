@@ -22,7 +22,7 @@ def test_guests_see_the_hosts_lobby_and_the_host_starts_it():
     network.wait(1)
     assert isinstance(guest.stage, Lobby)
     host.send_command(commands.Start())
-    network.until(lambda: guest.table and guest.table.step_kind == "move")
+    network.until(lambda: guest.table and guest.table.progress.activity == "moving")
     assert [player.runner for player in guest.table.charter.players] == [None, 0, None]
 
 
@@ -171,7 +171,7 @@ def test_solo_play_deals_at_once_and_never_dials():
     machine = Network().machine("alone")
     machine.dial = None
     machine.start(Solo("Léa", "rami", ("random", "random")))
-    machine.network.until(lambda: machine.table.step_kind == "move", within=0)
+    machine.network.until(lambda: machine.table.progress.activity == "moving", within=0)
     assert len(machine.table.view.hand) == 7
 
 

@@ -9,21 +9,26 @@ from tablee_node._core import drafts
 from tablee_node._core.limits import STALL
 from tablee_node._core.messages import Entries, Founded, Wish
 from tablee_node.commands import AnswerSequel, Play, ProposeSequel
-from tablee_node.games import GAMES
 from tablee_node.intents import Options, Resume, Solo, Watch
 from tablee_protocol import Leaver, verify
 from tablee_protocol._log.entry import Body, sign
 from tablee_protocol.wire import encode
+from tests.protocol.support import GAMES
 from tests.simulation.network import Network
 from tests.simulation.people import Cheat
 
-from .support import eliminate, finish, game, let_play, mover, stop_playing
+from .support import absent, eliminate, finish, game, let_play, mover, stop_playing
 
 
 def after_a_round(guests=2, **host):
     network, *machines = game(guests, **host)
     let_play(*machines)
-    network.until(lambda: machines[0].table.rounds and machines[0].table.step_kind == "move", 900)
+    network.until(
+        lambda: (
+            machines[0].table.progress.rounds and machines[0].table.progress.activity == "moving"
+        ),
+        900,
+    )
     stop_playing(*machines)
     network.wait(5)
     return network, *machines
@@ -31,10 +36,10 @@ def after_a_round(guests=2, **host):
 
 def go_on(network, proposer, *others, stand_in=None):
     old = proposer.table.id
-    network.until(lambda: proposer.table.can_propose)
+    network.until(lambda: proposer.table.sequel.can_propose)
     proposer.send_command(ProposeSequel(stand_in))
     for machine in others:
-        network.until(lambda machine=machine: machine.table.proposal)
+        network.until(lambda machine=machine: machine.table.sequel.proposal)
         machine.send_command(AnswerSequel(True))
     network.until(lambda: all(m.table.id != old for m in (proposer, *others)))
     return proposer.table.charter
@@ -43,15 +48,15 @@ def go_on(network, proposer, *others, stand_in=None):
 def test_the_others_go_on_without_the_host_and_its_characters_keeping_their_totals():
     network, host, max_, zoe = after_a_round(characters=("random",), rules={"target": 200})
     before, host_key = max_.table, host.key
-    assert not before.can_propose
+    assert not before.sequel.can_propose
     host.crash()
     charter = go_on(network, zoe, max_)
     assert [player.name for player in charter.players] == ["Max", "Zoé"]
-    assert max_.table.state.totals == before.state.totals[2:]
-    assert any(before.state.totals)
-    network.until(lambda: max_.table.step_kind == "move")
-    continues = verify(BytesIO(max_.core.stage.log()), GAMES.values()).charter.continues
-    assert (continues.id, continues.head) == (before.id, before.head)
+    assert max_.table.shown.state.totals == before.shown.state.totals[2:]
+    assert any(before.shown.state.totals)
+    network.until(lambda: max_.table.progress.activity == "moving")
+    continues = verify(BytesIO(max_.core.stage.log()), GAMES).charter.continues
+    assert (continues.id, continues.head) == (before.id, before.progress.head)
     assert continues.left[0] == Leaver("Léa", host_key)
     assert [leaver.name for leaver in continues.left] == ["Léa", "Random"]
 
@@ -64,26 +69,26 @@ def test_the_others_go_on_without_the_host_and_its_characters_keeping_their_tota
 
 def test_a_character_takes_over_the_leavers_total_and_buy_backs():
     network, host, guest = after_a_round(1, game="rami", rules={"target": 5}, seed=2)
-    standings = [host.table.state.standing(seat) for seat in (0, 1)]
+    standings = [host.table.shown.state.standing(seat) for seat in (0, 1)]
     assert {standing.counts for standing in standings} != {(3,)}
     host.quit()
-    network.until(lambda: guest.table.needs_stand_in)
+    network.until(lambda: guest.table.sequel.needs_stand_in)
     guest.send_command(ProposeSequel())
-    assert guest.table.proposal is None
+    assert guest.table.sequel.proposal is None
     charter = go_on(network, guest, stand_in="gaston")
     assert [(p.name, p.runner) for p in charter.players] == [("Gaston", 1), ("Max", None)]
     guest.crash()
     guest.resume()
-    assert [guest.table.state.standing(seat) for seat in (0, 1)] == standings
+    assert [guest.table.shown.state.standing(seat) for seat in (0, 1)] == standings
     assert finish(network, guest)
 
 
 def test_each_empty_seat_gets_a_character_of_its_own():
     network, host, guest = game(characters=("odile",))
     host.quit()
-    network.until(lambda: guest.table.silent, within=0.5)
-    assert len(guest.table.quitters) == 2
-    assert guest.table.quitters == tuple(guest.table.silent)
+    network.until(lambda: guest.table.company.absent, within=0.5)
+    assert len(absent(guest.table, "quit")) == 2
+    assert absent(guest.table, "quit") == tuple(guest.table.company.absent)
     charter = go_on(network, guest, stand_in="gaston")
     assert [(p.name, p.character) for p in charter.players if p.runner is not None] == [
         ("Gaston", "gaston"),
@@ -95,13 +100,13 @@ def test_a_cheat_is_convicted_everywhere_and_the_others_go_on_without_it():
     network, host, max_, zoe = game(2, rules={"target": 1, "must_play": "off"})
     let_play(host, max_, zoe)
     Cheat(zoe, "two-stories", 0, [max_])
-    network.until(lambda: host.table.conviction and max_.table.conviction)
+    network.until(lambda: host.table.progress.conviction and max_.table.progress.conviction)
     for machine in (host, max_):
-        verdict = verify(BytesIO(machine.core.stage.log()), GAMES.values())
+        verdict = verify(BytesIO(machine.core.stage.log()), GAMES)
         assert (verdict.kind, verdict.culprit, verdict.reason) == ("cheated", 2, "two-stories")
-    assert not zoe.table.can_propose or zoe.table.conviction is None
+    assert not zoe.table.sequel.can_propose or zoe.table.progress.conviction is None
     max_.quit()
-    assert max_.resume().table.conviction
+    assert max_.resume().table.progress.conviction
     assert not any(".damaged" in name for name in max_.disk.durable)
     network.wait(5)
     go_on(network, max_, host)
@@ -113,9 +118,9 @@ def test_a_seat_that_is_there_but_never_plays_can_be_left_behind():
     idle = mover(*machines)
     first, second = (machine for machine in machines if machine is not idle)
     network.wait(STALL - 10)
-    assert not first.table.can_propose
+    assert not first.table.sequel.can_propose
     network.wait(15)
-    assert (first.table.leavers, first.table.silent) == ((idle.table.seat,), {})
+    assert (first.table.sequel.leavers, first.table.company.absent) == ((idle.table.seat,), {})
     assert len(go_on(network, first, second).players) == 2
 
 
@@ -124,9 +129,11 @@ def test_a_proposal_lapses_when_the_leaver_comes_back():
     zoe.quit()
     network.wait(1)
     host.send_command(ProposeSequel())
-    network.until(lambda: max_.table.proposal)
+    network.until(lambda: max_.table.sequel.proposal)
     zoe.resume()
-    network.until(lambda: not max_.table.proposal and not host.table.proposal, within=5)
+    network.until(
+        lambda: not max_.table.sequel.proposal and not host.table.sequel.proposal, within=5
+    )
 
 
 def test_a_refusal_is_seen_and_rival_proposals_converge():
@@ -134,12 +141,12 @@ def test_a_refusal_is_seen_and_rival_proposals_converge():
     zoe.quit()
     network.wait(1)
     host.send_command(ProposeSequel())
-    network.until(lambda: max_.table.proposal)
+    network.until(lambda: max_.table.sequel.proposal)
     max_.send_command(AnswerSequel(False))
-    network.until(lambda: host.table.proposal.refused == (1,))
+    network.until(lambda: host.table.sequel.proposal.refused == (1,))
     max_.send_command(ProposeSequel("random"))
     network.wait(1)
-    assert host.table.proposal == max_.table.proposal
+    assert host.table.sequel.proposal == max_.table.sequel.proposal
     for machine in (host, max_):
         machine.send_command(AnswerSequel(True))
     network.until(lambda: host.table.charter.continues and host.table.id == max_.table.id)
@@ -151,7 +158,7 @@ def test_a_sequel_is_agreed_through_a_relay_and_a_spectator_follows_it():
     eye = network.machine("eye").start(Watch(host.address))
     noe.crash()
     charter = go_on(network, max_, zoe, host)
-    network.until(lambda: eye.table.charter == charter and eye.table.step_kind == "move")
+    network.until(lambda: eye.table.charter == charter and eye.table.progress.activity == "moving")
 
 
 def test_an_agreement_survives_a_crash_just_after_it():
@@ -159,11 +166,13 @@ def test_an_agreement_survives_a_crash_just_after_it():
     zoe.quit()
     network.wait(1)
     max_.send_command(ProposeSequel("gaston"))
-    network.until(lambda: host.table.proposal)
+    network.until(lambda: host.table.sequel.proposal)
     max_.crash()
     host.send_command(AnswerSequel(True))
     max_.resume()
-    network.until(lambda: max_.table.id == host.table.id and max_.table.step_kind == "move")
+    network.until(
+        lambda: max_.table.id == host.table.id and max_.table.progress.activity == "moving"
+    )
     assert max_.table.charter.continues
 
 
@@ -176,7 +185,7 @@ def test_a_withdrawn_agreement_cannot_roll_back_later_play():
     zoe.resume()
     network.wait(15)
     player = mover(host, max_, zoe)
-    player.send_command(Play(player.table.view.moves[0], player.table.step))
+    player.send_command(Play(player.table.view.moves[0], player.table.progress.step))
     network.wait(1)
     stale = drafts.with_nonces(wish.draft, {max_.key: wish.nonce, host.key: bytes(32)})
     for link in host.wires:
@@ -204,7 +213,7 @@ def test_an_automatic_seat_agrees_only_to_a_fair_sequel(lie):
         host.core.stage.stance = lambda d=draft: replace(stance(), wish=Wish(d, bytes(32)))
         network.wait(3)
         assert (max_.core.stage.stance().wish is not None) == agrees
-    assert zoe.table.proposal.matches
+    assert zoe.table.sequel.proposal.matches
 
 
 def test_a_rematch_carries_nothing_and_does_without_whoever_declines():
@@ -213,13 +222,13 @@ def test_a_rematch_carries_nothing_and_does_without_whoever_declines():
     stop_playing(host, max_, zoe)
     old = host.table.id
     host.send_command(ProposeSequel())
-    network.until(lambda: max_.table.proposal and zoe.table.proposal)
-    assert zoe.table.proposal.rematch
+    network.until(lambda: max_.table.sequel.proposal and zoe.table.sequel.proposal)
+    assert zoe.table.sequel.proposal.rematch
     max_.send_command(AnswerSequel(True))
     zoe.send_command(AnswerSequel(False))
-    network.until(lambda: max_.table.id != old and max_.table.step_kind == "move")
+    network.until(lambda: max_.table.id != old and max_.table.progress.activity == "moving")
     assert [player.name for player in max_.table.charter.players] == ["Léa", "Random", "Max"]
-    assert max_.table.state.totals == (0, 0, 0)
+    assert max_.table.shown.state.totals == (0, 0, 0)
     assert (zoe.error, zoe.table.id) == (None, old)
 
 
@@ -233,7 +242,9 @@ def test_a_rematch_alone_starts_at_once_with_a_fresh_deal():
     finish(network, machine)
     stop_playing(machine)
     machine.send_command(ProposeSequel())
-    network.until(lambda: machine.table.winners is None and machine.table.view.hand, within=1)
+    network.until(
+        lambda: machine.table.progress.winners is None and machine.table.view.hand, within=1
+    )
     assert machine.table.view.hand != first
 
 
@@ -241,10 +252,12 @@ def test_two_who_were_left_out_together_are_told_and_may_go_on_too():
     network, host, max_, zoe, noe = game(3)
     network.separate([host, max_], [zoe, noe])
     network.wait(10)
-    assert (set(zoe.table.silent), zoe.table.gone_on) == ({0, 1}, ())
+    assert (set(zoe.table.company.absent), absent(zoe.table, "gone-on")) == ({0, 1}, ())
     go_on(network, host, max_)
     network.apart = set()
-    network.until(lambda: zoe.table.gone_on == noe.table.gone_on == (0, 1), within=10)
+    network.until(
+        lambda: absent(zoe.table, "gone-on") == absent(noe.table, "gone-on") == (0, 1), within=10
+    )
     assert [player.name for player in go_on(network, zoe, noe).players] == ["Zoé", "Noé"]
 
 
@@ -255,10 +268,10 @@ def test_a_link_that_drops_during_an_agreement_strands_nobody():
     leaver.crash()
     network.wait(10)
     first.send_command(ProposeSequel())
-    network.until(lambda: second.table.proposal)
+    network.until(lambda: second.table.sequel.proposal)
     network.separate([first], [second])
     second.send_command(AnswerSequel(True))
-    first.send_command(Play(first.table.view.moves[0], first.table.step))
+    first.send_command(Play(first.table.view.moves[0], first.table.progress.step))
     network.wait(20)
     assert first.table.id != second.table.id
     network.apart = set()
@@ -293,7 +306,7 @@ def test_a_home_restored_from_before_a_rematch_finds_its_seat_in_it():
     guest.crash()
     guest.disk.durable = copy
     guest.resume()
-    network.until(lambda: guest.table.head == host.table.head, within=10)
+    network.until(lambda: guest.table.progress.head == host.table.progress.head, within=10)
 
 
 def test_the_power_may_go_at_any_write_on_the_way_to_a_sequel():
@@ -313,17 +326,23 @@ def test_an_eliminated_relay_carries_the_sequel_too():
     network.separate([max_, zoe, noe], [max_, zoe, noe])
     network.wait(10)
     eliminate(network, host, max_, zoe, noe)
-    assert all(host.table.state.standing(seat) for seat in (1, 2, 3))
+    assert all(host.table.shown.state.standing(seat) for seat in (1, 2, 3))
     stop_playing(host, max_, zoe, noe)
     noe.quit()
     charter = go_on(network, max_, zoe)
-    network.until(lambda: max_.table.step_kind == zoe.table.step_kind == "move", within=10)
+    network.until(
+        lambda: max_.table.progress.activity == zoe.table.progress.activity == "moving", within=10
+    )
     network.wait(5)
-    assert (host.table.charter, host.table.seat, host.table.needed_for) == (charter, None, "relay")
+    assert (host.table.charter, host.table.seat, host.table.company.needed_for) == (
+        charter,
+        None,
+        "relay",
+    )
     network.separate([host], [zoe])
-    network.until(lambda: max_.table.silent, within=15)
+    network.until(lambda: max_.table.company.absent, within=15)
     network.apart.remove(frozenset((host, zoe)))
-    network.until(lambda: not max_.table.silent, within=10)
+    network.until(lambda: not max_.table.company.absent, within=10)
 
 
 def test_a_cheat_that_is_out_of_the_game_cannot_prevent_a_sequel():
@@ -332,10 +351,13 @@ def test_a_cheat_that_is_out_of_the_game_cannot_prevent_a_sequel():
     stop_playing(host, max_, zoe)
     network.wait(1)
     table = host.table
-    lie = sign(host.core.site.identity, Body(table.id, table.step, table.head, 0, b"back in"))
+    lie = sign(
+        host.core.site.identity,
+        Body(table.id, table.progress.step, table.progress.head, 0, b"back in"),
+    )
     for link in host.wires:
         host.send(link, encode(Entries(table.id, (lie,), False)))
-    network.until(lambda: max_.table.conviction and zoe.table.conviction)
+    network.until(lambda: max_.table.progress.conviction and zoe.table.progress.conviction)
     assert len(go_on(network, max_, zoe).players) == 2
     assert [link.role for link in max_.core.site.links.to(host.key)] in (["watch"], ["watch"] * 2)
 
@@ -349,8 +371,8 @@ def test_a_seat_that_boasts_of_entries_is_the_one_named_for_the_stall():
     victim.crash()
     victim.resume()
     network.wait(STALL + 20)
-    assert victim.table.catching_up
-    assert victim.table.leavers == witness.table.leavers == (liar.table.seat,)
+    assert victim.table.own.catching_up
+    assert victim.table.sequel.leavers == witness.table.sequel.leavers == (liar.table.seat,)
 
 
 @pytest.mark.parametrize("trick", ["deaf", "ever new"])
@@ -370,6 +392,6 @@ def test_lying_about_who_is_heard_frames_nobody(trick):
     if trick == "deaf":
         awaited.crash()
         awaited.resume()
-    witness.on_stage = lambda table: named.update(table.leavers)
+    witness.on_stage = lambda table: named.update(table.sequel.leavers)
     network.wait(STALL + 20)
     assert named == {liar.table.seat}

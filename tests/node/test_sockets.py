@@ -53,7 +53,7 @@ async def reach(node, kind, condition=lambda stage: True):
 
 async def finished(*nodes):
     for node in nodes:
-        await reach(node, Table, lambda table: table.winners is not None)
+        await reach(node, Table, lambda table: table.progress.winners is not None)
     assert len({node.log for node in nodes}) == 1
 
 
@@ -340,7 +340,9 @@ def test_solo_play_opens_no_socket_and_resumes(home, monkeypatch):
         monkeypatch.setattr(socket.socket, "__init__", None)
         intent = Resume(home.to_resume().folder) if seen else Solo("Léa", "rami", ("random",))
         node = await enter(Node(home, intent, Options(pace=1000)))
-        seen.append((await reach(node, Table, lambda table: table.step_kind == "move")).view)
+        seen.append(
+            (await reach(node, Table, lambda table: table.progress.activity == "moving")).view
+        )
         monkeypatch.undo()
 
     run(play)

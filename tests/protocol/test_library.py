@@ -150,7 +150,7 @@ def test_manuals_examples_run(monkeypatch, capsys):
 
 
 def test_example_game_uses_the_public_api_alone():
-    tree = ast.parse(Path(tricks.__file__).read_bytes())
+    tree = ast.parse(Path(inspect.getfile(tricks.Play)).read_bytes())
     used = [node for node in ast.walk(tree) if isinstance(node, ast.Attribute)]
     ours = {node.attr for node in used if ast.unparse(node.value) == "tp"}
     assert {"Game", "Seat", "verify"} <= ours <= set(tablee_protocol.__all__)

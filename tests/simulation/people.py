@@ -34,19 +34,19 @@ class Person:
         table = self.machine.stage
         if not isinstance(table, Table) or table.view is None:
             return None
-        rng = Random(table.head + self.machine.core.site.gossip.boot)
+        rng = Random(table.progress.head + self.machine.core.site.gossip.boot)
         if self.may_go_on(table):
-            if table.proposal and table.seat not in table.proposal.agreed:
+            if table.sequel.proposal and table.seat not in table.sequel.proposal.agreed:
                 return AnswerSequel(True)
-            if table.can_propose and not table.proposal:
+            if table.sequel.can_propose and not table.sequel.proposal:
                 return ProposeSequel(
-                    "random" if table.needs_stand_in else rng.choice([None, "random"])
+                    "random" if table.sequel.needs_stand_in else rng.choice([None, "random"])
                 )
         if table.view.moves:
             # Shedding cards keeps games short.
             most = max(len(move.shown()) for move in table.view.moves)
             moves = [move for move in table.view.moves if len(move.shown()) == most]
-            return Play(rng.choice(moves), table.step)
+            return Play(rng.choice(moves), table.progress.step)
         return NextRound() if table.asks_next else None
 
 
@@ -64,7 +64,7 @@ class Cheat:
 
     def _prepare(self, table):
         self._look(table)
-        if self.lie or not isinstance(table, Table) or table.step < self.from_step:
+        if self.lie or not isinstance(table, Table) or table.progress.step < self.from_step:
             return
         site, referee = self.machine.core.site, self.machine.core.stage.referee
         here = (referee.id, referee.step, referee.head, table.seat)

@@ -3,8 +3,8 @@
 from collections import Counter
 from io import BytesIO
 
+from tablee_node import games
 from tablee_node._core.limits import STALL
-from tablee_node.games import GAMES
 from tablee_node.intents import Host, Join, Options, Watch
 from tablee_protocol import verify
 
@@ -43,7 +43,7 @@ class Scenario:
 
     def _sit_down(self):
         network, rng, (host, *guests) = self.network, self.rng, self.players
-        game = GAMES[rng.choice(["huit", "huit", "huit", "rami"])]
+        game = games.find(rng.choice(["huit", "huit", "huit", "rami"])).game
         rules = {option.key: rng.choice(option.values) for option in game.options}
         rules |= {"target": rng.choice([1, 1, 1, 15])} | (
             {"buybacks": rng.choice([0, 0, 1])} if game.name == "rami" else {}
@@ -157,7 +157,7 @@ class Scenario:
             network.wait(25)
             self._agree_in_a_storm()
             for person in self.people:
-                person.may_go_on = lambda table: table.winners is None
+                person.may_go_on = lambda table: table.progress.winners is None
                 person.look()
         self._play_until(self._has_finished if self.villain else self._has_ended)
         network.wait(10)
@@ -167,9 +167,9 @@ class Scenario:
         network, rng = self.network, self.rng
 
         def only_the_villain_leaves(table):
-            people = [table.charter.players[seat] for seat in table.leavers]
+            people = [table.charter.players[seat] for seat in table.sequel.leavers]
             names = {player.name for player in people if player.runner is None}
-            return table.winners is None and names == {self.villain.name}
+            return table.progress.winners is None and names == {self.villain.name}
 
         for person in self.people:
             person.may_go_on = only_the_villain_leaves
@@ -190,41 +190,46 @@ class Scenario:
         """However long the game, it must never stand still for much longer than a stall."""
 
         def progress():
-            return [machine.table and machine.table.head for machine in self.honest]
+            return [machine.table and machine.table.progress.head for machine in self.honest]
 
         while not done():
             before = progress()
             self.network.until(lambda: done() or progress() != before, STALL + 40)  # noqa: B023
 
     def _has_ended(self):
-        return all(machine.table and machine.table.step_kind is None for machine in self.honest)
+        return all(machine.table and machine.table.progress.is_over for machine in self.honest)
 
     def _is_stalled(self):
         """A cheat may simply stop playing; the others must then be able to go on without it."""
         tables = [machine.table for machine in self.honest]
-        return all(table and table.leavers and not table.silent for table in tables)
+        return all(table and table.sequel.leavers and not table.company.absent for table in tables)
 
     def _has_finished(self):
         """A person who is out of the game, and alone, has nobody to go on with."""
         tables = [machine.table for machine in self.honest]
         if not all(tables):
             return False
-        all_out = not any(t.seat is not None and t.state.standing(t.seat) for t in tables)
-        if all_out and all(table.leavers or table.conviction for table in tables):
+        all_out = not any(t.seat is not None and t.shown.state.standing(t.seat) for t in tables)
+        if all_out and all(table.sequel.leavers or table.progress.conviction for table in tables):
             self.seen["nobody left to go on"] = 1
             return True
-        return all(table.winners is not None for table in tables)
+        return all(table.progress.winners is not None for table in tables)
 
     def _check_convictions(self):
-        found = [machine.table.conviction for machine in self.honest]
+        found = [machine.table.progress.conviction for machine in self.honest]
         assert all(found) or not any(found), f"only some honest nodes have convicted: {found}"
         self.seen["convictions"] += all(found)
         if all(found):
             for machine in self.honest:
                 verdict = self._verdict(machine)
-                assert (verdict.kind, verdict.culprit) == ("cheated", machine.table.conviction.seat)
+                assert (verdict.kind, verdict.culprit) == (
+                    "cheated",
+                    machine.table.progress.conviction.seat,
+                )
         else:
-            assert len({machine.table.head for machine in self.honest}) == 1, "logs diverged"
+            assert len({machine.table.progress.head for machine in self.honest}) == 1, (
+                "logs diverged"
+            )
 
     def _log(self, machine):
         if machine.table.seat is None:
@@ -232,11 +237,11 @@ class Scenario:
         return machine.disk.read(f"games/{machine.disk.folders()[-1]}/game.tablee")
 
     def _verdict(self, machine):
-        return verify(BytesIO(self._log(machine)), GAMES.values())
+        return verify(BytesIO(self._log(machine)), [machine.table.game])
 
     def _check_logs(self):
         first = self.honest[0]
-        if first.table.conviction or first.table.winners is None:
+        if first.table.progress.conviction or first.table.progress.winners is None:
             return
         assert len({self._log(machine) for machine in self.honest}) == 1, "logs diverged"
         assert self._verdict(first).kind == "finished"

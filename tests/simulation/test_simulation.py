@@ -6,7 +6,7 @@ from tablee_node._core.ledger import Ledger
 from tablee_node._core.peers import Peers
 from tablee_node._core.sync import Sync
 from tablee_node._store import SeatFolder
-from tablee_protocol import Conviction, Referee
+from tablee_protocol import Referee
 from tablee_protocol._dealing.dealer import SecretDealer
 
 from .scenario import Scenario
@@ -51,9 +51,8 @@ def keep_the_evidence(patch):
 def blame_the_next_seat(patch):
     convict = Referee._convict
 
-    def misplace(self, found, *evidence):
-        seat = (found.seat + 1) % len(self.charter.players)
-        return convict(self, Conviction(seat, found.step, found.reason), *evidence)
+    def misplace(self, seat, *finding):
+        return convict(self, (seat + 1) % len(self.charter.players), *finding)
 
     patch.setattr(Referee, "_convict", misplace)
 

@@ -46,13 +46,15 @@ class Watchdog:
 
     def _check_table(self, machine, table):
         self.honest_keys.add(machine.key)
-        if table.conviction:
+        if table.progress.conviction:
             players = table.charter.players
-            culprit = players[table.conviction.seat]
+            culprit = players[table.progress.conviction.seat]
             key = culprit.key if culprit.runner is None else players[culprit.runner].key
-            assert key not in self.honest_keys, f"an honest seat is blamed: {table.conviction}"
-        if table.step_kind == "move" and table.history:
-            self._check_just_dealt(machine, table.history)
+            assert key not in self.honest_keys, (
+                f"an honest seat is blamed: {table.progress.conviction}"
+            )
+        if table.progress.activity == "moving" and table.shown.history:
+            self._check_just_dealt(machine, table.shown.history)
 
     def _check_just_dealt(self, machine, history):
         """Cards that have just been given to a seat, or lie in the stock, are known to no other."""

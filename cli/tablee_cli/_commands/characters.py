@@ -1,40 +1,42 @@
 """`tablee characters`: who can be played against, and how each one plays."""
 
-from collections.abc import Iterator
-
 from msgspec.structs import asdict
 
-from tablee_node.characters import CAST, Traits
+from tablee_node.characters import CAST
+from tablee_node.policy import Traits
 
-from .._cast import portrait
-from .._i18n import Translator
-from .._output import page_width, print_json, wrap
+from .._errors import explain
+from .._parsing.arguments import Arguments
 from .._session import Session
+from .._terminal.output import page_width, print_json, warn
+from .._text.translator import Translator
+from .._text.typography import wrap
+from .._wording.cast import portrait
+from ..games._plugin import FullPlugin, every_plugin
 
-_RAMI_TRAITS = ("lays_at_once", "sheds_high", "watches", "hoards_joker")
 
-
-def run(session: Session, as_json: bool) -> int:
-    if as_json:
+def run(session: Session, arguments: Arguments) -> int:
+    if arguments.has("json"):
         traits = {spec: asdict(p.traits) if p.traits else {} for spec, p in CAST.items()}
         print_json([{"name": spec, "traits": traits[spec]} for spec in CAST])
         return 0
     t, width = session.t, page_width()
+    plugins, failures = every_plugin(t)
+    for failure in failures:
+        warn(explain(t, failure))
     for spec, profile in CAST.items():
         lines = wrap(f"{profile.name} · {portrait(t, spec)}", width)
-        for style in _styles(t, profile.traits) if profile.traits else ():
-            lines += wrap(f"- {style}", width, "  ")
+        for plugin in plugins.values():
+            if profile.traits and (style := _style(t, plugin, profile.traits)):
+                lines += wrap(f"- {style}", width, "  ")
         session.say(*lines, "")
     session.say(*wrap(t("cast.list.usage"), width))
     return 0
 
 
-def _styles(t: Translator, traits: Traits) -> Iterator[str]:
-    """One sentence a game. A trait that is merely absent has no words."""
-    for game in ("huit", "rami"):
-        keys = [
-            f"cast.trait.{name}.{'yes' if present else 'no'}"
-            for name, present in asdict(traits).items()
-            if (name in _RAMI_TRAITS) == (game == "rami")
-        ]
-        yield t(f"cast.list.{game}", traits=", ".join(t(key) for key in keys if t.has(key)))
+def _style(t: Translator, plugin: FullPlugin, traits: Traits) -> str:
+    """How these traits show in one game, which has words only for those that matter in it."""
+    texts = plugin.translator(t)
+    keys = (f"game.trait.{name}.{'yes' if has else 'no'}" for name, has in asdict(traits).items())
+    words = ", ".join(filter(None, map(texts.get, keys)))
+    return words and texts("game.style", game=plugin.title(t), traits=words)

@@ -4,18 +4,20 @@ import asyncio
 from collections.abc import Sequence
 from functools import partial
 
+from tablee_node.discovery import TableBrowser
 from tablee_node.names import clean, fold
 from tablee_node.snapshots import Listing
 
-from .._addresses import read_interface, read_port
-from .._arguments import Arguments
-from .._i18n import Translator
-from .._inputs import read_seconds
-from .._lists import no_tables_advice, table_status
-from .._output import page_width, print_json, table, wrap
-from .._progress import Progress
+from .._parsing.addresses import read_interface, read_port
+from .._parsing.arguments import Arguments
+from .._parsing.values import read_seconds
 from .._session import Session
-from .._verdict_text import game_title
+from .._terminal.output import page_width, print_json
+from .._terminal.progress import ProgressBar
+from .._text.translator import Translator
+from .._text.typography import aligned, wrap
+from .._wording.lists import no_tables_advice, table_status
+from ..games._plugin import game_title
 
 _USUAL_WAIT = 2.0
 _TICKS_A_SECOND = 10
@@ -32,11 +34,9 @@ def run(session: Session, arguments: Arguments) -> int:
 
 
 async def _look(t: Translator, interface: str | None, wait: float) -> Sequence[Listing]:
-    from tablee_node.discovery import TableBrowser
-
     ticks = round(wait * _TICKS_A_SECOND)
     async with TableBrowser(interface=interface) as browser:
-        with Progress(t("lists.looking"), ticks) as bar:
+        with ProgressBar(t("lists.looking"), ticks) as bar:
             for tick in range(ticks):
                 bar.update(tick)
                 await asyncio.sleep(1 / _TICKS_A_SECOND)
@@ -56,7 +56,7 @@ def show(session: Session, found: Sequence[Listing], as_json: bool) -> None:
         rows += [_row(t, listing) for listing in found]
         namesakes = len({fold(listing.name) for listing in found}) < len(found)
         advice = t("lists.namesakes" if namesakes else "lists.tables-next")
-        session.say(*table(rows), "", *wrap(advice, page_width()))
+        session.say(*aligned(rows), "", *wrap(advice, page_width()))
 
 
 def _row(t: Translator, listing: Listing) -> list[str]:

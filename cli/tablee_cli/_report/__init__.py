@@ -2,9 +2,9 @@
 
 from pathlib import Path
 
-from .._files import write_output
-from .._i18n import Translator
-from .._logs import Checked
+from .._files.logs import Checked
+from .._files.outputs import write_output
+from .._text.translator import Translator
 from .page import page
 
 __all__ = ["write_report"]

@@ -1,10 +1,10 @@
 """The totals, round after round. Places are percentages, so the text keeps its size on a phone."""
 
 from collections.abc import Iterator, Sequence
-from math import ceil
+from math import ceil, floor
 
 from .markup import Html, tag
-from .rounds import Tally
+from .rounds import RoundScore, seat_class
 
 _MOST_TICKS = 10
 
@@ -12,7 +12,9 @@ _MOST_TICKS = 10
 def swatch(seat: int) -> Html:
     """A sample of a seat's line. Dashes tell the lines apart where colours do not."""
     line = tag("line", x1=1, x2=27, y1=5, y2=5)
-    return tag(f"svg.swatch.series.seat{seat}", line, width=28, height=10, aria_hidden="true")
+    return tag(
+        f"svg.swatch.series.{seat_class(seat)}", line, width=28, height=10, aria_hidden="true"
+    )
 
 
 def _step(span: int, most: int) -> int:
@@ -22,26 +24,31 @@ def _step(span: int, most: int) -> int:
 
 
 class Chart:
-    def __init__(self, start: Sequence[int], tallies: Sequence[Tally], target: int | None) -> None:
-        self._start, self._tallies, self._target = start, tallies, target
-        reached = (total or 0 for tally in tallies for total in tally.scored.totals)
-        highest = max(1, target or 0, *start, *reached)
-        self._step = _step(highest, 6)
+    """A line for each seat's total, with the total to stay under if there is one."""
+
+    def __init__(
+        self, start: Sequence[int], scores: Sequence[RoundScore], target: int | None
+    ) -> None:
+        self._start, self._scores, self._target = start, scores, target
+        reached = [*start, *(total or 0 for s in scores for total in (*s.totals, *s.settled))]
+        lowest, highest = min(0, *reached), max(1, target or 0, *reached)
+        self._step = _step(highest - lowest, 6)
+        self._bottom = floor(lowest / self._step) * self._step
         self._top = ceil(highest / self._step) * self._step
 
     def _x(self, number: int) -> str:
-        return f"{100 * number / len(self._tallies):.2f}%"
+        return f"{100 * number / len(self._scores):.2f}%"
 
     def _y(self, total: int) -> str:
-        return f"{100 - 100 * total / self._top:.2f}%"
+        return f"{100 - 100 * (total - self._bottom) / (self._top - self._bottom):.2f}%"
 
     def _axes(self) -> Iterator[Html]:
-        for total in range(0, self._top + 1, self._step):
+        for total in range(self._bottom, self._top + 1, self._step):
             y = self._y(total)
             yield tag("line.rule", x1=0, x2="100%", y1=y, y2=y)
             yield tag("text", str(total), x=-10, y=y, dy=4, text_anchor="end")
-        every = _step(len(self._tallies), _MOST_TICKS)
-        for number in range(every, len(self._tallies) + 1, every):
+        every = _step(len(self._scores), _MOST_TICKS)
+        for number in range(every, len(self._scores) + 1, every):
             yield tag("text", str(number), x=self._x(number), y="100%", dy=22, text_anchor="middle")
         if self._target:
             y = self._y(self._target)
@@ -49,10 +56,10 @@ class Chart:
 
     def _series(self, seat: int, name: str) -> Iterator[Html]:
         before = self._start[seat]
-        for number, tally in enumerate(self._tallies, 1):
-            if (total := tally.scored.totals[seat]) is None:
+        for number, score in enumerate(self._scores, 1):
+            if (total := score.totals[seat]) is None:
                 return
-            x, y, after = self._x(number), self._y(total), tally.settled[seat]
+            x, y, after = self._x(number), self._y(total), score.settled[seat]
             yield tag("line", x1=self._x(number - 1), y1=self._y(before), x2=x, y2=y)
             if after != total:
                 yield tag("line.comeback", x1=x, y1=y, x2=x, y2=self._y(after))
@@ -60,5 +67,7 @@ class Chart:
             before = after
 
     def drawn(self, names: Sequence[str], label: str) -> Html:
-        lines = (tag(f"g.series.seat{s}", self._series(s, name)) for s, name in enumerate(names))
+        lines = (
+            tag(f"g.series.{seat_class(s)}", self._series(s, name)) for s, name in enumerate(names)
+        )
         return tag("div.chart", tag("svg", self._axes(), lines, role="img", aria_label=label))

@@ -1,11 +1,10 @@
 """HTML built so that text can only ever be text: whatever is not `Html` is escaped."""
 
-import re
 from collections.abc import Iterable
 from html import escape
 from typing import TypeAlias
 
-_FRENCH_SPACE = re.compile(r"(?<=«) | (?=[!?:;»])")
+from .._text.typography import with_french_spaces
 
 
 class Html(str):
@@ -23,7 +22,7 @@ def _markup(content: Content) -> str:
     if isinstance(content, Html):
         return content
     if isinstance(content, str):
-        return escape(_FRENCH_SPACE.sub("\u00a0", content), quote=False)
+        return escape(with_french_spaces(content), quote=False)
     return joined(*content)
 
 

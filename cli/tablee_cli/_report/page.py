@@ -6,13 +6,14 @@ from pathlib import Path
 from tablee_node.names import fingerprint
 from tablee_protocol import Charter, Verdict
 
-from .. import _verdict_text as words
-from .._games import Voice
-from .._i18n import Translator
-from .._logs import Checked
+from .._files.logs import Checked
+from .._text.translator import Translator
+from .._wording import verdict as words
+from ..games._plugin import FullPlugin, plugin_named
+from ..games._wording import Wording
 from .chart import Chart, swatch
 from .markup import Content, Html, grid, joined, tag
-from .rounds import Tally, round_section, who
+from .rounds import RoundScore, round_section, who
 
 _STYLE = Path(__file__).with_name("style.css")
 _POLICY = "default-src 'none'; style-src 'unsafe-inline'"
@@ -49,15 +50,17 @@ def _game(t: Translator, checked: Checked) -> Iterator[Html]:
     if charter is None or verdict.head is None:
         return
     names = words.seat_names(charter)
-    tallies = [Tally.of(opened) for opened in checked.rounds]
+    scores = [RoundScore.of(opened) for opened in checked.rounds]
     headings = (t("verdict.player"), t("verdict.total"))
     standings = grid("standings", headings, _standings(t, verdict, names))
-    if not tallies:
+    if not scores:
         yield tag("section", standings, tag("p.note", t("verdict.no-round")))
     else:
-        yield tag("section", tag("h2", t("report.scores")), standings, _scores(t, charter, tallies))
-        voice = Voice(t, names)
-        rounds = (round_section(charter.game, voice, *each) for each in enumerate(tallies, 1))
+        plugin = plugin_named(charter.game, charter.revision)
+        sheet = _scores(plugin.translator(t), plugin, charter, scores)
+        yield tag("section", tag("h2", t("report.scores")), standings, sheet)
+        wording = Wording(plugin.translator(t), names)
+        rounds = (round_section(plugin.presenter, wording, *each) for each in enumerate(scores, 1))
         yield tag("section", tag("h2", t("report.rounds")), rounds)
     yield _proof(t, charter, verdict.head)
 
@@ -69,34 +72,37 @@ def _standings(t: Translator, verdict: Verdict, names: Sequence[str]) -> Iterato
         yield [[swatch(seat), tag("bdi", names[seat]), badges], str(total)]
 
 
-def _scores(t: Translator, charter: Charter, tallies: Sequence[Tally]) -> Iterator[Html]:
-    names, target = words.seat_names(charter), charter.rules.get("target")
+def _scores(
+    t: Translator, plugin: FullPlugin, charter: Charter, scores: Sequence[RoundScore]
+) -> Iterator[Html]:
+    names, target = words.seat_names(charter), plugin.extras.limit(charter.rules)
     start = charter.continues.totals if charter.continues else [0] * len(names)
-    chart = Chart(start, tallies, target if isinstance(target, int) else None)
-    caption = [t("report.chart")]
+    chart = Chart(start, scores, target)
+    best = plugin.presenter.best
+    caption = [t(f"report.chart_{best}" if best else "report.chart")]
     if target:
         caption.append(t("report.target", target=target))
-    if any(_came_back(tally, seat) for tally in tallies for seat in range(len(names))):
-        caption.append(t("report.comeback"))
+    if any(_came_back(score, seat) for score in scores for seat in range(len(names))):
+        caption.append(t.get("game.comeback"))
     yield tag("figure", chart.drawn(names, caption[0]), tag("figcaption.note", " ".join(caption)))
     headings = ["#", *(who(seat, name) for seat, name in enumerate(names))]
     rows = (
-        [str(number), *(_cell(tally, seat) for seat in range(len(names)))]
-        for number, tally in enumerate(tallies, 1)
+        [str(number), *(_cell(score, seat) for seat in range(len(names)))]
+        for number, score in enumerate(scores, 1)
     )
     yield grid("sheet", headings, rows)
 
 
-def _came_back(tally: Tally, seat: int) -> bool:
-    return tally.scored.totals[seat] not in (None, tally.settled[seat])
+def _came_back(score: RoundScore, seat: int) -> bool:
+    return score.totals[seat] not in (None, score.settled[seat])
 
 
-def _cell(tally: Tally, seat: int) -> Content:
-    if (total := tally.scored.totals[seat]) is None:
+def _cell(score: RoundScore, seat: int) -> Content:
+    if (total := score.totals[seat]) is None:
         return "–"
-    points = tag("small", f"+{tally.scored.points[seat]}")
-    if _came_back(tally, seat):
-        return [points, tag("s", str(total)), f" {tally.settled[seat]}"]
+    points = tag("small", f"{score.scored.points[seat] or 0:+}") if score.scored else ""
+    if _came_back(score, seat):
+        return [points, tag("s", str(total)), f" {score.settled[seat]}"]
     return [points, str(total)]
 
 

@@ -1,1 +1,1 @@
-"""What each screen says and offers. The full screen draws these pages; plain mode prints them."""
+"""What each screen says and offers. A `visit` runs a node, and shows the screen for each stage."""

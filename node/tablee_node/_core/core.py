@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from tablee_protocol.wire import DecodeError
 
-from .. import characters, commands
+from .. import characters, commands, games
 from .._store import SeatFolder, Secrets, claim_identity, reserve_identity
 from ..errors import NodeError
 from ..intents import Address, Host, Intent, Join, Options, Resume, Solo, Watch
@@ -52,6 +52,7 @@ def _resume(world: World, intent: Resume, options: Options) -> tuple[Site, Stage
     founding = folder.founding()
     if founding is None:
         raise NodeError("no-such-game", folder.name)
+    games.find(founding.charter.game, founding.charter.revision)  # Before anything is changed.
     if not folder.claim():
         raise NodeError("already-running", founding.charter.table)
     # Giving an address is a way to ask again, in case the news was false.
@@ -66,7 +67,7 @@ def _resume(world: World, intent: Resume, options: Options) -> tuple[Site, Stage
 class Core:
     def __init__(self, world: World, intent: Intent, options: Options) -> None:
         if options.auto:
-            characters.load(options.auto)
+            characters.check(options.auto)
         self.site, self.stage = _begin(world, intent, options)
         self._door = Door(self.site)
 

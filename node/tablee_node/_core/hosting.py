@@ -7,12 +7,11 @@ from msgspec.structs import replace
 
 from tablee_protocol import Charter, Player
 
-from .. import characters, commands
-from ..games import GAMES
+from .. import characters, commands, games
 from ..intents import Host
 from ..names import clean, distinct
 from ..snapshots import Lobby
-from .limits import BEAT
+from .limits import BEAT, MAX_SEATS
 from .links import Link
 from .messages import VERSION, Denial, Message, Role, Roster, RosterSeat, Sit
 from .password import stretched
@@ -34,11 +33,11 @@ class _Chair:
 
 class Hosting(Stage):
     def __init__(self, site: Site, intent: Host) -> None:
-        self._site, self._game = site, GAMES[intent.game]
+        self._site, self._game = site, games.find(intent.game).game
         self._table = clean(intent.table)
         self._rules = self._game.settle(intent.rules)
         self._starts_at = intent.players
-        self._capacity = intent.players or self._game.seats[-1]
+        self._capacity = min(intent.players or self._game.seats[-1], MAX_SEATS)
         self._chairs = {site.key: _Chair(clean(intent.name) or "?", site.nonce())}
         self._turned_away: set[bytes] = set()
         self._terms = self._passwords = 1
@@ -96,7 +95,7 @@ class Hosting(Stage):
                 self._start()
 
     def _add_character(self, spec: str) -> None:
-        characters.load(spec)
+        characters.check(spec)
         if not self._is_full():
             taken = [chair.name for chair in self._chairs.values()]
             name = distinct(clean(characters.display_name(spec)), taken)
@@ -167,7 +166,7 @@ class Hosting(Stage):
 
     def snapshot(self) -> Lobby:
         world = self._site.world
-        lobby = lobby_of(self._roster(), self._site.key, world.addresses())
+        lobby = lobby_of(self._roster(), self._game, self._site.key, world.addresses())
         return replace(lobby, unlisted=world.unlisted)
 
     def advert(self) -> Advert:

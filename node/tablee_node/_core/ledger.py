@@ -3,50 +3,44 @@
 from collections.abc import Container
 from typing import Any
 
-from msgspec import Struct
-
-from tablee_protocol import Charter, Event, Faces, Referee, Ruling, State
+from tablee_protocol import Charter, Referee, Ruling
 from tablee_protocol.wire import MAX_LOG
 
+from .. import games
 from .._store import SeatFolder
 from ..errors import NodeError
-from ..games import GAMES
+from ..names import clean
 from .limits import MAX_BATCH
 from .messages import Position
+from .rounds import Rounds
 
 _BATCH_ENTRIES = 250
 
 
+def referee_for(charter: Charter) -> Referee:
+    """A new referee, with the charter's revision of its game. Raises NodeError."""
+    game = games.find(charter.game, charter.revision).game
+    try:
+        return Referee(charter, [game])
+    except ValueError:
+        raise NodeError("incompatible", clean(charter.table)) from None
+
+
 def is_playable(charter: Charter) -> bool:
     try:
-        Referee(charter, GAMES.values())
-    except ValueError:
+        referee_for(charter)
+    except NodeError:
         return False
     return True
 
 
-class Sheet(Struct, frozen=True):
-    """The table as a round left it."""
-
-    state: State
-    history: tuple[Event, ...]
-    faces: Faces
-
-
 class Ledger:
-    """A spectator's ledger has no folder. Opening one reads back, and repairs, what is stored.
-
-    ``sheet`` is set from the end of one round to the first move of the next: the nodes shuffle
-    while their people read the scores.
-    """
+    """A spectator's ledger has no folder. Opening one reads back, and repairs, what is stored."""
 
     def __init__(self, charter: Charter, folder: SeatFolder | None) -> None:
-        try:
-            self.referee = Referee(charter, GAMES.values())
-        except ValueError:
-            raise NodeError("incompatible", charter.table) from None
+        self.referee = referee_for(charter)
         self._log = bytearray(self.referee.log_start)
-        self.sheet: Sheet | None = None
+        self.rounds = Rounds(self.referee)
         self._folder = folder
         self._steps: list[dict[int, bytes]] = []
         self._evidence: list[bytes] = []
@@ -86,15 +80,8 @@ class Ledger:
             self._steps[ruling.step][ruling.seat] = entry
         self._unsaved.append(entry)
         self._log += ruling.log
-        self._follow_sheet()
+        self.rounds.follow(ruling)
         return ruling
-
-    def _follow_sheet(self) -> None:
-        referee = self.referee
-        if referee.step_kind in ("move", None):
-            self.sheet = None
-        elif referee.step_kind == "commit" and referee.rounds and not self.sheet:
-            self.sheet = Sheet(referee.state, referee.history, referee.faces)
 
     def sync(self) -> None:
         """Make what was saved durable: only then may it be sent."""

@@ -14,6 +14,7 @@ MAX_FRAME = 256 * 1024
 MAX_VISITOR_FRAME = 8 * 1024  # From whoever has no seat in a game.
 MAX_BATCH = 96 * 1024  # Bytes of entries in one message.
 MAX_UNSENT = 2 * 2**20  # A reader that falls so far behind is dropped.
+MAX_SEATS = 16  # As many as a charter holds, whatever a game allows.
 MAX_ADDRESSES = 8
 MAX_CONNECTIONS = 96
 MAX_CONNECTIONS_PER_HOST = 24

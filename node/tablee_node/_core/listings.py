@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
-from ..games import GAMES
+from .. import games
 from ..names import fold
 from ..snapshots import Listing
 from .messages import VERSION
@@ -20,7 +20,8 @@ def listings(adverts: Iterable[Advert]) -> tuple[Listing, ...]:
 
 
 def _listing(advert: Advert) -> Listing:
-    compatible = advert.version == VERSION and advert.game in GAMES
+    same_version = advert.version == VERSION
+    compatible = same_version and games.is_installed(advert.game)
     return Listing(
         room=advert.room,
         name=advert.table,
@@ -34,6 +35,7 @@ def _listing(advert: Advert) -> Listing:
         compatible=compatible,
         key=advert.key,
         addresses=advert.addresses,
+        lacks_game=same_version and not compatible,
     )
 
 
@@ -41,4 +43,11 @@ def candidates(tables: Sequence[Listing], name: str | None, *, to_sit: bool) -> 
     """The tables that fit. A named table fits even if it is closed, so that it can say why."""
     named = [table for table in tables if name is None or fold(table.name) == fold(name)]
     usable = [table for table in named if (table.open if to_sit else table.compatible)]
-    return usable if name is None else usable or named
+    if name is not None:
+        return usable or named
+    # Rather than look for ever, a player is told which game the table in sight needs.
+    return usable or [t for t in named if t.lacks_game and (_has_room(t) or not to_sit)]
+
+
+def _has_room(table: Listing) -> bool:
+    return not table.started and table.players < table.capacity

@@ -8,7 +8,7 @@ from tablee_protocol import Charter
 from tablee_protocol.wire import MAX_NAME, decode
 
 from ..commands import MAX_CHAT
-from .limits import MAX_ADDRESSES
+from .limits import MAX_ADDRESSES, MAX_SEATS
 
 VERSION = 1
 
@@ -88,7 +88,7 @@ class Roster(_Message, frozen=True, tag="roster"):
     terms: Count
     lock: Count
     starts_at: Count | None
-    seats: Annotated[tuple[RosterSeat, ...], Meta(min_length=1, max_length=16)]
+    seats: Annotated[tuple[RosterSeat, ...], Meta(min_length=1, max_length=MAX_SEATS)]
 
 
 class Founded(_Message, frozen=True, tag="founded"):

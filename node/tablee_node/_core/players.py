@@ -8,8 +8,10 @@ from tablee_protocol.wire import digest
 
 from .. import characters
 from ..errors import NodeError
+from ..snapshots import ShownRound
 from .ledger import Ledger
 from .limits import CALL_WINDOW
+from .rounds import AFTER_SHEET
 from .site import Site
 
 # Pauses, as multiples of the pace. None depends on a hand: a quick pass would give one away.
@@ -39,23 +41,40 @@ class Players:
         self.deadline: float | None = None
         self._step, self._since = -1, 0.0
         self._ready_for = -1
+        self._offered: tuple[int, ShownRound | None] = (-1, None)
         self._plans: dict[int, Move] = {}
         self._turn: tuple[int, tuple[int, ...]] | None = None
         self._same_turn = self._just_dealt = False
 
     @property
+    def sheet(self) -> ShownRound | None:
+        """The score sheet that the person looks at, if any."""
+        return self._ledger.rounds.sheet or self._unread_sheet()
+
+    def _unread_sheet(self) -> ShownRound | None:
+        """The sheet that the person was asked to leave, and has not left yet.
+
+        It outlasts the ledger's when the next round needs no share of theirs before its first move.
+        """
+        rounds, sheet = self._offered
+        is_current = rounds == self._referee.rounds and not self._ledger.ended
+        return sheet if is_current and self._ready_for != rounds else None
+
+    @property
     def asks_next(self) -> bool:
         referee, me = self._referee, self.person.number
-        if not self._ledger.sheet or self._site.auto or self._ready_for == referee.rounds:
+        if not self.sheet or self._site.auto or self._ready_for == referee.rounds:
             return False
-        return me in referee.awaiting if referee.step_kind == "share" else self._is_in_play()
+        if self._unread_sheet():
+            return True
+        return me in referee.awaiting if referee.step_kind in AFTER_SHEET else self._is_in_play()
 
     def _is_in_play(self) -> bool:
         return self._referee.state.standing(self.person.number) is not None
 
     def view(self) -> View[State]:
         """The person's."""
-        sheet, me = self._ledger.sheet, self.person.number
+        sheet, me = self.sheet, self.person.number
         if sheet is None:
             return self.person.view()
         hand = tuple(sheet.faces[slot] for slot in sheet.state.hands[me] if slot in sheet.faces)
@@ -82,6 +101,10 @@ class Players:
         referee = self._referee
         self.deadline = None
         owing = [number for number in referee.awaiting if number in self._seats]
+        if self.person.number in owing and self.asks_next:
+            self._offered = (referee.rounds, self.sheet)
+        if referee.step_kind == "move" and self.sheet:
+            return []  # No character moves, and no window for calls opens, behind the sheet.
         if self._step != referee.step:
             self._step, self._since, self._plans = referee.step, now, {}
             if referee.step_kind == "move":
@@ -108,8 +131,8 @@ class Players:
         self._same_turn, self._turn = turn == self._turn, turn
 
     def _holds_back(self, number: int, now: float) -> bool:
-        """A seat's shares deal the next round, so they wait for the score sheet to be read."""
-        if not self._ledger.sheet or self._referee.step_kind != "share":
+        """Whether the seat's entry would move the next round on before the scores are read."""
+        if not self.sheet or self._referee.step_kind not in AFTER_SHEET:
             return False
         if number == self.person.number:
             return self.asks_next
@@ -125,7 +148,7 @@ class Players:
             return seat.play(silence) if silence and over else None
         try:
             if number not in self._characters:
-                self._characters[number] = characters.load(self._specs[number])
+                self._characters[number] = characters.load(self._specs[number], self._referee.game)
             if number not in self._plans:
                 character = self._characters[number]
                 self._plans[number] = character(seat.view(), self._random("move", number))
@@ -157,7 +180,8 @@ class Players:
 
     def _silence(self) -> Move | None:
         need = self._referee.state.need
-        return need.silence if isinstance(need, Choose) and self._referee.step_kind else None
+        is_asked = self._referee.step_kind == "move"
+        return need.silence if isinstance(need, Choose) and is_asked else None
 
     def _random(self, purpose: str, number: int) -> Random:
         """The same after a crash, so that a character that moves again makes the same move."""

@@ -6,20 +6,32 @@ from contextlib import suppress
 from functools import cache
 from typing import Literal
 
-from tablee_protocol import Charter
+from tablee_protocol import Charter, State, StepKind
 
 from .. import commands
 from .._store import SeatFolder, folder_name
 from ..errors import NodeError
 from ..intents import Address
-from ..snapshots import Table
+from ..snapshots import Absence, Activity, Company, Progress, Table
 from .addresses import AddressBook
 from .ledger import Ledger, is_playable
 from .links import Link
 from .messages import Denial, Entries, Founded, Have, Message, Role
 from .peers import Peers
+from .rounds import AFTER_SHEET
 from .site import Site, Stage
 from .sync import Sync
+
+_ACTIVITIES: dict[StepKind | None, Activity] = {
+    "accept": "shuffling",
+    "commit": "shuffling",
+    "reveal": "shuffling",
+    "shuffle": "shuffling",
+    "share": "dealing",
+    "move": "moving",
+    "open": "opening",
+    None: "over",
+}
 
 
 class Playing(Stage):
@@ -100,48 +112,52 @@ class Playing(Stage):
         return self.ledger.log
 
     def snapshot(self) -> Table:
-        referee, silent = self.referee, self.peers.silent()
-        shown = self.ledger.sheet or referee
-        seats = range(len(self.charter.players))
-        needed = self.peers.needed()
-        matters = [
-            s for s in seats if self.ledger.ended or s in needed or referee.state.standing(s)
-        ]
-        runners = {seat: self.peers.runner(seat) for seat in matters}
-        leaving = {seat for seat, said in self.peers.stances().items() if said.leaving}
-        return Table(
-            charter=self.charter,
-            game=referee.game,
-            id=referee.id,
+        referee = self.referee
+        progress = Progress(
             head=referee.head,
             step=referee.step,
             rounds=referee.rounds,
-            state=shown.state,
-            history=shown.history,
-            faces=shown.faces,
-            seat=None,
-            view=None,
-            step_kind=self._step_kind(),
+            activity=self._activity(),
             awaiting=referee.awaiting,
             winners=referee.winners,
             conviction=referee.conviction,
-            asks_next=False,
-            window_ends=None,
-            catching_up=False,
-            silent={seat: silent[runner] for seat, runner in runners.items() if runner in silent},
-            gone_on=tuple(sorted(self.peers.gone_on & silent.keys())),
-            quitters=tuple(seat for seat, runner in runners.items() if runner in leaving),
-            leavers=(),
-            can_propose=False,
-            needs_stand_in=False,
-            proposal=None,
-            needed_for=None if self.ledger.ended else self._needed_for(),
-            settled=self.ledger.ended and self.sync.settled(),
-            way_back=self._way_back(silent.keys() & needed),
-            other_version=tuple(
-                seat for seat in silent if self.book.runs_other_version(self.peers.keys[seat])
-            ),
         )
+        shown = self.ledger.rounds.shown()
+        company = self._company(shown.state)
+        return Table(self.charter, referee.game, referee.id, progress, shown, company=company)
+
+    def _activity(self) -> Activity:
+        kind = self.referee.step_kind
+        if self.ledger.rounds.sheet:
+            return "reading-scores" if kind in AFTER_SHEET else "shuffling"
+        return _ACTIVITIES[kind]
+
+    def _company(self, state: State) -> Company:
+        peers, ended = self.peers, self.ledger.ended
+        silent, needed = peers.silent(), peers.needed()
+        absences = {seat: self._absence(seat, since) for seat, since in silent.items()}
+        absent = {
+            seat: absences[peers.runner(seat)]
+            for seat in range(len(self.charter.players))
+            if peers.runner(seat) in absences
+            and (ended or seat in needed or self.referee.state.standing(seat))
+        }
+        in_play = {peers.runner(seat) for seat in absent if state.standing(seat)}
+        return Company(
+            absent=absent,
+            holding_up=() if ended else tuple(sorted(in_play & absent.keys())),
+            way_back=self._way_back(silent.keys() & needed),
+            needed_for=None if ended else self._needed_for(),
+            settled=ended and self.sync.settled(),
+        )
+
+    def _absence(self, seat: int, since: float) -> Absence:
+        if seat in self.peers.gone_on:
+            return Absence(since, "gone-on")
+        if self.book.runs_other_version(self.peers.keys[seat]):
+            return Absence(since, "other-version")
+        said = self.peers.stances().get(seat)
+        return Absence(since, "quit" if said and said.leaving else "silent")
 
     def _way_back(self, missing: Collection[int]) -> Address | None:
         """Where these people could reach this node, from where the first of them last was."""
@@ -150,12 +166,6 @@ class Playing(Stage):
             if known := book.get(self.peers.keys[seat]):
                 return world.address_for(known[0].host)
         return next(iter(world.addresses()), None) if missing else None
-
-    def _step_kind(self) -> str | None:
-        kind = self.referee.step_kind
-        if self.ledger.sheet:
-            return "commit" if kind == "share" else "shuffle"
-        return kind
 
     def _needed_for(self) -> Literal["playing", "characters", "relay"] | None:
         return "relay" if self.is_known and self.peers.is_bridge() else None

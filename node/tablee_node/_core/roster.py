@@ -1,19 +1,17 @@
 """The lobby as the console shows it, from the host's roster."""
 
+from tablee_protocol import Game
+
 from ..errors import NodeError
-from ..games import GAMES
 from ..intents import Address
 from ..names import clean
 from ..snapshots import Lobby, LobbySeat
 from .messages import Roster
 
 
-def lobby_of(roster: Roster, me: bytes, addresses: tuple[Address, ...]) -> Lobby:
-    """Raises NodeError for a game or rules that this program does not have."""
-    game = GAMES.get(roster.game)
+def lobby_of(roster: Roster, game: Game, me: bytes, addresses: tuple[Address, ...]) -> Lobby:
+    """Raises NodeError for rules that the game does not have."""
     try:
-        if game is None or game.revision != roster.revision:
-            raise ValueError(roster.game)
         rules = game.settle(roster.rules)
         seat = [seat.key for seat in roster.seats].index(me)
     except ValueError:

@@ -10,7 +10,7 @@ from .. import commands
 from .._store import Founding, SeatFolder, folder_name
 from ..errors import NodeError
 from ..intents import Address
-from ..snapshots import Table
+from ..snapshots import OwnSeat, SequelOptions, Table
 from .addresses import usable
 from .drafts import with_nonces
 from .ending import Ending
@@ -206,24 +206,30 @@ class Seated(Playing):
         )
 
     def snapshot(self) -> Table:
-        view, may_sign = self._players.view(), self.peers.may_sign()
-        can_propose = self._sequels.can_propose()
-        table, lacking_end = super().snapshot(), self._ending.lacking
+        table, players, lacking_end = super().snapshot(), self._players, self._ending.lacking
+        view, may_sign, progress = players.view(), self.peers.may_sign(), table.progress
+        if players.sheet and not self.ledger.rounds.sheet:
+            progress = replace(progress, activity="reading-scores", awaiting=(self._me,))
+        own = OwnSeat(
+            view=view if may_sign else replace(view, moves=()),
+            asks_next=players.asks_next,
+            window_ends=players.window_ends,
+            catching_up=not may_sign and not self.ledger.ended,
+        )
+        settled = table.company.settled and not lacking_end
         return replace(
             table,
-            settled=table.settled and not lacking_end,
-            lacking_end=lacking_end,
-            seat=self._me,
-            view=view if may_sign else replace(view, moves=()),
-            faces=view.faces,
-            asks_next=self._players.asks_next,
-            window_ends=self._players.window_ends,
-            catching_up=not may_sign and not self.ledger.ended,
-            leavers=self._sequels.leavers(),
-            can_propose=can_propose,
-            needs_stand_in=can_propose and self._sequels.needs_stand_in(),
-            proposal=self._sequels.proposal(),
+            progress=progress,
+            shown=players.sheet or replace(table.shown, faces=view.faces),
+            own=own,
+            company=replace(table.company, lacking_end=lacking_end, settled=settled),
+            sequel=self._sequel_options(),
         )
+
+    def _sequel_options(self) -> SequelOptions:
+        sequels, can_propose = self._sequels, self._sequels.can_propose()
+        needs_stand_in = can_propose and sequels.needs_stand_in()
+        return SequelOptions(sequels.leavers(), can_propose, needs_stand_in, sequels.proposal())
 
     def _needed_for(self) -> Literal["playing", "characters", "relay"] | None:
         if self.referee.state.standing(self._me):

@@ -4,6 +4,8 @@ Each node shows the whole table the one draft that it agrees to, with its nonce 
 sees every nonce of a draft can write the charter, and they all write the same one.
 """
 
+from itertools import cycle, islice
+
 from msgspec import Struct
 
 from tablee_protocol import Charter, Player, Referee
@@ -78,9 +80,10 @@ class Sequels:
 
     def _stand_ins(self, first: str) -> list[str]:
         """The one that was asked for, then others of the cast who are not at the table."""
-        characters.load(first)
+        characters.check(first)
         taken = {first, *(player.character for player in self._referee.charter.players)}
-        return [first, *sorted(characters.ORDINARY, key=taken.__contains__)]
+        others = cycle(sorted(characters.ORDINARY, key=taken.__contains__))
+        return [first, *islice(others, len(self._seats))]
 
     def answer(self, agree: bool) -> None:
         if proposal := self.proposal():

@@ -5,13 +5,13 @@ from typing import Literal
 
 from tablee_protocol import Charter
 
-from .. import commands
+from .. import commands, games
 from .._store import SeatFolder, folder_name
 from ..errors import NodeError
 from ..intents import Address, Join, Watch
 from ..names import clean
 from ..snapshots import Listing, Lobby, Searching
-from .ledger import is_playable
+from .ledger import referee_for
 from .limits import BEAT
 from .links import Link
 from .listings import candidates, listings
@@ -84,7 +84,7 @@ class Visiting(Stage):
             case Founded(charter):
                 self._enter(charter, link)
             case Roster() if isinstance(self._intent, Join):
-                lobby_of(message, self._site.key, ())
+                self._lobby(message, link)
                 before, self._roster = self._roster, message
                 self._keys_shown = {seat.name: seat.key for seat in message.seats}
                 if before is None:
@@ -92,10 +92,14 @@ class Visiting(Stage):
                 if before is None or (self._site.auto and before.terms != message.terms):
                     self._sit(message)
 
+    def _lobby(self, roster: Roster, link: Link) -> Lobby:
+        """Raises NodeError for a game or rules that this program does not have."""
+        game = games.find(roster.game, roster.revision).game
+        return lobby_of(roster, game, self._site.key, (Address(link.host, link.port),))
+
     def _enter(self, charter: Charter, link: Link) -> None:
         site = self._site
-        if not is_playable(charter):
-            raise NodeError("incompatible", clean(charter.table))
+        referee_for(charter)  # It raises, before anything is stored, if the game cannot be played.
         if isinstance(self._intent, Watch):
             self.successor = Watching(site, charter)
         elif SeatFolder(site.world.disk, folder_name(charter.id, site.key)).founding():
@@ -122,7 +126,8 @@ class Visiting(Stage):
             return False
         me = charter.players[mine[0]]
         return (
-            (charter.game, charter.rules) == (agreed.game, agreed.rules)
+            (charter.game, charter.revision) == (agreed.game, agreed.revision)
+            and charter.rules == agreed.rules
             and (me.nonce, me.runner) == (site.nonce(), None)
             and self._keys_shown.get(me.name) == site.key
             and all(self._keys_shown.get(p.name, p.key) == p.key for p in charter.players)
@@ -169,6 +174,8 @@ class Visiting(Stage):
         if len(fitting) != 1 or (now < self._since + _SETTLE and not self._picked):
             return False
         table = self._picked = fitting[0]
+        if table.lacks_game:
+            games.find(table.game)  # It raises, and says whether the game is missing or broken.
         if not table.compatible:
             raise NodeError("incompatible", table.name)
         self._site.world.dial(table.addresses, table.key)
@@ -176,8 +183,7 @@ class Visiting(Stage):
 
     def snapshot(self) -> Lobby | Searching:
         if self._link and self._roster:
-            host = Address(self._link.host, self._link.port)
-            return lobby_of(self._roster, self._site.key, (host,))
+            return self._lobby(self._roster, self._link)
         fitting = [] if self._link else self._fitting()
         return Searching(
             status=self._status(len(fitting)),

@@ -1,33 +1,33 @@
 """Computer characters: pure functions of a view and some randomness.
 
 A *spec* says which one: a key of `CAST`, or for a function of the player's own,
-``module:name`` or ``file.py:name``.
+``module:name`` or ``file.py:name``. The cast plays each game by that game's `policy.Policy`.
+The folders here hold those of Tablée's own games, and only the games' entry points import them.
 """
 
+import sys
 from functools import partial
+from itertools import cycle, islice
 from random import Random
 from typing import Any
 
-from tablee_protocol import Character, Move, View
-from tablee_protocol.rami import RamiState
+from tablee_protocol import Character, Game
 
+from .. import games
 from ..errors import NodeError
 from ..names import clean, fold
-from . import _custom, _huit, _rami
-from ._cast import CAST, ORDINARY, Profile, Traits
-from ._expert import expert
-from ._hint import Hint, explain
-from ._memory import grudge
+from ..policy import Policy, Traits
+from . import _custom
+from ._cast import CAST, ORDINARY, Profile
+from ._guard import guarded
 
 __all__ = [
     "CAST",
     "ORDINARY",
-    "Hint",
     "Profile",
     "Traits",
+    "check",
     "display_name",
-    "grudge",
-    "hint",
     "label",
     "load",
     "pick",
@@ -45,19 +45,39 @@ def resolve(typed: str) -> str:
     raise NodeError("unknown-character", typed)
 
 
-def load(spec: str) -> Character:
-    """The character. Raises NodeError; so does a custom one that fails or moves illegally."""
+def check(spec: str) -> None:
+    """Make sure that the character can be loaded, whatever the game. Raises NodeError."""
+    if (spec := resolve(spec)) not in CAST:
+        _custom.load(spec)
+
+
+def load(spec: str, game: Game) -> Character:
+    """The character, for an installed game.
+
+    Raises NodeError; so does the character, if it fails or moves illegally.
+    """
     spec = resolve(spec)
     if spec not in CAST:
         return _custom.load(spec)
-    if traits := CAST[spec].traits:
-        return with_traits(traits)
-    return expert if spec == "expert" else _random
+    if spec == "random":
+        return _played_by(Policy(), Traits(), spec)
+    return _played_by(_policy_of(game), CAST[spec].traits, spec)
 
 
-def with_traits(traits: Traits) -> Character:
-    """The character that has this style, in both games."""
-    return partial(_styled, traits)
+def with_traits(traits: Traits, game: Game) -> Character:
+    """The character that has this style in an installed game. Raises NodeError, as `load` does."""
+    return _played_by(_policy_of(game), traits, game.name)
+
+
+def _policy_of(game: Game) -> Policy[Any]:
+    """The base policy, for a game that brings none, makes any legal move."""
+    return games.find(game.name, game.revision).policy or Policy()
+
+
+def _played_by(policy: Policy[Any], traits: Traits | None, name: str) -> Character:
+    """With no traits, it is the policy's expert."""
+    file = getattr(sys.modules.get(type(policy).__module__), "__file__", None)
+    return guarded(partial(policy.choose, traits) if traits else policy.best, name, file)
 
 
 def display_name(spec: str) -> str:
@@ -71,21 +91,5 @@ def label(spec: str) -> str:
 
 
 def pick(count: int, rng: Random) -> list[str]:
-    """The specs of so many different ordinary characters."""
-    return rng.sample(ORDINARY, count)
-
-
-def hint(view: View[Any], rng: Random) -> Hint:
-    """The expert's move for a seat that is asked for one, and why."""
-    move = expert(view, rng)
-    return Hint(move, explain(view, move))
-
-
-def _random(view: View[Any], rng: Random) -> Move:
-    return rng.choice(view.moves)
-
-
-def _styled(traits: Traits, view: View[Any], rng: Random) -> Move:
-    if isinstance(view.state, RamiState):
-        return _rami.choose(traits, view, rng)
-    return _huit.choose(traits, view, rng)
+    """The specs of so many ordinary characters. They all differ, until the cast runs out."""
+    return list(islice(cycle(rng.sample(ORDINARY, min(count, len(ORDINARY)))), count))

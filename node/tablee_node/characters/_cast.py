@@ -1,38 +1,12 @@
-"""The characters, and the traits that make their styles."""
+"""The characters that come with Tablée, and the traits of each."""
 
 from msgspec import Struct
 
-
-class Traits(Struct, frozen=True, kw_only=True):
-    """A style of play. Each game has one policy, which reads these.
-
-    Attributes:
-        attacks: plays 2s and jacks at once, or holds them until an opponent has one card left.
-        keeps_eights: keeps 8s to go out, or gets rid of them.
-        remembers: asks for the suits that the next player has shown that they lack.
-        forgetful: often forgets « Carte ! ».
-        vigilant: catches every forgotten « Carte ! ».
-        vengeful: pays back whoever made it draw.
-        lays_at_once: lays melds as they come, or holds them back until the end is near.
-        sheds_high: discards costly cards, even from a promising pair.
-        watches: does not discard what the next player seems to collect.
-        hoards_joker: keeps the joker for the end of the round.
-    """
-
-    attacks: bool = False
-    keeps_eights: bool = False
-    remembers: bool = False
-    forgetful: bool = False
-    vigilant: bool = False
-    vengeful: bool = False
-    lays_at_once: bool = False
-    sheds_high: bool = False
-    watches: bool = False
-    hoards_joker: bool = False
+from ..policy import Traits
 
 
 class Profile(Struct, frozen=True):
-    """``name`` is the one on the seat. `random` and `expert` have no traits."""
+    """One of the cast: the name on its seat, and its traits. `random` and `expert` have none."""
 
     name: str
     traits: Traits | None = None

@@ -3,21 +3,18 @@
 import errno
 import os
 import sys
-from collections.abc import Iterator
-from contextlib import contextmanager, redirect_stdout
+from contextlib import redirect_stdout
 from importlib import import_module, invalidate_caches
 from importlib.machinery import ModuleSpec, SourceFileLoader
 from importlib.util import find_spec, module_from_spec, spec_from_loader
 from pathlib import Path
-from random import Random
-from traceback import extract_tb
 from types import ModuleType
-from typing import Any
 
-from tablee_protocol import Character, Move, View
+from tablee_protocol import Character
 from tablee_protocol.wire import digest
 
 from ..errors import NodeError
+from ._guard import blaming, guarded
 
 
 def as_spec(text: str) -> str | None:
@@ -99,35 +96,11 @@ def _import_apart(file: Path) -> ModuleType:
 def load(spec: str) -> Character:
     """Import the character, and guard it: whatever goes wrong in it becomes a NodeError."""
     source, _, name = spec.rpartition(":")
-    with _blaming(spec, None), redirect_stdout(sys.stderr):
+    with blaming(spec, None), redirect_stdout(sys.stderr):
         module = _import(source)
         if not hasattr(module, name):
             raise AttributeError(f"{source} has no {name}")
         character = getattr(module, name)
     if not callable(character):
         raise NodeError("character-failed", f"{spec}: {name} is not a function")
-
-    def guarded(view: View[Any], rng: Random) -> Move:
-        with _blaming(spec, getattr(module, "__file__", None)):
-            move = character(view, rng)
-            if move in view.moves:
-                return view.moves[view.moves.index(move)]
-            shown = repr(move)
-        raise NodeError("character-failed", f"{spec}: {shown:.200} is not in view.moves")
-
-    return guarded
-
-
-@contextmanager
-def _blaming(spec: str, file: str | None) -> Iterator[None]:
-    try:
-        yield
-    except (Exception, SystemExit) as error:
-        frames = [
-            frame
-            for frame in extract_tb(error.__traceback__)
-            if frame.filename == file or frame.name == "<module>"
-        ]
-        where = f" ({Path(frames[-1].filename).name}:{frames[-1].lineno})" if frames else ""
-        cause = f"{type(error).__name__}: {error!s:.200}{where}"
-        raise NodeError("character-failed", f"{spec}: {cause}") from error
+    return guarded(character, spec, getattr(module, "__file__", None))

@@ -109,6 +109,8 @@ class Match:
     def report_round(self) -> None:
         """Pass the round to ``on_round``, if it has been opened, and start recording the next."""
         if self._opened and self._on_round:
+            if not self._frames or self._frames[-1].state.totals != self.state.totals:
+                self._frames.append(Frame((), self.state))  # The game has scored with no event.
             self._on_round(Round(tuple(self._frames), self.faces))
         self._frames, self._opened = [], False
 

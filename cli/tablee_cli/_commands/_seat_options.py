@@ -1,0 +1,73 @@
+"""The options that the commands which sit at a table share."""
+
+import getpass
+import os
+import sys
+from functools import partial
+
+from msgspec.structs import replace
+
+from tablee_node.intents import Address
+
+from .._errors import InputError
+from .._files.outputs import check_output, typed_path
+from .._parsing.addresses import read_interface, read_port, read_target
+from .._parsing.arguments import Arguments
+from .._parsing.characters import (
+    read_character,
+)
+from .._parsing.values import read_name, read_seconds, read_text
+from .._session import Session
+from .._terminal.keystrokes import typed_text
+from .._terminal.output import (
+    is_terminal,
+    warn,
+)
+
+
+def target(session: Session, arguments: Arguments) -> str | Address | None:
+    return None if arguments.argument is None else read_target(session.t, arguments.argument)
+
+
+def apply_options(session: Session, arguments: Arguments) -> None:
+    """The name is remembered only if all are sound."""
+    t = session.t
+    pace = arguments.read("pace", lambda text: read_seconds(t, text, "--pace"))
+    session.options = replace(
+        session.options,
+        auto=arguments.read("auto", partial(read_character, t)),
+        pace=session.settings.pace if pace is None else pace,
+        interface=arguments.read("interface", partial(read_interface, t)),
+        port=arguments.read("port", partial(read_port, t)),
+    )
+    session.unattended = session.options.auto is not None
+    session.log_file = arguments.read("log", typed_path)
+    if session.log_file:
+        check_output(t, session.home, session.log_file, for_log=True)
+    name = arguments.read("name", partial(read_name, t))
+    if name and (failure := session.save(replace(session.settings, name=name))):
+        warn(t("settings.not-saved") if session.problems else failure)
+
+
+def password(session: Session, arguments: Arguments) -> str | None:
+    if not arguments.has("password"):
+        return None
+    typed = os.environ.get("TABLEE_PASSWORD") or _ask_password(session)
+    if not typed.strip():
+        raise InputError(session.t("errors.no-password"))
+    return read_text(session.t, typed)
+
+
+def _ask_password(session: Session) -> str:
+    try:
+        if is_terminal(sys.stdin):
+            return typed_text(getpass.getpass(session.t("usage.password-prompt") + " "))
+        # Byte by byte: the lines that follow are moves, and belong to the console.
+        line = b""
+        while (byte := os.read(sys.stdin.fileno(), 1)) not in (b"", b"\n"):
+            line += byte
+        return line.decode(sys.stdin.encoding).rstrip("\r")
+    except UnicodeDecodeError as error:
+        raise InputError(session.t("errors.undecodable")) from error
+    except (EOFError, OSError, AttributeError):  # With standard input closed, it is None.
+        return ""

@@ -1,0 +1,34 @@
+"""`tablee export`: a game as JSON Lines, cards face up."""
+
+import tempfile
+
+from tablee_node import games
+from tablee_protocol import Round
+
+from .._files.logs import find_log, judge_log
+from .._parsing.arguments import Arguments
+from .._session import Session
+from .._terminal.output import json_line, print_json, print_json_lines
+from ._verdicts import conclude, sound_charter
+
+
+def run(session: Session, arguments: Arguments) -> int:
+    # Nothing is printed before the verdict, and a long game does not wait for it in memory.
+    with tempfile.SpooledTemporaryFile(2**22, "w+", encoding="utf-8", newline="\n") as events:
+
+        def keep(opened: Round) -> None:
+            for event in opened.exported():
+                events.write(json_line(event))
+
+        verdict = judge_log(
+            session.t, find_log(session.t, session.home, arguments.argument), on_round=keep
+        )
+        charter = sound_charter(session.t, verdict)
+        names = [player.name for player in charter.players]
+        totals = charter.continues.totals if charter.continues else [0] * len(names)
+        print_json(
+            games.find(charter.game, charter.revision).game.exported(charter.rules, names, totals)
+        )
+        events.seek(0)
+        print_json_lines(events)
+    return conclude(session, verdict)

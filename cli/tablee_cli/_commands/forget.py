@@ -1,0 +1,50 @@
+"""`tablee forget`: giving up an unfinished game."""
+
+import sys
+
+from tablee_node.errors import NodeError
+from tablee_node.home import StoredGame
+
+from .._errors import CommandError, printable
+from .._parsing.arguments import Arguments
+from .._parsing.choices import YES, match_key
+from .._session import Session
+from .._terminal.output import is_terminal, warn, write
+from .._text.translator import Translator
+from .._wording.lists import SHORT_ID, game_status, stored_title
+
+
+def run(session: Session, arguments: Arguments) -> int:
+    t = session.t
+    found = session.home.find(arguments.argument or "")
+    waiting = [g for g in found if g.resumable or (g.left_out and not (g.forgotten or g.finished))]
+    if not waiting:
+        warn(t("lists.nothing-to-forget", status=game_status(t, found[0])))
+        return 0 if found[0].forgotten else CommandError.code
+    game = waiting[0]
+    seats = [seat for seat in waiting if seat.id == game.id]
+    if any(map(session.home.is_running, seats)):  # Before asking, and before any is given up.
+        raise NodeError("already-running", game.charter.table)
+    session.say(f"{game.id[:SHORT_ID]}  {stored_title(t, game)} · {game_status(t, game)}")
+    if not arguments.has("yes") and not _confirmed(t, game):
+        session.say(t("lists.kept"))
+        return 0
+    for seat in seats:
+        session.home.forget(seat)
+    session.say(t("lists.forgotten", path=printable(game.log)))
+    return 0
+
+
+def _confirmed(t: Translator, game: StoredGame) -> bool:
+    if not game.solo:
+        write(t("lists.others-wait") + "\n")
+    write(t("lists.confirm") + " ")
+    try:
+        answer = sys.stdin.readline() if sys.stdin else ""
+    except UnicodeDecodeError:
+        return False
+    if not answer or not is_terminal(sys.stdin):
+        write("\n")
+    if not answer:
+        raise CommandError(t("lists.no-answer"))
+    return match_key(answer) in YES

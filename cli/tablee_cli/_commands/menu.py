@@ -1,0 +1,65 @@
+"""The bare command: the menu, and each game that is started from it.
+
+The menu is drawn before the node, the verifier and zeroconf are loaded, so what its rows lead to
+is imported here, when they are chosen.
+"""
+
+import asyncio
+from collections.abc import Callable
+from importlib import import_module
+
+from tablee_node.errors import NodeError
+from tablee_node.intents import Intent
+
+from .._errors import explain
+from .._parsing.arguments import Arguments
+from .._screens.menu.menu_screen import MenuScreen
+from .._session import Session
+from .._ui.screen import Navigator, Screen
+from .._ui.shell import Shell
+from ._console import converse
+from ._seat_options import apply_options
+
+_FIRST_DRAWING = 0.1
+
+
+def run(session: Session, arguments: Arguments) -> int:
+    apply_options(session, arguments)
+    return converse(session, menu)
+
+
+async def menu(shell: Shell) -> int:
+    if shell.erases and shell.session.problems:  # They were printed, and are now covered.
+        shell.refuse(" ".join(shell.session.problems))
+    while shell.status is None:
+        screen = MenuScreen(shell, _past_games)
+        await shell.visit(screen, _browse(shell.session, screen))
+        if screen.intent:
+            from .._screens.visit import Visit
+
+            try:
+                await Visit(shell, screen.intent, screen.table).run()
+            except NodeError as error:
+                shell.refuse(explain(shell.t, error))
+    return shell.status
+
+
+def _past_games(shell: Navigator, start: Callable[[Intent], object]) -> Screen:
+    from .._screens.menu.past_games import PastGames
+
+    return PastGames(shell, start)
+
+
+async def _browse(session: Session, screen: MenuScreen) -> None:
+    if not session.options.zeroconf:
+        return
+    await asyncio.sleep(_FIRST_DRAWING)
+    await asyncio.to_thread(import_module, "tablee_node.discovery")  # The menu answers meanwhile.
+    from tablee_node.discovery import TableBrowser
+
+    try:
+        async with TableBrowser(interface=session.options.interface) as browser:
+            async for tables in browser:
+                screen.list_tables(tables)
+    except NodeError as error:
+        screen.list_tables((), trouble=explain(session.t, error))

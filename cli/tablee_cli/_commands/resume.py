@@ -1,0 +1,23 @@
+"""`tablee resume`: taking a seat again."""
+
+from functools import partial
+
+from tablee_node.intents import Resume
+
+from .._parsing.addresses import read_address
+from .._parsing.arguments import Arguments
+from .._session import Session
+from .._terminal.output import warn
+from .._wording.lists import damage_reports
+from ._seat_options import apply_options
+from ._sit import sit
+
+
+def run(session: Session, arguments: Arguments) -> int:
+    at = arguments.read("at", partial(read_address, session.t))
+    apply_options(session, arguments)
+    game = session.home.to_resume(arguments.argument)
+    if arguments.argument is None:  # The game that was meant may be one that was passed over.
+        for report in damage_reports(session.t, session.home.waiting()):
+            warn(report)
+    return sit(session, Resume(game.folder, at))

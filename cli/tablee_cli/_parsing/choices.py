@@ -1,0 +1,52 @@
+"""Picking one of several words, however it was spelt."""
+
+import difflib
+import re
+from collections.abc import Iterable, Mapping
+
+from tablee_node.names import fold
+from tablee_protocol.wire import MAX_NAME
+
+from .._errors import InputError
+from .._text.translator import Translator
+
+YES = ("on", "yes", "true", "oui", "vrai", "y", "o", "1")
+NO = ("off", "no", "false", "non", "faux", "n", "0")
+
+
+def match_key(text: str) -> str:
+    """A word without its case, accents, spaces or punctuation: ``Must-Play`` is ``mustplay``."""
+    return re.sub(r"[\s_'\"«»“”!.-]", "", fold(text))
+
+
+def did_you_mean(t: Translator, typed: str, choices: Iterable[str] | Mapping[str, str]) -> str:
+    """A question that offers the nearest choice, or nothing. A mapping adds other spellings."""
+    offers = choices if isinstance(choices, Mapping) else {choice: choice for choice in choices}
+    spellings = {match_key(spelling): offer for spelling, offer in offers.items()}
+    word = match_key(typed)[:MAX_NAME]
+    begun = [spelling for spelling in spellings if len(word) > 2 and spelling.startswith(word)]
+    near = begun or difflib.get_close_matches(word, spellings, n=1, cutoff=0.65)
+    return t("errors.did-you-mean", choice=spellings[near[0]]) if near else ""
+
+
+def sentences(*parts: str) -> str:
+    return " ".join(filter(None, parts))
+
+
+def _spellings(choices: Mapping[str, Iterable[str]]) -> dict[str, str]:
+    return {word: choice for choice, words in choices.items() for word in (choice, *words)}
+
+
+def choose(t: Translator, text: str, choices: Mapping[str, Iterable[str]], complaint: str) -> str:
+    """The choice that the text is one spelling of; otherwise the complaint, with a way out."""
+    for word, choice in _spellings(choices).items():
+        if match_key(word) == match_key(text):
+            return choice
+    raise no_such_choice(t, text, choices, complaint)
+
+
+def no_such_choice(
+    t: Translator, text: str, choices: Mapping[str, Iterable[str]], complaint: str
+) -> InputError:
+    listed = t("errors.choices", choices=t.join(list(choices), "or")) if choices else ""
+    return InputError(sentences(complaint, did_you_mean(t, text, _spellings(choices)), listed))

@@ -1,0 +1,127 @@
+"""The commands and their options, as data; and the help that is made from it."""
+
+from msgspec import Struct
+
+from tablee_node import games
+
+from .._terminal.output import page_width
+from .._text.translator import Translator
+from .._text.typography import wrap
+
+
+class Command(Struct, frozen=True):
+    """A command and what it takes. Its module in `_commands` has its name; the menu has none."""
+
+    name: str
+    aliases: tuple[str, ...] = ()
+    argument: str | None = None
+    options: tuple[str, ...] = ()
+    required: tuple[str, ...] = ()
+
+
+# Each option, with the kind of value that it takes.
+OPTIONS: dict[str, str | None] = {
+    "at": "host-port",
+    "auto": "character",
+    "bots": "bots",
+    "expect": "head",
+    "export": "file",
+    "games": "number",
+    "help": None,
+    "interface": "address",
+    "json": None,
+    "lang": "language",
+    "log": "file",
+    "name": "name",
+    "output": "page",
+    "pace": "seconds",
+    "password": None,
+    "plain": None,
+    "players": "number",
+    "port": "number",
+    "rule": "rule",
+    "seed": "number",
+    "table": "name",
+    "version": None,
+    "wait": "seconds",
+    "yes": None,
+}
+SHORT = {"h": "help", "?": "help", "o": "output", "V": "version", "y": "yes"}
+EVERYWHERE = ("lang", "plain", "help", "version")
+
+_SEATED = ("auto", "pace", "log", "plain")
+_NETWORK = ("interface", "port")
+_HOSTING = ("table", "players", "bots", "rule", "name", "password", *_SEATED, *_NETWORK)
+
+MENU = Command("", options=("name", "pace", "plain", *_NETWORK))
+COMMANDS = (
+    Command("play", ("jouer",), "game", ("bots", "rule", "name", *_SEATED)),
+    Command("host", ("ouvrir",), "game", _HOSTING),
+    Command("join", ("rejoindre",), "table", ("name", "password", *_SEATED, *_NETWORK)),
+    Command("watch", ("regarder",), "table", ("password", "log", "plain", *_NETWORK)),
+    Command("tables", options=("json", "wait", *_NETWORK)),
+    Command("resume", ("reprendre",), "stored", ("at", *_SEATED, *_NETWORK)),
+    Command("forget", ("oublier",), "stored", ("yes",), required=("stored",)),
+    Command("games", ("parties",), options=("json",)),
+    Command("verify", ("vérifier",), "log", ("json", "expect")),
+    Command("export", ("exporter",), "log"),
+    Command("replay", ("revoir",), "log", ("plain",)),
+    Command("report", ("rapport",), "log", ("output",), required=("output",)),
+    Command("rules", ("règles",), "game"),
+    Command("characters", ("personnages",), options=("json",)),
+    Command(
+        "arena",
+        ("arène",),
+        "game",
+        ("bots", "games", "seed", "rule", "json", "export"),
+        required=("bots", "games"),
+    ),
+)
+
+
+def spelt(t: Translator, option: str) -> str:
+    """An option as the help writes it: ``--pace SECONDS``."""
+    flag = "-o" if option == "output" else f"--{option}"
+    return f"{flag} {t(f'usage.value.{kind}')}" if (kind := OPTIONS[option]) else flag
+
+
+def _argument(t: Translator, command: Command) -> str:
+    if command.argument is None:
+        return ""
+    word = (
+        "|".join(games.names())
+        if command.argument == "game"
+        else t(f"usage.value.{command.argument}")
+    )
+    return word if command.argument in command.required else f"[{word}]"
+
+
+def synopsis(t: Translator, command: Command) -> str:
+    if command is MENU:
+        return t("usage.synopsis", line=f"tablee [{t('usage.value.command')}] [options]")
+    required = [spelt(t, option) for option in command.required if option in OPTIONS]
+    words = ["tablee", command.name, _argument(t, command), *required, "[options]"]
+    return t("usage.synopsis", line=" ".join(filter(None, words)))
+
+
+def _columns(title: str, rows: list[tuple[str, str]]) -> list[str]:
+    indent = " " * (max(len(left) for left, _ in rows) + 4)
+    lines = ["", title]
+    for left, text in rows:
+        first, *rest = wrap(text, max(page_width(), len(indent) + 25), indent)
+        lines += [f"  {left}".ljust(len(indent)) + first.lstrip(), *rest]
+    return lines
+
+
+def help_text(t: Translator, command: Command) -> list[str]:
+    area = f"usage.command.{command.name or 'menu'}"
+    lines = [synopsis(t, command), "", *wrap(t(f"{area}.about").strip(), page_width())]
+    if command is MENU:
+        rows = [(other.name, t(f"usage.command.{other.name}.short")) for other in COMMANDS]
+        lines += _columns(t("usage.commands"), rows)
+    shown = [*command.options, "lang", "help", *(["version"] if command is MENU else [])]
+    keys = [f"{area}.{o}" if t.has(f"{area}.{o}") else f"usage.option.{o}" for o in shown]
+    rows = [(spelt(t, option), t(key)) for option, key in zip(shown, keys, strict=True)]
+    examples = t(f"{area}.examples").strip().split("\n")
+    lines += _columns(t("usage.options"), rows)
+    return [*lines, "", t("usage.examples"), *(f"  {example}" for example in examples)]

@@ -1,0 +1,56 @@
+"""Tables on the network and stored games, as rows to choose from."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+
+from tablee_node.home import StoredGame
+from tablee_node.names import clean, fingerprint, fold
+from tablee_node.snapshots import Listing
+
+from .._text.translator import Translator
+from .._ui.focus import OnRow
+from .._ui.page import Action
+from .._wording.lists import ago, game_status, table_status
+from .._wording.verdict import seat_names
+from ..games._plugin import game_title
+
+
+def table_rows(
+    t: Translator, tables: Sequence[Listing], go: Callable[[Listing], object]
+) -> list[Action]:
+    """Tables that share a name are told apart by their address."""
+    names, rows = [fold(table.name) for table in tables], []
+    for table in tables:
+        host, address = clean(table.host), str(table.addresses[0])
+        facts = (
+            address if names.count(fold(table.name)) > 1 else "",
+            game_title(t, table.game),
+            f"{table.players}/{table.capacity}",
+            table_status(t, table),
+            host,
+        )
+        about = t("menu.table_about", host=host, address=address, key=fingerprint(table.key))
+        detail = " · ".join(filter(None, facts))
+        rows.append(
+            Action(
+                clean(table.name),
+                partial(go, table),
+                about=about,
+                detail=detail,
+                place=OnRow(table.room),
+            )
+        )
+    return rows
+
+
+def stored_row(t: Translator, game: StoredGame, run: Callable[[], object]) -> Action:
+    charter = game.charter
+    title = game_title(t, charter.game)
+    facts = (title if charter.table else "", game_status(t, game), ago(t, game.updated))
+    return Action(
+        clean(charter.table) or title,
+        run,
+        about=t.join(seat_names(charter)),
+        detail=" · ".join(filter(None, facts)),
+        place=OnRow(game.folder),
+    )

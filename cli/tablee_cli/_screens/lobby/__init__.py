@@ -1,0 +1,1 @@
+"""The screens between the menu and the first deal: finding a table, and its lobby."""

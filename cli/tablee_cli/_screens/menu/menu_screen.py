@@ -1,0 +1,174 @@
+"""The first screen, with the tables of the network as they come and go."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import TypeAlias
+
+from msgspec.structs import replace
+
+from tablee_node import games
+from tablee_node.errors import NodeError
+from tablee_node.home import StoredGame
+from tablee_node.intents import Intent, Join, Resume, Watch
+from tablee_node.names import clean
+from tablee_node.snapshots import Listing
+
+from ..._errors import explain
+from ..._parsing.addresses import read_address
+from ..._parsing.values import read_name
+from ..._ui.dialogs import field
+from ..._ui.focus import OnRow
+from ..._ui.help import basics_tab, rules_tab
+from ..._ui.page import Action, Heading, Item, Page, Tab, Text
+from ..._ui.screen import Navigator, Screen
+from ..._wording.lists import ago, game_status, no_tables_advice
+from ..._wording.verdict import seat_names
+from ...games._plugin import every_plugin, game_title
+from ..list_rows import stored_row, table_rows
+from .settings_screen import SettingsScreen
+from .setup import HostSetup, SoloSetup, usual_game
+
+_MOST_RESUMES = 2
+
+Opener: TypeAlias = Callable[[Navigator, Callable[[Intent], object]], Screen]
+"""Makes a screen that can start a game."""
+
+
+class MenuScreen(Screen):
+    """The menu. Its visit ends with an ``intent``, and perhaps the ``table`` that it is about."""
+
+    def __init__(self, shell: Navigator, past_games: Opener) -> None:
+        super().__init__(shell)
+        self._past_games = past_games
+        self.intent: Intent | None = None
+        self.table: Listing | None = None
+        self._tables: Sequence[Listing] = ()
+        self._trouble = ""
+        try:
+            self._waiting = shell.session.home.waiting()
+        except NodeError as error:
+            self._waiting = []
+            shell.refuse(explain(shell.t, error))
+        self.cursor.settle()
+
+    def list_tables(self, tables: Sequence[Listing], trouble: str = "") -> None:
+        """These are the network's tables now; ``trouble`` says why there can be none."""
+        self._tables, self._trouble = tables, trouble
+        self.shell.refresh()
+
+    def describe(self) -> Page:
+        t, shell, session = self.t, self.shell, self.shell.session
+        usual = usual_game(session)
+        now = t("menu.play_detail", game=game_title(t, usual.game), n=len(usual.characters))
+        tables: list[Item] = [*table_rows(t, self._tables, self._sit)]
+        body: list[Item] = [
+            Action(t("menu.play"), partial(self._start, usual), "play", detail=now),
+            self._opens("solo", SoloSetup),
+            self._opens("host", HostSetup),
+            *([] if session.settings.name else [self._name_row()]),
+            *map(self._resume, self._waiting[:_MOST_RESUMES]),
+            Heading(t("menu.tables")),
+            *(tables or [Text(f"  {self._trouble or t('menu.no_tables')}", "dim")]),
+            Text(),
+            field(
+                shell,
+                t("menu.address"),
+                t("menu.address_detail"),
+                t("menu.address_about"),
+                self._dial,
+                word="join",
+            ),
+            self._row("trouble", self._advise),
+            Heading(t("menu.more")),
+            self._row("rules", self._rules),
+            self._opens("past", self._past_games),
+            self._row("preferences", lambda: shell.push(SettingsScreen(shell))),
+            Action(t("console.command.quit"), shell.quit, "quit"),
+        ]
+        return Page(
+            name=f"menu {t.language}",
+            title="♠ ♥ ♦ ♣" if shell.notation == "symbols" else t("menu.title"),
+            corner=t("menu.you_are", name=session.name),
+            body=body,
+            keys=t("console.keys.menu"),
+        )
+
+    def back(self) -> None:
+        """There is nothing behind the menu."""
+
+    def _row(self, name: str, run: Callable[[], object]) -> Action:
+        return Action(
+            self.t(f"menu.{name}"),
+            run,
+            name,
+            detail=self.t(f"menu.{name}_detail"),
+            place=OnRow(name),
+        )
+
+    def _advise(self) -> None:
+        advice = self._trouble or no_tables_advice(self.t)
+        self.shell.read(Tab(self.t("menu.trouble"), [Text(), Text(advice)]))
+
+    def _name_row(self) -> Action:
+        t, session = self.t, self.shell.session
+
+        def rename(text: str) -> None:
+            if failure := session.save(replace(session.settings, name=read_name(t, text))):
+                self.shell.refuse(failure)
+
+        detail = t("menu.name_detail", name=session.name)
+        return field(self.shell, t("menu.name"), detail, t("menu.settings.name_about"), rename)
+
+    def _opens(self, name: str, screen: Opener) -> Action:
+        return self._row(name, lambda: self.shell.push(screen(self.shell, self._start)))
+
+    def _resume(self, game: StoredGame) -> Action:
+        row = stored_row(self.t, game, partial(self._start, Resume(game.folder)))
+        t = self.t
+        title = game_title(t, game.charter.game) if game.charter.table else ""
+        # Games with no table's name are told apart by their opponents.
+        others = "" if title else ", ".join(seat_names(game.charter)[1:])
+        facts = (
+            row.label,
+            title,
+            game_status(t, game) if game.finished else t("table.round", n=game.rounds + 1),
+            ago(t, game.updated),
+            others,
+        )
+        detail = " · ".join(filter(None, facts))
+        return replace(row, label=t("console.command.resume"), detail=detail, word="resume")
+
+    def _rules(self) -> None:
+        t, (plugins, failures) = self.t, every_plugin(self.t)
+        titled = [(plugin.title(t), plugin.game) for plugin in plugins.values()]
+        short = [basics_tab(t, game, {}, title) for title, game in titled]
+        whole = [rules_tab(t, game, t("menu.in_full", game=title)) for title, game in titled]
+        self.shell.read(*short, *whole)
+        if failures:
+            self.shell.refuse(" ".join(explain(t, failure) for failure in failures))
+
+    def _start(self, intent: Intent) -> None:
+        self.intent = intent
+        self.shell.leave()
+
+    def _dial(self, text: str) -> None:
+        self._start(Join(self.shell.session.name, read_address(self.t, text)))
+
+    def _sit(self, table: Listing) -> None:
+        """Join it, take one's seat again, or else watch."""
+        if table.lacks_game:
+            games.find(table.game)  # Raises the reason: it is missing, or its package is broken.
+        if not table.compatible:
+            self.shell.refuse(self.t("menu.incompatible", host=clean(table.host)))
+            return
+        keys = {
+            p.key: game
+            for game in self._waiting
+            for p in game.charter.players
+            if game.charter.table == table.name and not game.solo
+        }
+        if table.started and table.key in keys:
+            self._start(Resume(keys[table.key].folder, table.addresses[0]))
+            return
+        self.table = table
+        self._start(Join(self.shell.session.name, table.name) if table.open else Watch(table.name))

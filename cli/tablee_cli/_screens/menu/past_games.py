@@ -1,0 +1,116 @@
+"""Stored games: resuming, checking, replaying and reporting."""
+
+import asyncio
+from collections.abc import Callable
+from functools import partial
+from itertools import chain, count
+from pathlib import Path
+
+from tablee_node.home import StoredGame
+from tablee_node.intents import Intent, Resume
+
+from ..._errors import CommandError, printable
+from ..._files.logs import Checked, check_log
+from ..._report import write_report
+from ..._ui.dialogs import Question
+from ..._ui.page import Action, Item, Page, Text
+from ..._ui.screen import Navigator, Screen, command
+from ..._wording.lists import ago
+from ..._wording.verdict import verdict_lines
+from ..list_rows import stored_row
+from ..table.replay_screen import ReplayScreen
+
+_WIDTH = 78
+
+
+class PastGames(Screen):
+    """The list of stored games."""
+
+    def __init__(self, shell: Navigator, start: Callable[[Intent], object]) -> None:
+        super().__init__(shell)
+        self._games, self._start = shell.session.home.games(), start
+
+    def describe(self) -> Page:
+        t = self.t
+        rows: list[Item] = [stored_row(t, game, partial(self._open, game)) for game in self._games]
+        return Page(
+            name="past",
+            title=t("menu.past"),
+            body=[Text(), *(rows or [Text(t("menu.no_games"))])],
+            buttons=[self.back_button()],
+        )
+
+    def _open(self, game: StoredGame) -> None:
+        screen = PastGame(self.shell, game, self._start)
+        self.shell.push(screen)
+        self.shell.spawn(screen.check())
+
+
+class PastGame(Screen):
+    """One stored game: its verdict, once it has been checked, and what can be done with it."""
+
+    def __init__(
+        self, shell: Navigator, game: StoredGame, start: Callable[[Intent], object]
+    ) -> None:
+        super().__init__(shell)
+        self._game, self._start = game, start
+        self._checked: Checked | None = None
+        self._failure = ""
+
+    @property
+    def busy(self) -> bool:
+        return not (self._checked or self._failure)
+
+    async def check(self) -> None:
+        try:
+            self._checked = await asyncio.to_thread(check_log, self.t, self._game.log)
+        except CommandError as error:
+            self._failure = str(error)
+        self.cursor.settle()
+
+    def describe(self) -> Page:
+        t, checked, game = self.t, self._checked, self._game
+        body: list[Item] = [
+            Text(self._failure, "bad") if self._failure else Text(t("menu.checking"))
+        ]
+        buttons = []
+        if game.resumable:
+            buttons.append(command(self.t, "resume", partial(self._start, Resume(game.folder))))
+        if checked:
+            first, *rest = verdict_lines(t, checked.verdict, _WIDTH)
+            sound = checked.verdict.kind in ("finished", "unfinished")
+            body = [Text(first, "good" if sound else "bad"), *map(Text, rest)]
+            if checked.rounds:
+                replay = ReplayScreen(self.shell, game.charter, checked.rounds)
+                buttons.append(command(self.t, "review", partial(self.shell.push, replay)))
+                buttons.append(command(self.t, "report", partial(self._report, checked)))
+        if game.resumable:
+            buttons.append(command(self.t, "forget", self._ask_to_forget))
+        return Page(
+            name=f"past {game.folder}",
+            title=stored_row(t, game, self.back).label,
+            corner=ago(t, game.updated),
+            body=[Text(), *body],
+            buttons=[*buttons, self.back_button()],
+        )
+
+    def _report(self, checked: Checked) -> None:
+        # Named after the id, never after anything that another player chose.
+        stem = f"tablee-{self._game.id[:8]}"
+        names = chain([stem], (f"{stem}-{number}" for number in count(2)))
+        paths = (Path.cwd() / f"{name}.html" for name in names)
+        path = next(path for path in paths if not path.exists())
+        write_report(self.t, checked, path)
+        self.shell.inform(self.t("menu.report_written", path=printable(path)))
+
+    def _ask_to_forget(self) -> None:
+        t = self.t
+        forget = Action(t("console.command.forget"), self._forget, "yes")
+        answers = [Action(t("console.cancel"), None, "no"), forget]
+        self.shell.push(
+            Question(self.shell, forget.label, [Text(t("menu.forget_warning"))], answers)
+        )
+
+    def _forget(self) -> None:
+        self.shell.session.home.forget(self._game)
+        self.shell.leave()

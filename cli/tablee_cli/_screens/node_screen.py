@@ -1,0 +1,77 @@
+"""The base of the screens that show a running node."""
+
+from collections.abc import Sequence
+from functools import partial
+from typing import Generic, TypeVar
+
+from msgspec.structs import replace
+
+from tablee_node.commands import SetPace
+from tablee_node.snapshots import Lobby, Stage, Table
+
+from .._parsing.values import read_pace
+from .._ui.help import basics_tab, keys_tabs, rules_tab
+from .._ui.page import Action, Only, Tab, only
+from .._ui.screen import Screen, command
+from .chat import ChatCommand
+from .leaving import ask_to_leave, at_stake, leave_button
+from .sitting import Sitting
+from .table.scores import all_rounds
+from .table.viewpoint import Viewpoint
+
+StageT = TypeVar("StageT", bound=Stage | None)
+
+
+class NodeScreen(Screen, Generic[StageT]):
+    """A screen for one kind of stage, with the commands and the help that any table offers."""
+
+    def __init__(self, sitting: Sitting, stage: StageT) -> None:
+        super().__init__(sitting.shell)
+        self.sitting, self.stage = sitting, stage
+        self._chat = ChatCommand(sitting)
+
+    def show(self, stage: StageT) -> None:
+        """Take a snapshot's stage: the one that the screen was made for, then each new one."""
+        self.stage = stage
+
+    def commands(self) -> Sequence[Action]:
+        t, shell, stage = self.t, self.shell, self.stage
+        found = [leave_button(self.sitting), *super().commands()]
+        if isinstance(stage, Lobby | Table):
+            rules = command(t, "rules", lambda: shell.read(rules_tab(t, stage.game)))
+            found += [self._chat.command(), rules]
+        if isinstance(stage, Table):
+            pace = command(t, "pace", partial(shell.inform, t("table.pace_how")))
+            scores = command(
+                t, "scores", lambda: shell.read(all_rounds(Viewpoint.of(shell, stage)))
+            )
+            found += [scores, replace(pace, enter=self._set_pace)]
+        return found
+
+    def _set_pace(self, text: str) -> None:
+        self.sitting.send(SetPace(read_pace(self.t, text)))
+        self.shell.inform(self.t("table.pace_set"))
+
+    def refusal_of(self, complaint: str) -> str:
+        return self._chat.with_reminder(complaint)
+
+    def help_tabs(self) -> Sequence[Tab | Only[Tab]]:
+        """Printed help is kept short: the rules and the scores have commands of their own."""
+        t, stage = self.t, self.stage
+        if isinstance(stage, Lobby):
+            basics, keys = basics_tab(t, stage.game, stage.rules), keys_tabs(t, self.words())
+            return [basics, *keys, *only("drawn", rules_tab(t, stage.game))]
+        if isinstance(stage, Table):
+            at = Viewpoint.of(self.shell, stage)
+            return [
+                basics_tab(t, stage.game, stage.charter.rules),
+                *keys_tabs(at.t, self.words(), at_table=True),
+                *only("drawn", rules_tab(t, stage.game), all_rounds(at)),
+            ]
+        return super().help_tabs()
+
+    def interrupt(self) -> None:
+        if at_stake(self.sitting):
+            ask_to_leave(self.sitting)
+        else:
+            self.shell.quit()

@@ -1,0 +1,75 @@
+"""The public side of a round, for the table and for the replay."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from tablee_node.snapshots import Absence
+from tablee_protocol import Charter, Event, State
+
+from ..._ui.page import Scene, SeatRow, SeatStatus
+from ..._wording.lists import clock
+from ...games import Presenter, Spread, Wording
+from ...games._narration import last_moves
+
+
+def public_scene(
+    charter: Charter,
+    presenter: Presenter[Any],
+    words: Wording,
+    state: State,
+    events: Sequence[Event],
+    absent: Mapping[int, Absence],
+) -> Scene:
+    """The players in their order of play, from the reader's seat. ``events`` are the round's."""
+    t, count = words.t, len(charter.players)
+    board, notes = presenter.board(words, state), last_moves(presenter, words, events)
+
+    def row(seat: int) -> SeatRow:
+        note = notes.get(seat, "")
+        status: SeatStatus = "turn" if seat in board.to_play else ""
+        if state.standing(seat) is None and not state.hands[seat]:
+            status, note = "out", t("table.out.note")
+        elif absence := absent.get(seat):
+            key = "table.left_since" if absence.cause == "quit" else "table.silent_since"
+            status, note = "silent", t(key, time=clock(absence.since))
+        return SeatRow(
+            name=words.name(seat),
+            is_character=charter.players[seat].runner is not None,
+            cards=len(state.hands[seat]),
+            total=state.totals[seat],
+            note=note,
+            status=status,
+            mine=seat == words.seat,
+        )
+
+    seats = [row(((words.seat or 0) + offset) % count) for offset in range(count)]
+    return Scene(words, seats, board)
+
+
+def table_lines(scene: Scene) -> list[str]:
+    """The whole table, to be read aloud."""
+    t, board, words = scene.words.t, scene.board, scene.words
+    lines = [
+        t("table.seat", name=seat.name, cards=t("cards.count", n=seat.cards), n=seat.total)
+        + (f" ({seat.note})" if seat.status in ("silent", "out") else "")
+        for seat in scene.seats
+    ]
+    piles = []
+    if board.stock is not None:
+        piles.append(t("plain.pair", key=t("table.stock"), value=t("cards.count", n=board.stock)))
+    if board.top:
+        piles.append(t("plain.pair", key=board.top_label, value=words.card(board.top)))
+    piles += [board.demand, board.alert, t("table.backwards") if board.direction < 0 else ""]
+    lines.append(". ".join(filter(None, piles)))
+    return [*lines, *spread_lines(scene), scene.banner]
+
+
+def owner_of(scene: Scene, spread: Spread) -> str:
+    return "" if spread.owner is None else scene.words.name(spread.owner)
+
+
+def spread_lines(scene: Scene) -> list[str]:
+    return [
+        scene.words.t("plain.pair", key=f"{s.label} {owner_of(scene, s)}".strip(), value=s.text)
+        for s in scene.board.spreads or ()
+    ]

@@ -1,0 +1,216 @@
+"""Between rounds and after the last: the score sheet."""
+
+import asyncio
+from collections.abc import Sequence
+from functools import partial
+
+from msgspec.structs import replace
+
+from tablee_node.commands import NextRound, Play, ProposeSequel
+from tablee_node.names import fingerprint
+from tablee_node.snapshots import Table
+from tablee_protocol import Ended, Move, Round, Scored, verify
+
+from ..._ui.dialogs import Question
+from ..._ui.focus import Spot
+from ..._ui.page import Action, Body, Item, Page, Text, in_media, only
+from ..._ui.screen import command
+from ...games._narration import game_result, narrate
+from ..leaving import leave_button
+from ..node_screen import NodeScreen
+from ..sitting import Sitting
+from .move_picker import move_button
+from .pause_panel import PausePanel
+from .replay_screen import ReplayScreen
+from .scores import all_rounds, last_score, score_grid
+from .viewpoint import Viewpoint
+
+
+class ScoreScreen(NodeScreen[Table]):
+    """A round's scores, with any move that follows them, and the way to the next round or game."""
+
+    def __init__(self, sitting: Sitting, table: Table) -> None:
+        super().__init__(sitting, table)
+        self._at = Viewpoint.of(self.shell, table)
+        self._asked: object = None
+        self._answered = False
+        self._first_line = len(sitting.feed.lines)
+
+    def show(self, stage: Table) -> None:
+        self.stage, self._at = stage, Viewpoint.of(self.shell, stage)
+        progress = stage.progress
+        step = progress.step if self._moves else None
+        asked = (step, stage.asks_next, progress.winners, progress.conviction)
+        if asked != self._asked:
+            self._asked, self._answered, self.cursor.focus = asked, False, Spot.DEFAULT
+            self.cursor.settle()
+
+    @property
+    def _pause(self) -> PausePanel:
+        return PausePanel(self.sitting, self._at)
+
+    @property
+    def _moves(self) -> Sequence[Move]:
+        return () if self.stage.progress.is_over else self._at.moves
+
+    @property
+    def busy(self) -> bool:
+        asked = (self._moves or self.stage.asks_next) and not self._answered
+        idle = self.stage.progress.is_over or self._pause.onlooker_button()
+        return self.sitting.solo and not (asked or idle)
+
+    @property
+    def calling(self) -> str:
+        table = self.stage
+        last = table.asks_next and table.progress.awaiting == (table.seat,)
+        return self.t("table.expected") if self._moves or (last and not self.sitting.solo) else ""
+
+    def describe(self) -> Page:
+        table, t, progress = self.stage, self.t, self.stage.progress
+        corner = t("table.round_over", n=progress.rounds)
+        if progress.is_over:
+            corner = t("table.stopped" if progress.conviction else "table.game_over")
+        lines, first = self.sitting.feed.lines, self._first_line
+        last_words = [line for line in lines[max(0, first - 3) : first] if line.tone != "accent"]
+        news = [*last_words, *lines[first:]]
+        body = [*self._scores(), *self._closing()]
+        drawn = in_media(body, ["drawn"])
+        return Page(
+            name=f"sheet {table.id.hex()} {progress.rounds}",
+            title=self._at.title,
+            corner=corner,
+            body=body,
+            feed=[line for line in news if line.tone not in ("", "strong") and line not in drawn],
+            buttons=self._buttons(),
+            keys=self._at.buttons_keys,
+        )
+
+    def _scores(self) -> Body:
+        """Where lines are printed, the history has just told all but the grid."""
+        table = self.stage
+        if not table.progress.rounds:
+            return []
+        place = last_score(table)
+        scored = None if place is None else table.shown.history[place]
+        assert scored is None or isinstance(scored, Scored)
+        return [
+            *only("drawn", Text(), self._headline(scored), Text()),
+            score_grid(self._at, scored),
+            *only("drawn", Text(), *self._notes(place)),
+            Text(self.t("table.verified"), "good"),
+        ]
+
+    def _headline(self, scored: Scored | None) -> Text:
+        at, winners = self._at, self.stage.progress.winners
+        if winners is not None:
+            return Text(f"★ {game_result(at.words, winners)}", "accent")
+        if scored is None:
+            return Text(at.words.text("round_over"), "strong")
+        why = at.plugin.extras.why_stopped(at.words, self.stage.shown.state, scored)
+        return Text(why or at.presenter.round_result(at.words, scored), "strong")
+
+    def _notes(self, scored_at: int | None) -> list[Item]:
+        """What the cards count for, then the goal or what has followed the score."""
+        at, table = self._at, self.stage
+        if table.progress.conviction:
+            return []
+        following = () if scored_at is None else table.shown.history[scored_at + 1 :]
+        notes = [] if table.progress.is_over else [Text(at.t.get("game.legend"), "dim")]
+        if after := [event for event in following if not isinstance(event, Ended)]:
+            notes.append(Text(" ".join(narrate(at.presenter, at.words, after))))
+        else:
+            notes.append(Text(at.t.get("game.goal", **table.charter.rules), "dim"))
+        return [note for note in notes if note.text]
+
+    def _closing(self) -> Body:
+        table, at, t, progress = self.stage, self._at, self.t, self.stage.progress
+        head = t("table.head", head=progress.head.hex(), short=fingerprint(progress.head))
+        if progress.conviction:
+            found = only("drawn", Text(at.conviction(), "bad"))
+            return [*found, Text(t("table.evidence")), Text(head, "dim")]
+        if progress.winners is not None:
+            company = table.company
+            missing = [seat for seat in company.lacking_end if seat in company.absent]
+            stay = Text(t("table.lacking_end.stay", names=at.names(missing)), "bad")
+            return [stay, Text(head, "dim")] if missing else [Text(head, "dim")]
+        if table.view and self._moves:
+            return [Text(at.presenter.question(at.words, table.view), "accent")]
+        if gone := table.company.holding_up:
+            silence = t("table.pause.sheet", names=at.names(gone))
+            return [Text(f"{silence} {self._pause.own_address()}".strip(), "bad")]
+        return only("drawn" if self.sitting.solo else "attended", self._wait())
+
+    def _wait(self) -> Text:
+        table, at = self.stage, self._at
+        if table.progress.activity not in ("reading-scores", "moving"):
+            # The deck is prepared behind the sheet: that is news only to one who has left it.
+            return Text("" if table.asks_next else self.t("table.shuffling"), "dim")
+        people = at.people(table.progress.awaiting)
+        return Text("" if self.sitting.solo or not people else at.waiting_for(people))
+
+    def _buttons(self) -> list[Action]:
+        table, t, pause, progress = self.stage, self.t, self._pause, self.stage.progress
+        if self._moves:
+            return [self._guarded(move) for move in self._moves]
+        if paused := pause.buttons():
+            return paused
+        buttons = pause.sequel_buttons() if progress.conviction else []
+        if table.asks_next:
+            buttons = [command(t, "next", self._next)]
+        elif progress.winners is not None and table.sequel.can_propose:
+            buttons = [self._rematch()]
+        if not progress.is_over and (onlooker := pause.onlooker_button()):
+            buttons.append(onlooker)
+        buttons.append(command(t, "scores", lambda: self.shell.read(all_rounds(self._at))))
+        if progress.rounds and not progress.conviction:
+            buttons.append(command(t, "review", lambda: self.shell.spawn(self._review())))
+        return [*buttons, leave_button(self.sitting)]
+
+    def _rematch(self) -> Action:
+        """With whoever is left, and a character if they are too few."""
+        sequel = self.stage.sequel
+        proposal = ProposeSequel(self._pause.stand_in() if sequel.needs_stand_in else None)
+        kind = "stand_in" if sequel.needs_stand_in else "without" if sequel.leavers else "about"
+        about = self.t(f"table.rematch_{kind}", names=self._at.names(sequel.leavers))
+        return replace(
+            command(self.t, "rematch", partial(self.sitting.send, proposal)), about=about
+        )
+
+    def _next(self) -> None:
+        self._answered = True
+        self.sitting.send(NextRound())
+
+    def _offer(self, move: Move) -> Action:
+        return move_button(self._at, move, partial(self._play, move), as_made=move)
+
+    def _guarded(self, move: Move) -> Action:
+        """The button of a move that cannot be undone asks first. Its word is typed on purpose."""
+        action = self._offer(move)
+        if not (warning := self._at.plugin.move_input.warning(self._at.words, move)):
+            return action
+        answers = [Action(self.t("console.cancel"), None, "no"), replace(action, word="yes")]
+        # As rows, so that a double click does not find the answer under the button.
+        question = Question(
+            self.shell, action.label, [Text(warning), Text()], answers, as_rows=True
+        )
+        ask = partial(self.shell.confirm, question, partial(self._play, move), minor=False)
+        return replace(action, run=ask)
+
+    def _play(self, move: Move) -> None:
+        self._answered = True
+        self.sitting.send(Play(move, self.stage.progress.step))
+
+    def interpret(self, text: str) -> Action | str | None:
+        if (view := self.stage.view) and view.moves and not text.strip().isdigit():
+            meaning = self._at.plugin.move_input.read(self._at.words, view, text)
+            if meaning and len(meaning.moves) == 1:
+                return self._offer(meaning.moves[0])
+        return super().interpret(text)
+
+    async def _review(self) -> None:
+        self.shell.inform(self.t("menu.checking"))
+        table, rounds = self.stage, list[Round]()
+        await asyncio.to_thread(verify, self.sitting.log(), [table.game], on_round=rounds.append)
+        self.shell.notice = None
+        if rounds and self.shell.is_on_top(self):
+            self.shell.push(ReplayScreen(self.shell, table.charter, rounds, len(rounds) - 1))

@@ -1,0 +1,1 @@
+"""Standard streams outside the console: output, a progress bar, and cutting up keystrokes."""

@@ -1,0 +1,135 @@
+"""Small screens that ask one thing, or only show something."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+
+from .page import Action, Item, Page, Tab, Text, in_media, only
+from .screen import Navigator, Screen
+
+
+class TextPages(Screen):
+    """Pages of text, one button each."""
+
+    aside = lingers = True
+
+    def __init__(self, shell: Navigator, tabs: Sequence[Tab]) -> None:
+        super().__init__(shell)
+        self._tabs, self._shown = tabs, 0
+
+    def _buttons(self) -> list[Action]:
+        return [Action(tab.title, partial(self._show, i)) for i, tab in enumerate(self._tabs)]
+
+    def _show(self, index: int) -> None:
+        self._shown = index % len(self._tabs)
+        self.cursor.focus = self._buttons()[self._shown].focus
+
+    def describe(self) -> Page:
+        tab, several = self._tabs[self._shown], len(self._tabs) > 1
+        return Page(
+            name=f"reading {tab.title}",
+            title=tab.title,
+            corner=self.shell.calling,
+            body=tab.body,
+            buttons=[*(self._buttons() if several else ()), self.back_button()],
+            keys=self.t("console.keys.tabs" if several else "console.keys.reading"),
+        )
+
+    def pages(self) -> list[Page]:
+        media = self.shell.media
+        return [Page(tab.title, tab.title, body=in_media(tab.body, media)) for tab in self._tabs]
+
+    def press(self, key: str) -> None:
+        if key in ("enter", "?", "f1"):
+            self.back()
+        elif key in ("left", "right", "tab"):
+            self._show(self._shown + (-1 if key == "left" else 1))
+
+
+class Question(Screen):
+    """A choice among answers; the question closes before the answer acts."""
+
+    def __init__(
+        self,
+        shell: Navigator,
+        title: str,
+        body: Sequence[Item],
+        answers: Sequence[Action],
+        *,
+        as_rows: bool = False,
+    ) -> None:
+        super().__init__(shell)
+        self._title, self._body, self._answers, self._as_rows = title, body, answers, as_rows
+
+    def _answer(self, action: Action) -> None:
+        self.back()
+        if action.run:
+            action.run()
+
+    def describe(self) -> Page:
+        answers = [
+            Action(a.label, partial(self._answer, a), a.word, a.about, a.detail)
+            for a in self._answers
+        ]
+        return Page(
+            name=f"question {self._title}",
+            title=self._title,
+            body=[Text(), *self._body, *(answers if self._as_rows else ())],
+            buttons=() if self._as_rows else answers,
+        )
+
+
+class LineQuestion(Screen):
+    """A request for one line. ``accept`` may raise InputError. Only a secret may be empty."""
+
+    def __init__(
+        self,
+        shell: Navigator,
+        label: str,
+        explanation: str,
+        accept: Callable[[str], object],
+        *,
+        secret: bool = False,
+    ) -> None:
+        super().__init__(shell)
+        self._label, self._explanation = label, explanation
+        self._accept, self._secret = accept, secret
+
+    def describe(self) -> Page:
+        how = Text(self.t("console.fill_in"), "dim")
+        return Page(
+            name=f"entry {self._label}",
+            title=self._label,
+            body=[Text(), Text(self._explanation), *only("drawn", Text(), how)],
+            keys=self.t("console.keys.entry"),
+            asks=self._label,
+            secret=self._secret,
+        )
+
+    def interpret(self, text: str) -> None:
+        return None
+
+    def submit(self, text: str) -> None:
+        if text.strip() or self._secret:
+            self._accept(text)
+        self.back()
+
+    def words(self) -> list[str]:
+        return []
+
+
+def field(
+    shell: Navigator,
+    label: str,
+    value: str,
+    about: str,
+    accept: Callable[[str], object],
+    *,
+    word: str = "",
+    secret: bool = False,
+) -> Action:
+    """A row that holds text: it opens a `LineQuestion`, or takes what is typed after its label."""
+
+    def ask() -> None:
+        shell.push(LineQuestion(shell, label, about, accept, secret=secret))
+
+    return Action(label, ask, word, about, detail=value, enter=accept)

@@ -1,0 +1,199 @@
+"""A screen's content, as values that know nothing of the terminal."""
+
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from typing import Generic, Literal, TypeAlias, TypeVar
+
+from msgspec import Struct
+
+from tablee_protocol import Card
+
+from ..games import Board, Wording
+from ..games._move_input import Pile
+from .focus import Focus, OnRow
+
+T_co = TypeVar("T_co", covariant=True)
+T = TypeVar("T")
+
+Tone: TypeAlias = Literal["", "dim", "strong", "good", "bad", "accent", "chat"]
+SeatStatus: TypeAlias = Literal["", "turn", "silent", "out"]
+Medium: TypeAlias = Literal["drawn", "printed", "attended"]
+"""A page is ``drawn`` whole or ``printed`` line by line, and ``attended`` if a person is there."""
+
+
+class Text(Struct, frozen=True):
+    """A paragraph; with no text, a blank line."""
+
+    text: str = ""
+    tone: Tone = ""
+
+
+class Heading(Struct, frozen=True):
+    """The title of the items that follow."""
+
+    text: str
+
+
+class Grid(Struct, frozen=True):
+    """A table, whose first column names a row. ``gauges`` gives the first rows a bar, 0 to 1."""
+
+    header: Sequence[str]
+    rows: Sequence[Sequence[str]]
+    mine: int | None = None
+    gauges: Sequence[float] = ()
+    gauge_title: str = ""
+
+
+class Action(Struct, frozen=True):
+    """A button or a row, which can always be typed too: by its label, or by a ``word``.
+
+    Attributes:
+        run: None when it is only shown.
+        word: a key of the catalogue's ``console.word``.
+        about: what it does, shown while it has the focus.
+        value, step: an option's value, and how the arrows change it.
+        enter: takes what was typed after the label or the word.
+        keys: the keys that press it, on an empty prompt.
+        typed: how a move is typed, where numbers are ranks and cannot stand for buttons.
+        place: keeps the focus on it while its label changes.
+    """
+
+    label: str
+    run: Callable[[], object] | None = None
+    word: str = ""
+    about: str = ""
+    detail: str = ""
+    value: str = ""
+    step: Callable[[int], object] | None = None
+    enter: Callable[[str], object] | None = None
+    keys: tuple[str, ...] = ()
+    typed: str = ""
+    place: Focus | None = None
+    urgent: bool = False
+
+    @property
+    def focus(self) -> Focus:
+        """The focus that rests on this action."""
+        return self.place or OnRow(self.label)
+
+
+Item: TypeAlias = Text | Heading | Grid | Action
+
+
+class Only(Struct, Generic[T_co], frozen=True):
+    """Content that belongs to one medium. A screen offers it, and other media leave it out."""
+
+    medium: Medium
+    content: T_co
+
+
+def only(medium: Medium, *content: T) -> list[Only[T]]:
+    return [Only(medium, each) for each in content]
+
+
+def in_media(content: Iterable[T | Only[T]], media: Collection[Medium]) -> list[T]:
+    return [
+        each.content if isinstance(each, Only) else each
+        for each in content
+        if not isinstance(each, Only) or each.medium in media
+    ]
+
+
+Body: TypeAlias = Sequence[Item | Only[Item]]
+
+
+class Tab(Struct, frozen=True):
+    """One page of something to read."""
+
+    title: str
+    body: Body
+
+
+class SeatRow(Struct, frozen=True):
+    """A player, as the table lists them."""
+
+    name: str
+    is_character: bool
+    cards: int
+    total: int
+    note: str
+    status: SeatStatus
+    mine: bool
+
+
+class HandCard(Struct, frozen=True):
+    """A card of the reader's hand, and how it stands out."""
+
+    card: Card
+    raised: bool
+    fresh: bool
+    faded: bool
+    pointed: bool
+    click: Callable[[], object]
+
+
+class Scene(Struct, frozen=True):
+    """A round in progress.
+
+    Attributes:
+        onlooker: the reader has no hand, so its rows go to the history.
+        note: stands at the end of the banner.
+        marked: the spreads that the raised cards fit.
+        spellings: gives how each legal move is typed. There may be hundreds, so it is called
+            only where they are printed.
+        open_hands, latest: in a replay, everyone's cards, and what has just happened.
+    """
+
+    words: Wording
+    seats: Sequence[SeatRow]
+    board: Board
+    banner: str = ""
+    my_turn: bool = False
+    onlooker: bool = False
+    hand: Sequence[HandCard] = ()
+    note: str = ""
+    marked: frozenset[int] = frozenset()
+    spellings: Callable[[], Sequence[str]] = tuple
+    pile_clicks: Mapping[Pile, Callable[[], object]] = {}
+    open_hands: Sequence[tuple[str, Sequence[Card]]] = ()
+    latest: Sequence[str] = ()
+
+
+class Page(Struct, frozen=True):
+    """All that a screen shows and offers at one instant.
+
+    Attributes:
+        name: changes when plain mode should print the page anew.
+        feed: the history, to show under the body.
+        buttons: a None among them keeps a column free.
+        columns: the buttons are a move's, and keep their columns.
+        status: what Enter will do, unless the focused action says so.
+        summary: printed after the page, since a printed page has no focus to say it.
+        ticks: the page shows a time. ``since`` starts a clock in its corner.
+        asks: the label of a line to fill in, which may be ``secret``.
+    """
+
+    name: str
+    title: str
+    corner: str = ""
+    body: Body = ()
+    scene: Scene | None = None
+    feed: Sequence[Text] | None = None
+    buttons: Sequence[Action | None] = ()
+    columns: bool = False
+    status: str = ""
+    summary: str = ""
+    keys: str = ""
+    ticks: bool = False
+    since: float | None = None
+    asks: str = ""
+    secret: bool = False
+
+    @property
+    def items(self) -> list[Item]:
+        """The body, less anything that has not been chosen for a medium."""
+        return in_media(self.body, ())
+
+    @property
+    def actions(self) -> list[Action]:
+        """Whatever can be chosen, in reading order."""
+        return [a for a in (*self.body, *self.buttons) if isinstance(a, Action) and a.run]

@@ -1,0 +1,1 @@
+"""Rules, verdicts, lists and characters, put into words."""

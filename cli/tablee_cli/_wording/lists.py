@@ -1,0 +1,75 @@
+"""Stored games and live tables, in a few words each."""
+
+import time
+
+from tablee_node.home import StoredGame
+from tablee_node.interfaces import LocalNetwork
+from tablee_node.names import clean
+from tablee_node.snapshots import Listing
+
+from .._errors import explain
+from .._text.translator import Translator
+from ..games._plugin import game_title
+
+SHORT_ID = 8
+_UNITS = (("days", 86400), ("hours", 3600), ("minutes", 60))
+
+
+def ago(t: Translator, when: float) -> str:
+    """How long ago that Unix time was."""
+    seconds = time.time() - when
+    for unit, length in _UNITS:
+        if seconds >= length:
+            return t(f"lists.ago.{unit}", n=int(seconds // length))
+    return t("lists.ago.now")
+
+
+def clock(since: float) -> str:
+    """The minutes and seconds since that monotonic time."""
+    minutes, seconds = divmod(max(0, int(time.monotonic() - since)), 60)
+    return f"{minutes}:{seconds:02}"
+
+
+def game_status(t: Translator, game: StoredGame) -> str:
+    facts = {
+        "cheated": game.cheated,
+        "owes-end": game.owes_end and game.resumable,
+        "finished": game.finished,
+        "left-out": game.left_out,
+        "continued": game.sequel,
+        "forgotten": game.forgotten,
+        "damaged": game.damage,
+    }
+    status = next((fact for fact, holds in facts.items() if holds), "unfinished")
+    return t(f"lists.game.{status}", round=game.rounds + 1)
+
+
+def stored_title(t: Translator, game: StoredGame) -> str:
+    where = t("lists.solo") if game.solo else clean(game.charter.table)
+    return " · ".join(filter(None, (game_title(t, game.charter.game), where)))
+
+
+def no_tables_advice(t: Translator) -> str:
+    """Why the list of tables may be empty, and what to try."""
+    return t("lists.offline" if LocalNetwork().is_offline() else "lists.no-tables")
+
+
+def damage_reports(t: Translator, games: list[StoredGame]) -> list[str]:
+    """What keeps any of these games from being resumed, and how to stop hearing of it."""
+    return [
+        f"{explain(t, game.damage)} {t('lists.give-up', id=game.id[:SHORT_ID])}"
+        for game in games
+        if game.damage and game.resumable
+    ]
+
+
+def table_status(t: Translator, table: Listing) -> str:
+    facts = {
+        "lacks-game": table.lacks_game,
+        "incompatible": not table.compatible,
+        "started": table.started,
+        "full": not table.open,
+        "locked": table.locked,
+    }
+    status = next((fact for fact, holds in facts.items() if holds), "open")
+    return t(f"lists.table.{status}", host=clean(table.host))

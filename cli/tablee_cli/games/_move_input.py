@@ -1,0 +1,131 @@
+"""How a player's cards, keys and typed words become moves. The defaults suit any game."""
+
+from collections.abc import Sequence
+from typing import Generic, Literal, TypeAlias
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from tablee_node.names import fold
+from tablee_protocol import Card, Move, View
+
+from . import _fields as fields
+from ._presenter import S
+from ._typed import parse, pick
+from ._wording import Wording
+
+Pile: TypeAlias = Literal["stock", "top"]
+
+
+class Control(Struct, frozen=True):
+    """A button that keeps its column, for a move that needs no card. A ``pile`` presses it too.
+
+    There are three columns, and the keys are ``+``, ``-``, ``!`` and ``*``.
+    """
+
+    column: int
+    key: str
+    move: Move
+    pile: Pile | None = None
+
+
+class Meaning(Struct, frozen=True):
+    """The legal moves that a player may mean or, with none, the rule in the way.
+
+    ``early`` is a call made ahead of time, to go with the next card.
+    """
+
+    moves: tuple[Move, ...] = ()
+    refusal: str = ""
+    early: Move | None = None
+
+
+class MoveInput(Generic[S]):
+    """The reader of one game's moves. By default it knows only ``view.moves`` and their fields."""
+
+    def raises_cards(self, view: View[S]) -> bool:
+        """Whether the player raises cards and is then offered moves; otherwise a card is a move."""
+        return any(len(move.shown()) > 1 for move in view.moves)
+
+    def controls(self, view: View[S]) -> Sequence[Control]:
+        """With none, each legal move that needs no card gets an ordinary button."""
+        return ()
+
+    def verbs(self, words: Wording, view: View[S]) -> Sequence[str]:
+        """The words that a move can start with, for Tab to complete."""
+        return [fields.tag_of(move) for move in view.moves]
+
+    def spelling(self, words: Wording, view: View[S], move: Move) -> str:
+        """How a move is typed."""
+        return fields.told(replace(words, notation="letters"), move).lower()
+
+    def read(
+        self, words: Wording, view: View[S], text: str, choices: Sequence[Move] = ()
+    ) -> Meaning | None:
+        """What typed text means, perhaps as an answer among ``choices``; None if it is no move."""
+        typed = fold(text)
+        spelt = [(move, fold(self.spelling(words, view, move))) for move in view.moves]
+        whole = [move for move, spelling in spelt if spelling == typed]
+        no_verb = [m for m, spelling in spelt if spelling == f"{fold(fields.tag_of(m))} {typed}"]
+        begun = [move for move, spelling in spelt if spelling.startswith(f"{typed} ")]
+        if moves := whole or no_verb or begun:
+            return Meaning(tuple(moves))
+        verbs = [fold(verb) for verb in self.verbs(words, view)]
+        verb = next((verb for verb in verbs if typed.startswith(f"{verb} ")), "")
+        phrase = parse(words.t.language, typed.removeprefix(verb).strip(), several=True)
+        if phrase is None or not phrase.cards:
+            return Meaning(refusal="not-offered") if verb else None
+        if (cards := pick(phrase.cards, view.hand)) is None:
+            return Meaning(refusal="not-offered" if verb or typed.isdigit() else "not-held")
+        fitting = tuple(
+            move
+            for move in view.moves
+            if len(move.shown()) == len(cards)
+            and pick(phrase.cards, move.shown())
+            and verb in ("", fold(fields.tag_of(move)))
+        )
+        return Meaning(fitting) if fitting else Meaning(refusal=self._why_not(view, cards))
+
+    def with_cards(self, view: View[S], cards: Sequence[Card]) -> Meaning:
+        """What can be done with exactly these cards."""
+        moves = tuple(move for move in view.moves if sorted(move.shown()) == sorted(cards))
+        return Meaning(moves) if moves else Meaning(refusal=self._why_not(view, cards))
+
+    def _why_not(self, view: View[S], cards: Sequence[Card]) -> str:
+        """To learn the rule in the way, put the card in the place of a legal move's."""
+        for legal in view.moves if len(cards) == 1 else ():
+            for name in legal.__struct_fields__:
+                if (getattr(legal, name),) == legal.shown():
+                    tried = replace(legal, **{name: cards[0]})
+                    if refusal := view.state.check(view.seat, tried, view.hand):
+                        return refusal.rule
+        return "not-offered" if view.moves else "not-your-turn"
+
+    def judge(self, view: View[S], move: Move) -> Meaning:
+        """The move if it is legal, or else the rule that it breaks."""
+        if move in view.moves:
+            return Meaning((move,))
+        if not view.moves:
+            return Meaning(refusal="not-your-turn")
+        refusal = view.state.check(view.seat, move, view.hand)
+        return Meaning(refusal=refusal.rule if refusal else "not-held")
+
+    def with_call(self, view: View[S], move: Move) -> Move:
+        """The move, together with the call that was made early."""
+        return move
+
+    def choice_question(self, words: Wording, choices: Sequence[Move]) -> str:
+        """What the player is asked when their cards or words fit several moves."""
+        return words.text("which")
+
+    def likeliest(self, view: View[S], choices: Sequence[Move]) -> Move:
+        """Where the focus starts when the player must choose."""
+        return choices[0]
+
+    def warning(self, words: Wording, move: Move) -> str:
+        """What to know before a move of the score sheet that cannot be undone, if it is one."""
+        return ""
+
+    def spread_of(self, move: Move) -> int | None:
+        """Which of the board's spreads a move touches."""
+        return None

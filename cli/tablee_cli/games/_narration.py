@@ -1,0 +1,96 @@
+"""A game's events as sentences: those that all games share, and through its presenter its own."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from tablee_node.names import clean
+from tablee_protocol import Drew, Ended, Event, Reshuffled, RoundDealt, Scored
+
+from .._text.translator import Translator
+from ._fields import readable
+from ._presenter import Presenter
+from ._wording import Wording
+
+_SHARED = (RoundDealt, Drew, Reshuffled, Scored, Ended)
+
+
+def refusal_text(t: Translator, rule: str) -> str:
+    """The rule that a `Refusal` names, in a sentence. ``t`` is the game's translator."""
+    return t.get(f"game.refusal.{rule}") or t("game.unworded_rule", rule=readable(clean(rule)))
+
+
+def narrate(
+    presenter: Presenter[Any], words: Wording, events: Sequence[Event], start: int = 0
+) -> list[str]:
+    """Tell ``events[start:]``; those before give the context. A run of draws is one line."""
+    return [_tell(presenter, words, events, *bounds) for bounds in _groups(events, start)]
+
+
+def last_moves(
+    presenter: Presenter[Any], words: Wording, events: Sequence[Event]
+) -> dict[int, str]:
+    """Each seat's latest turn among a round's events, in a few words."""
+    turns: dict[int, list[str]] = {}
+    latest = None
+    for first, last in _groups(events, 0):
+        event = events[first]
+        if isinstance(event, Drew):
+            seat, text = event.seat, words.text("brief_drew", n=last - first)
+        elif not isinstance(event, _SHARED) and (brief := presenter.brief(words, event)):
+            seat, text = brief
+        else:
+            continue
+        turns[seat] = [*turns[seat], text] if seat == latest else [text]
+        latest = seat
+    return {seat: ", ".join(texts[-3:]) for seat, texts in turns.items()}
+
+
+def game_result(words: Wording, winners: Sequence[int]) -> str:
+    if len(winners) == 1:
+        return words.says("won", winners[0])
+    names = words.t.join([words.names[seat] for seat in winners])
+    return words.text("shared", names=names) if winners else words.text("nobody_won")
+
+
+def _groups(events: Sequence[Event], start: int) -> Iterator[tuple[int, int]]:
+    """The bounds of each event, or of each seat's run of draws."""
+    while start < len(events):
+        event, end = events[start], start + 1
+        while isinstance(event, Drew) and end < len(events):
+            following = events[end]
+            if not isinstance(following, Drew) or following.seat != event.seat:
+                break
+            end += 1
+        yield start, end
+        start = end
+
+
+def _tell(
+    presenter: Presenter[Any], words: Wording, events: Sequence[Event], first: int, last: int
+) -> str:
+    match event := events[first]:
+        case RoundDealt(dealer, _, upcard):
+            dealt = words.says("dealt", dealer)
+            return f"{dealt} {words.text('upcard', card=words.the(upcard))}" if upcard else dealt
+        case Drew(seat):
+            slots = [drew.slot for drew in events[first:last] if isinstance(drew, Drew)]
+            known = [words.faces[slot] for slot in slots if slot in words.faces]
+            if len(known) < len(slots) or words.seat not in (None, seat):
+                cards = words.text("some_cards", n=len(slots))
+            elif len(known) == 1:
+                cards = words.the(known[0])
+            else:
+                cards = words.text("these_cards", n=len(known), cards=words.cards(known))
+            return words.says("drew", seat, cards=cards)
+        case Reshuffled(stock):
+            return words.text("reshuffled", n=len(stock))
+        case Scored(points, totals):
+            scores = ", ".join(
+                words.text("score", name=words.name(seat), points=f"{won:+}", total=totals[seat])
+                for seat, won in enumerate(points)
+                if won is not None
+            )
+            return f"{presenter.round_result(words, event)} {words.text('points', scores=scores)}"
+        case Ended(winners):
+            return game_result(words, winners)
+    return presenter.sentence(words, event, events[:first])

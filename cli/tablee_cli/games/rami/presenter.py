@@ -1,0 +1,144 @@
+"""Rami, as a player reads it."""
+
+from collections.abc import Iterator, Sequence
+
+from tablee_node.policy import Traits
+from tablee_protocol import JOKER, Card, Event, Move, RoundDealt, Scored, View
+from tablee_protocol.rami import (
+    Add,
+    BoughtBack,
+    Discarded,
+    Eliminated,
+    Laid,
+    RamiState,
+    Swapped,
+    Took,
+    points,
+)
+
+from .._extras import Moment
+from .._presenter import Board, Spread
+from .._shedding import SheddingExtras, SheddingPresenter
+from .._wording import Wording
+from .moves import VERBS, meld_of, meld_text, resulting_meld
+
+_LOW_STOCK = 4
+
+
+def _before(laid: Laid, earlier: Sequence[Event]) -> set[Card]:
+    """What the meld held before this deposit."""
+    held: set[Card] = set()
+    for event in reversed(earlier):
+        if isinstance(event, RoundDealt):
+            break
+        if isinstance(event, Swapped) and event.meld == laid.meld:
+            held.add(event.card)
+        elif isinstance(event, Laid) and event.meld == laid.meld:
+            return held | (set(event.cards) - {JOKER} if held else set(event.cards))
+    return held
+
+
+class RamiPresenter(SheddingPresenter[RamiState]):
+    """Rami's table, events and moves in words."""
+
+    def board(self, words: Wording, state: RamiState) -> Board:
+        seat, alert = words.seat, ""
+        if state.phase != "deal" and len(state.stock) < _LOW_STOCK:
+            alert = words.text("board.low_stock" if state.stock else "board.last_cards")
+        playing = seat is not None and state.standing(seat) is not None
+        left = state.buybacks[seat or 0]
+        return Board(
+            to_play=(state.turn,) if any(state.hands) else (),
+            stock=len(state.stock),
+            top_label=words.text("top"),
+            top=state.pile[-1] if state.pile else None,
+            alert=alert,
+            corner=words.text("board.buybacks", n=left) if playing else "",
+            spreads=tuple(
+                Spread(f"#{number}", meld_text(words, meld.cards, meld.cards), meld.owner)
+                for number, meld in enumerate(state.melds, 1)
+            ),
+        )
+
+    def sentence(self, words: Wording, event: Event, earlier: Sequence[Event]) -> str:
+        match event:
+            case Took(seat, card):
+                return words.says("told.took", seat, card=words.the(card))
+            case Laid(seat, meld, cards):
+                before = _before(event, earlier)
+                added = meld_text(words, [card for card in cards if card not in before], cards)
+                key = "told.added" if before else "told.laid"
+                return words.says(key, seat, cards=added, meld=meld + 1)
+            case Swapped(seat, meld, card):
+                return words.says("told.swapped", seat, card=words.the(card), meld=meld + 1)
+            case Discarded(seat, card):
+                return words.says("told.discarded", seat, card=words.the(card))
+            case BoughtBack(seat, total):
+                return words.says("told.bought", seat, total=total)
+            case Eliminated(seat):
+                return words.says("told.out", seat)
+        raise ValueError(f"not an event of Rami: {event!r}")
+
+    def brief(self, words: Wording, event: Event) -> tuple[int, str] | None:
+        match event:
+            case Took(seat, card):
+                return seat, words.text("brief.took", card=words.card(card))
+            case Laid(seat, meld):
+                return seat, words.text("brief.laid", meld=meld + 1)
+            case Swapped(seat):
+                return seat, words.text("brief.swapped")
+            case Discarded(seat, card):
+                return seat, words.text("brief.discarded", card=words.card(card))
+        return None
+
+    def question(self, words: Wording, view: View[RamiState]) -> str:
+        state = view.state
+        key = "discard" if state.phase == "meld" and state.deposited else state.phase
+        return words.text(f"ask.{key}", total=state.comeback, n=state.buybacks[view.seat])
+
+    def label(self, words: Wording, view: View[RamiState], move: Move) -> str:
+        placed_joker = isinstance(move, Add) and JOKER in move.cards
+        return self._text(words, view, move, "button", "add_as" if placed_joker else None)
+
+    def describe(self, words: Wording, view: View[RamiState], move: Move) -> str:
+        return self._text(words, view, move, "move")
+
+    def _text(
+        self, words: Wording, view: View[RamiState], move: Move, part: str, key: str | None = None
+    ) -> str:
+        state = view.state
+        card = (move.shown() or state.pile[-1:] or (JOKER,))[0]
+        return words.text(
+            f"{part}.{key or VERBS[type(move)]}",
+            card=words.the(card),
+            cards=meld_text(words, move.shown(), resulting_meld(state, move)),
+            meld=(meld_of(move) or 0) + 1,
+            total=state.comeback,
+        )
+
+
+class RamiExtras(SheddingExtras[RamiState]):
+    """The count of the hand, the buy-backs, and what the characters remark on."""
+
+    def why_stopped(self, words: Wording, state: RamiState, scored: Scored) -> str:
+        nobody_out = () not in scored.hands
+        return words.text("board.exhausted") if nobody_out and not state.stock else ""
+
+    def hand_note(self, words: Wording, hand: Sequence[Card]) -> str:
+        return words.text("board.in_hand", n=sum(map(points, hand)))
+
+    def counters(self, words: Wording, state: RamiState) -> tuple[str, Sequence[int]]:
+        return words.text("board.column"), state.buybacks
+
+    def moments(
+        self, history: Sequence[Event], index: int, traits: Sequence[Traits]
+    ) -> Iterator[tuple[int, Moment]]:
+        match history[index]:
+            case Laid(seat):
+                yield seat, "meld"
+            case Swapped(seat):
+                yield seat, "joker"
+            case BoughtBack(seat):
+                yield seat, "bust"
+            case _:
+                yield from super().moments(history, index, traits)

@@ -1,0 +1,25 @@
+"""How characters play Rami: their styles, the expert and the reasons for hints."""
+
+from random import Random
+
+from tablee_protocol import Move, View
+from tablee_protocol.rami import RamiState
+
+from ...policy import Policy, Traits
+from . import _expert, _styles
+from ._hints import Reason, explain
+
+__all__ = ["RamiPolicy", "Reason"]
+
+
+class RamiPolicy(Policy[RamiState]):
+    """The way that characters play Rami."""
+
+    def choose(self, traits: Traits, view: View[RamiState], rng: Random) -> Move:
+        return _styles.choose(traits, view, rng)
+
+    def best(self, view: View[RamiState], rng: Random) -> Move:
+        return _expert.choose(view)
+
+    def reason(self, view: View[RamiState], move: Move) -> Reason:
+        return explain(view, move)

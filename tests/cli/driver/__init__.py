@@ -1,0 +1,1 @@
+"""What drives the console in tests: a terminal emulator, players, and escape sequences."""

@@ -1,0 +1,92 @@
+"""Help, wrong usage, and the choice of language."""
+
+import re
+from importlib.metadata import version
+
+import pytest
+
+from tablee_cli._parsing.usage import COMMANDS
+
+
+def test_version(tablee):
+    assert tablee("--version") == (0, f"tablee {version('tablee')}\n", "")
+
+
+def test_help_lists_every_command(tablee):
+    assert re.findall(r"(?m)^  ([a-z]+)  ", tablee("--help").out) == [
+        *("play", "host", "join", "watch", "tables", "resume", "forget", "games", "verify"),
+        *("export", "replay", "report", "rules", "characters", "arena"),
+    ]
+
+
+@pytest.mark.parametrize("command", COMMANDS, ids=lambda command: command.name)
+def test_each_command_has_its_help_in_both_languages(tablee, command):
+    english, french = tablee(command.name, "-h"), tablee("aide", command.name, "--lang", "fr")
+    assert english.out.startswith(f"usage: tablee {command.name}")
+    assert french.out.startswith(f"utilisation : tablee {command.name}")
+    for result in (english, french):
+        assert result.code == 0
+        assert all(f"--{option}" in result.out for option in command.options)
+        assert max(map(len, result.out.splitlines())) <= 80
+
+
+@pytest.mark.parametrize(
+    ("line", "english", "french"),
+    [
+        ("plya", "Did you mean “tablee play”?", "Vouliez-vous dire « tablee play » ?"),
+        ("rami", "“tablee play rami”", "« tablee play rami »"),
+        ("play --bost 2", "Did you mean “--bots”?", "L'option « --bost » n'existe pas"),
+        ("play -x", "no option “-x”", "« -x »"),
+        ("play --json", "goes with tables, games", "va avec tables, games"),
+        ("play --name", "write --name NAME", "écrivez --name NOM"),
+        ("play --name --plain", "write --name NAME", "écrivez --name NOM"),
+        ("games --json=1", "takes no value", "ne prend pas de valeur"),
+        ("games all", "“all” is one word too many", "« all » est de trop"),
+        ("verify a b", "“b” is one word too many", "« b » est de trop"),
+        ("forget", "needs GAME", "Il manque PARTIE"),
+        ("report", "needs -o FILE.html", "Il manque -o FICHIER.html"),
+        ("report log page.html", "needs -o FILE.html", "Il manque -o FICHIER.html"),
+        ("arena --games 3", "needs --bots", "Il manque --bots"),
+        ("arena --bots random --games 3", "2 to 6 characters, not 1", "de 2 à 6 personnages"),
+        ("arena --bots 2 --games 0", "--games must be", "--games doit être"),
+        ("rules hiut", "Did you mean “huit”?", "Vouliez-vous dire « huit » ?"),
+    ],
+)
+def test_wrong_usage_is_named_in_the_players_language(tablee, line, english, french):
+    for language, words in (("en", english), ("fr", french)):
+        result = tablee("--lang", language, *line.split())
+        assert (result.code, result.out) == (2, "")
+        assert words in result.err
+
+
+@pytest.mark.parametrize(
+    "line", ["--lang fr rules huit", "rules --lang=FR le huit", "Règles huit -lang français"]
+)
+def test_language_goes_anywhere_on_the_line(tablee, line):
+    assert "Videz votre main" in tablee(*line.split()).out
+
+
+def test_an_unknown_language_is_wrong_usage(tablee):
+    assert tablee("rules", "--lang", "de") == (
+        2,
+        "",
+        "Tablée does not speak “de”. Choose fr or en.\n",
+    )
+
+
+def test_language_is_the_flag_then_the_settings_then_the_locale(tablee, monkeypatch, settings_file):
+    def french(*flag):
+        return "Aucune partie" in tablee("games", *flag).out
+
+    assert not french()
+    monkeypatch.setenv("LANG", "fr_CA.UTF-8")
+    assert french()
+    monkeypatch.setenv("LC_ALL", "de_DE.UTF-8")
+    assert not french()
+    settings_file.write_text('language = "fr"', encoding="utf-8")
+    assert french()
+    assert not french("--lang", "en")
+
+
+def test_what_was_typed_stays_text_in_a_complaint(tablee):
+    assert "“[2Jx”" in tablee("\x1b[2J\u202ex").err

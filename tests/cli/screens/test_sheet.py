@@ -1,0 +1,102 @@
+"""The score sheet, and the page of every round."""
+
+from tablee_node.characters import CAST
+from tablee_node.snapshots import Proposal
+from tablee_protocol import Card
+from tablee_protocol.rami import Decline, Discard
+
+from ..driver.terminal import DOWN, ENTER, RIGHT, absent, in_a_loop, rami
+
+
+def row(term, first):
+    return next(line.split() for line in term.lines if line.startswith(f" {first} "))
+
+
+@in_a_loop
+async def test_a_player_who_was_already_out_keeps_a_row(seated):
+    stage = rami("KS", "3C", "", totals=(10, 99, 120), playing=(0, 1))
+    async with seated(stage) as term:
+        stage.move({0: Discard(Card("KS"))})
+        await term.until("Round verified")
+        assert " ".join(row(term, "Inès")) == "Inès out of the game 120"
+
+
+@in_a_loop
+async def test_the_columns_of_every_round_add_up_through_a_buy_back(seated):
+    stage = rami("KS QS", "3C", turn=1, totals=(90, 40))
+    async with seated(stage) as term:
+        stage.move({1: Discard(Card("3C"))})
+        await term.until("Buy back in at 40?")
+        await term.type("rebuy")
+        await term.until(lambda: term.stage.shown.state.totals == (40, 40))
+        await term.type("scores")
+        assert row(term, "Buy-backs") == ["Buy-backs", "-70"]
+
+
+@in_a_loop
+async def test_a_hint_does_not_outlive_its_round(seated):
+    async with seated(rami("KS", "3C 4C", totals=(0, 99))) as term:
+        await term.type("hint")
+        await term.until("Hint: discard")
+        await term.type("discard ks")
+        await term.until("Round verified")
+        assert "Hint" not in term.text
+
+
+@in_a_loop
+async def test_the_shuffle_is_told_only_to_one_who_has_left_the_sheet(seated):
+    stage = rami("KS", "3C 4C", totals=(0, 99))
+    async with seated(stage) as term:
+        stage.move({0: Discard(Card("KS"))})
+        stage.report(activity="shuffling", asks_next=True)
+        await term.until("[Next round]")
+        assert "Shuffling" not in term.text
+        stage.report(activity="shuffling")
+        await term.until("Shuffling")
+
+
+@in_a_loop
+async def test_a_rematch_after_the_only_opponent_has_left_seats_a_character(seated):
+    stage, over = rami("KS", "3C 4C", totals=(0, 99)), {"winners": (0,), "can_propose": True}
+    async with seated(stage) as term:
+        stage.move({0: Discard(Card("KS"))})
+        stage.report(**over)
+        await term.until("with the same players")
+        stage.report(**over, leavers=(1,), needs_stand_in=True)
+        await term.until("Max turns the offer down.")
+        stage.report(**over)
+        stage.report(**over, absent=absent(1), leavers=(1,), needs_stand_in=True)
+        await term.until("Max leaves the table.")
+        assert "a character in place of Max" in term.text
+        await term.press(ENTER)
+        assert stage.sent[-1].stand_in in CAST
+
+
+@in_a_loop
+async def test_one_who_reads_the_scores_is_told_of_a_rematch(seated):
+    stage = rami("KS", "3C 4C", totals=(0, 99))
+    async with seated(stage) as term:
+        stage.move({0: Discard(Card("KS"))})
+        await term.until("Round verified")
+        await term.type("scores")
+        assert "WAITING" not in term.text
+        stage.report(winners=(0,), proposal=Proposal(stage.charter, True, (1,), (0,), (), True))
+        await term.until("THEY ARE WAITING")
+        await term.press(ENTER)
+        assert "At the table: Léa and Max." in term.text
+
+
+@in_a_loop
+async def test_dropping_out_takes_more_than_a_slip(seated):
+    stage = rami("KS QS", "3C", turn=1, totals=(90, 40))
+    async with seated(stage) as term:
+        stage.move({1: Discard(Card("3C"))})
+        await term.until("Buy back in at 40?")
+        await term.press(RIGHT, ENTER, ENTER)
+        button = term.find("[Drop out]")
+        await term.click(button)
+        await term.click(button)
+        assert "out of this game for good" in term.prose
+        assert stage.moves == []
+        await term.press(DOWN, ENTER)
+        assert stage.moves == [Decline()]
