@@ -30,3 +30,32 @@ def test_every_changed_copy_names_fields_that_one_struct_has():
     }
     assert copies
     assert [at for at, named in copies.items() if not any(named <= s for s in structs)] == []
+
+
+def nodes_of_the_source():
+    for package in PACKAGES:
+        for path in package.rglob("*.py"):
+            yield from ((path, node) for node in ast.walk(ast.parse(path.read_bytes())))
+
+
+def test_every_class_says_what_it_is_under_a_name_of_its_own():
+    # The library's public names are those of release 1, and two games may each have a `Draw`.
+    classes = [
+        (path, node)
+        for path, node in nodes_of_the_source()
+        if isinstance(node, ast.ClassDef) and not {"huit", "rami"} & set(path.parts)
+    ]
+    assert [node.name for _, node in classes if not ast.get_docstring(node)] == []
+    ours = [node.name for path, node in classes if not path.is_relative_to(PACKAGES[0])]
+    assert sorted({name for name in ours if ours.count(name) > 1}) == []
+
+
+def test_imports_are_inside_functions_only_where_commands_are_dispatched():
+    inside = {
+        path.relative_to(ROOT).as_posix()
+        for path, node in nodes_of_the_source()
+        if isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef)
+        and any(isinstance(inner, ast.Import | ast.ImportFrom) for inner in ast.walk(node))
+    }
+    dispatching = {"__init__.py", "_commands/_console.py", "_commands/menu.py"}
+    assert inside == {f"cli/tablee_cli/{name}" for name in dispatching}

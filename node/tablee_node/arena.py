@@ -29,7 +29,10 @@ _WORTH_A_WORKER = 4  # Fewer games are over before a process has started.
 
 
 class Contest(Struct, frozen=True):
-    """``bots`` are the characters' specs; ``names``, if any, stand for them in the export."""
+    """What an arena plays: a game by its name, its rules, and who plays it.
+
+    ``bots`` are the characters' specs; ``names``, if any, stand for them in the export.
+    """
 
     game: str
     rules: Rules
@@ -47,7 +50,10 @@ class Outcome(Struct, frozen=True):
 
 
 class Score(Struct, frozen=True):
-    """A shared win counts as its fraction. ``interval`` is Wilson's, at 95%."""
+    """One character's results.
+
+    A shared win counts as its fraction. ``interval`` is Wilson's, at 95%.
+    """
 
     wins: float
     win_rate: float

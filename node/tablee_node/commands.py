@@ -18,25 +18,25 @@ class Pick(Struct, frozen=True):
 
 
 class SetReady(Struct, frozen=True):
-    """A guest in the lobby. Guests arrive ready; a change of rules asks them again."""
+    """A guest says whether it is ready. Guests arrive ready; a change of rules asks them again."""
 
     ready: bool
 
 
 class SetRules(Struct, frozen=True):
-    """The host in the lobby: these options, with defaults for the others."""
+    """The host sets these options in the lobby, and the others go back to their defaults."""
 
     rules: Rules
 
 
 class SetPassword(Struct, frozen=True):
-    """The host in the lobby. Guests who are seated stay."""
+    """The host changes the password in the lobby. Guests who are seated stay."""
 
     password: str | None
 
 
 class AddCharacter(Struct, frozen=True):
-    """The host in the lobby."""
+    """The host seats a character in the lobby."""
 
     character: str
 
@@ -48,7 +48,7 @@ class Remove(Struct, frozen=True):
 
 
 class Start(Struct, frozen=True):
-    """The host in the lobby, once `Lobby.can_start`."""
+    """The host starts the game, once `Lobby.can_start`."""
 
 
 class Play(Struct, frozen=True):

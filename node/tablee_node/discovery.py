@@ -4,15 +4,18 @@ import asyncio
 from collections.abc import AsyncIterator
 from typing import Self
 
-from ._core.listings import listings
-from ._core.world import Advert
-from ._net.beacon import Beacon
+from ._core.environment import Advert
+from ._core.stages.listings import listings
+from ._net.multicast import Multicast
 from .interfaces import LocalNetwork
 from .snapshots import Listing
 
 
 class TableBrowser:
-    """An async context manager, which may raise NodeError. Iterating gives each new list."""
+    """The network's tables, as they come and go. Iterating gives each new list.
+
+    It is an async context manager, and entering it may raise NodeError.
+    """
 
     def __init__(self, interface: str | None = None) -> None:
         self.tables: tuple[Listing, ...] = ()
@@ -20,14 +23,14 @@ class TableBrowser:
         self._changed = asyncio.Event()
 
     async def __aenter__(self) -> Self:
-        self._beacon = Beacon(LocalNetwork(self._interface), 0, self._on_adverts)
-        self._beacon.want(None, looking=True)
-        await self._beacon.__aenter__()
+        self._multicast = Multicast(LocalNetwork(self._interface), 0, self._on_adverts)
+        self._multicast.want(None, looking=True)
+        await self._multicast.__aenter__()
         return self
 
     async def __aexit__(self, *exception: object) -> None:
         tables = self.tables
-        await self._beacon.__aexit__(*exception)
+        await self._multicast.__aexit__(*exception)
         self.tables = tables
 
     async def __aiter__(self) -> AsyncIterator[tuple[Listing, ...]]:

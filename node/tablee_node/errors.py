@@ -51,7 +51,10 @@ Reason: TypeAlias = Literal[
 
 
 class NodeError(Exception):
-    """``detail`` may come from other people: show it as text."""
+    """A failure that the player can be told about.
+
+    ``detail`` may come from other people: show it as text.
+    """
 
     def __init__(self, reason: Reason, detail: str = "") -> None:
         super().__init__(reason, detail)

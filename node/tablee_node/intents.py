@@ -11,6 +11,8 @@ DEFAULT_PACE = 1.0
 
 
 class Address(NamedTuple):
+    """Where a node listens."""
+
     host: str
     port: int
 

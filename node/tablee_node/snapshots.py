@@ -54,6 +54,8 @@ class Searching(Struct, frozen=True):
 
 
 class LobbySeat(Struct, frozen=True):
+    """A seat in the lobby. ``character`` is a character's label, and None for a person."""
+
     name: str
     key: bytes
     ready: bool
@@ -61,7 +63,7 @@ class LobbySeat(Struct, frozen=True):
 
 
 class Lobby(Struct, frozen=True):
-    """Seats are in the order of play, the host's first.
+    """A table before its game starts. Seats are in the order of play, the host's first.
 
     ``addresses`` are the host's, the likeliest first. An ``unlisted`` table is in no menu.
     """
@@ -226,7 +228,7 @@ class Table(Struct, frozen=True):
 
 
 class ChatLine(Struct, frozen=True):
-    """``number`` counts up, so that a console can tell which lines it has shown."""
+    """A line of chat. ``number`` counts up, so that a console can tell which it has shown."""
 
     number: int
     name: str
@@ -237,5 +239,7 @@ Stage: TypeAlias = Searching | Lobby | Table
 
 
 class Snapshot(Struct, frozen=True):
+    """All that a node shows at one instant: its stage, and the latest chat."""
+
     stage: Stage
     chat: tuple[ChatLine, ...]

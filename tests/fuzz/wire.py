@@ -21,8 +21,7 @@ with watched:
     from msgspec.structs import replace
 
     from tablee_node._core import drafts
-    from tablee_node._core.listings import listings
-    from tablee_node._core.messages import (
+    from tablee_node._core.links.messages import (
         Challenge,
         Chat,
         Denied,
@@ -35,6 +34,7 @@ with watched:
         read_message,
         read_note,
     )
+    from tablee_node._core.stages.listings import listings
     from tablee_node._net.channel import Hello
     from tablee_node._net.txt import from_txt, to_txt
     from tablee_node.commands import AnswerSequel
@@ -97,7 +97,8 @@ def in_a_game():
 
 def to_a_listener(data):
     pair = at_the_door()
-    pair.host.core.site.password = bytes(32) if len(data) > 40 else None
+    stage = pair.host.core.stage
+    stage.secrets = replace(stage.secrets, password=bytes(32) if len(data) > 40 else None)
     pair.deliver(pair.host, data)
     assert pair.host.error is None
 
@@ -126,9 +127,10 @@ def to_a_seat(data):
 
 def as_a_signed_note(data):
     pair = in_a_game()
-    site = pair.guest.core.site
+    context, room = pair.guest.core.context, pair.guest.core.stage.secrets.room
     pair.deliver(
-        pair.host, encode(Note(site.key, data, site.identity.sign("note", site.room, data)))
+        pair.host,
+        encode(Note(context.key, data, context.identity.sign("note", room, data))),
     )
     assert pair.host.error is None
 
@@ -153,8 +155,8 @@ def try_input(data):
 def first_inputs():
     """Honest data for each target, to mutate from."""
     pair = in_a_game()
-    stage, site = pair.guest.core.stage, pair.guest.core.site
-    stand_in = Player("Gaston", site.key, bytes(32), 1, "gaston")
+    stage, context = pair.guest.core.stage, pair.guest.core.context
+    stand_in = Player("Gaston", context.key, bytes(32), 1, "gaston")
     sequels = [
         drafts.draft(stage.referee, left, [stand_in], lambda _: STRANGER) for left in ([], [0])
     ]
@@ -164,8 +166,8 @@ def first_inputs():
     for data in [*frames, *map(encode, others)]:
         for target in (any_frame, *TARGETS[2:7]):
             yield bytes([TARGETS.index(target)]) + data
-    stances = [replace(stage.stance(), wish=Wish(draft, bytes(32))) for draft in sequels]
-    notes = [Presence(b"boot", 99, (), (("192.0.2.9", 1),), stance) for stance in stances]
+    statuses = [replace(stage.status(), wish=Wish(draft, bytes(32))) for draft in sequels]
+    notes = [Presence(b"boot", 99, (), (("192.0.2.9", 1),), status) for status in statuses]
     for note in [*notes, Chat(b"boot", 99, "salut")]:
         for target in (any_frame, as_a_signed_note):
             yield bytes([TARGETS.index(target)]) + encode(note)

@@ -20,7 +20,7 @@ time.sleep(300)
 
 NEXT_VERSION = """
 import sys
-from tablee_node._core import messages
+from tablee_node._core.links import messages
 messages.VERSION += 1
 from tablee_cli import main
 sys.exit(main())

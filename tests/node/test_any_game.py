@@ -1,7 +1,5 @@
 """Games that Tablée does not know: bare ones, missing ones, and several revisions of one."""
 
-import subprocess
-import sys
 from random import Random
 
 import pytest
@@ -139,10 +137,3 @@ def test_a_policy_that_fails_is_named_in_the_arena(install, spec, cause):
     install(bare=f"{__name__}:FAULTY")
     with pytest.raises(NodeError, match=f"character-failed.*{spec}: .*{cause}"):
         arena.play(arena.Contest("bare", {}, (spec, "random"), seed=1), 0)
-
-
-def test_importing_the_characters_loads_no_game():
-    code = "import sys, tablee_node.characters, tablee_node.runner; print(*sys.modules)"
-    loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
-    assert "tablee_node.characters" in loaded
-    assert [name for name in loaded if "huit" in name or "rami" in name] == []

@@ -7,9 +7,11 @@ from pathlib import Path
 import pytest
 from msgspec.structs import replace
 
-from tablee_node._core.ledger import Ledger
-from tablee_node._disk import RealDisk
-from tablee_node._store import Founding, SeatFolder, Secrets, claim_identity, folder_name
+from tablee_node._core.game.ledger import Ledger
+from tablee_node._storage.disk import RealDisk
+from tablee_node._storage.identities import claim_identity
+from tablee_node._storage.records import SeatRecord, Secrets
+from tablee_node._storage.seat_folder import SeatFolder, folder_name
 from tablee_node.errors import NodeError
 from tablee_node.home import Home
 from tablee_node.intents import Options, Resume
@@ -112,7 +114,7 @@ def test_a_lost_status_still_leads_to_the_sequel(tmp_path):
     )
     for charter in (first, replace(first, continues=continues)):
         folder = SeatFolder(disk, folder_name(charter.id, keys[0]))
-        folder.found(Founding(charter, secrets, 1.0))
+        folder.create(SeatRecord(charter, secrets, 1.0))
         Ledger(charter, folder)
     (tmp_path / "games" / folder_name(first.id, keys[0]) / "status").write_bytes(b"")
     assert [game.sequel for game in home.games()] == [None, folder.name]

@@ -18,7 +18,7 @@ PORT = 7878
 
 
 class Machine:
-    """A node's world. ``stage`` is what its console would show, ``error`` why it stopped."""
+    """A node's environment. ``stage`` is what its console would show, ``error`` why it stopped."""
 
     def __init__(self, network, name):
         self.network, self.name = network, name
@@ -40,7 +40,7 @@ class Machine:
 
     @property
     def key(self):
-        return self.core.site.key
+        return self.core.context.key
 
     @property
     def table(self):
@@ -113,7 +113,7 @@ class Machine:
         self.wires = {}
         self.on_stop()
 
-    # The World protocol
+    # The Environment protocol
 
     unlisted = False
 
@@ -264,5 +264,5 @@ class Network:
                     for m in near
                     if (advert := m.core.stage.advert())
                 ]
-                if adverts != list(machine.core.site.adverts):
-                    machine.tell(lambda core, adverts=adverts: core.sighted(adverts))
+                if adverts != list(machine.core.context.adverts):
+                    machine.tell(lambda core, adverts=adverts: core.set_adverts(adverts))

@@ -2,7 +2,7 @@
 
 from random import Random
 
-from tablee_node._core.messages import Entries, read_message
+from tablee_node._core.links.messages import Entries, read_message
 from tablee_node.commands import AnswerSequel, NextRound, Play, ProposeSequel
 from tablee_node.snapshots import Table
 from tablee_protocol import Seat
@@ -34,7 +34,7 @@ class Person:
         table = self.machine.stage
         if not isinstance(table, Table) or table.view is None:
             return None
-        rng = Random(table.progress.head + self.machine.core.site.gossip.boot)
+        rng = Random(table.progress.head + self.machine.core.context.gossip.boot)
         if self.may_go_on(table):
             if table.sequel.proposal and table.seat not in table.sequel.proposal.agreed:
                 return AnswerSequel(True)
@@ -66,17 +66,19 @@ class Cheat:
         self._look(table)
         if self.lie or not isinstance(table, Table) or table.progress.step < self.from_step:
             return
-        site, referee = self.machine.core.site, self.machine.core.stage.referee
+        context, referee = self.machine.core.context, self.machine.core.stage.referee
         here = (referee.id, referee.step, referee.head, table.seat)
         if self.kind == "out-of-turn":
             if referee.step_kind == "shuffle" and table.seat not in referee.awaiting:
-                self.lie = sign(site.identity, Body(*here, b"my turn"))
+                self.lie = sign(context.identity, Body(*here, b"my turn"))
         elif table.view and table.view.moves:
             if self.kind == "false-entry":
-                self.lie = sign(site.identity, Body(*here, b"no move"))
+                self.lie = sign(context.identity, Body(*here, b"no move"))
             else:
                 move = self.machine.network.rng.choice(table.view.moves)
-                self.lie = Seat(referee, site.identity, site.seed).play(move)
+                self.lie = Seat(
+                    referee, context.identity, self.machine.core.stage.secrets.seed
+                ).play(move)
 
     def _tamper(self, peer, data):
         message = read_message(data)

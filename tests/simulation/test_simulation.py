@@ -2,10 +2,10 @@
 
 import pytest
 
-from tablee_node._core.ledger import Ledger
-from tablee_node._core.peers import Peers
-from tablee_node._core.sync import Sync
-from tablee_node._store import SeatFolder
+from tablee_node._core.game.ledger import Ledger
+from tablee_node._core.game.remote_players import RemotePlayers
+from tablee_node._core.game.sync import LedgerSync
+from tablee_node._storage.seat_folder import SeatFolder
 from tablee_protocol import Referee
 from tablee_protocol._dealing.dealer import SecretDealer
 
@@ -28,7 +28,7 @@ def send_before_storing(patch):
 
 
 def sign_without_catching_up(patch):
-    patch.setattr(Peers, "may_sign", lambda self: True)
+    patch.setattr(RemotePlayers, "may_sign", lambda self: True)
 
 
 def keep_the_torn_tail(patch):
@@ -63,7 +63,7 @@ def release_the_holders_share(patch):
 
 
 def never_send_again(patch):
-    patch.setattr(Sync, "_answer", lambda *arguments: None)
+    patch.setattr(LedgerSync, "_answer", lambda *arguments: None)
 
 
 # Each bug, a seed that exposes it, and the finding. A change to the scenario may need new seeds.

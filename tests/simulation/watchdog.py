@@ -1,7 +1,7 @@
 """What must hold at every instant of a simulated game, checked on the wires and on the disks."""
 
-from tablee_node._core.messages import Entries, read_message
-from tablee_protocol import Drew, Reshuffled, RoundDealt
+from tablee_node._core.links.messages import Entries, read_message
+from tablee_protocol import Drew, Reshuffled, RoundDealt, Scored
 from tablee_protocol._log.entry import Entry
 
 
@@ -55,6 +55,10 @@ class Watchdog:
             )
         if table.progress.activity == "moving" and table.shown.history:
             self._check_just_dealt(machine, table.shown.history)
+        if table.progress.activity in ("moving", "reading-scores"):
+            this_round = [type(event) for event in table.shown.history[table.shown.round_start :]]
+            assert (this_round[0], this_round.count(RoundDealt)) == (RoundDealt, 1)
+            assert table.shown.is_over == (Scored in this_round)
 
     def _check_just_dealt(self, machine, history):
         """Cards that have just been given to a seat, or lie in the stock, are known to no other."""

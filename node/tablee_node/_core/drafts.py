@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from tablee_protocol import Charter, Leaver, Player, Referee, Sequel, Standing
 
 from ..names import distinct
-from .ledger import is_playable
+from .game.ledger import is_playable
 
 _BLANK = bytes(32)
 

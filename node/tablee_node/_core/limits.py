@@ -5,13 +5,13 @@ from dataclasses import dataclass, field
 BEAT = 2.0  # Seconds between a node's presences, and between heartbeats on an idle link.
 LINK_SILENCE = 6.0  # A link that carries nothing for so long is dead.
 SEAT_SILENCE = 7.0  # A seat that is not heard for so long is shown as silent.
-HANDSHAKE_TIME = 5.0  # For the encrypted handshake, and again for the door.
+HANDSHAKE_TIME = 5.0  # For the encrypted handshake, and again for admission.
 GATHERING = 0.03  # How long a poll waits for the rest of a step that all nodes answer at once.
 CALL_WINDOW = 3.0
 STALL = 120.0  # The others may go on without a seat that is there, but awaited for so long.
 
 MAX_FRAME = 256 * 1024
-MAX_VISITOR_FRAME = 8 * 1024  # From whoever has no seat in a game.
+MAX_VISITOR_FRAME = 8 * 1024  # The limit for whoever has no seat in a game.
 MAX_BATCH = 96 * 1024  # Bytes of entries in one message.
 MAX_UNSENT = 2 * 2**20  # A reader that falls so far behind is dropped.
 MAX_SEATS = 16  # As many as a charter holds, whatever a game allows.
@@ -19,7 +19,7 @@ MAX_ADDRESSES = 8
 MAX_CONNECTIONS = 96
 MAX_CONNECTIONS_PER_HOST = 24
 MAX_SPECTATORS = 16
-SPECTATOR_BYTES = 512 * 1024  # A second, for all those who are catching up.
+SPECTATOR_BYTES = 512 * 1024  # Each second, shared by the spectators who are catching up.
 
 
 def next_beat(now: float, own_key: bytes) -> float:
@@ -29,8 +29,8 @@ def next_beat(now: float, own_key: bytes) -> float:
 
 
 @dataclass
-class Budget:
-    """Allows a burst, then so many a second."""
+class RateLimit:
+    """A limit that allows a ``burst`` at once, then ``rate`` a second."""
 
     burst: int
     rate: float
@@ -49,13 +49,13 @@ class Budget:
         self._used = max(0.0, self._used - 1)
 
 
-class Budgets(dict[object, Budget]):
-    """One budget for each host or key, with a bound on how many are remembered."""
+class RateLimits(dict[object, RateLimit]):
+    """One `RateLimit` for each host or key, with a bound on how many are remembered."""
 
     def __init__(self, burst: int, rate: float) -> None:
         self._burst, self._rate = burst, rate
 
-    def __missing__(self, owner: object) -> Budget:
+    def __missing__(self, owner: object) -> RateLimit:
         if len(self) >= 1024:
             del self[next(iter(self))]
-        return self.setdefault(owner, Budget(self._burst, self._rate))
+        return self.setdefault(owner, RateLimit(self._burst, self._rate))

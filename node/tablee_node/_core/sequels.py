@@ -11,24 +11,41 @@ from msgspec import Struct
 from tablee_protocol import Charter, Player, Referee
 
 from .. import characters
+from .._storage.records import Secrets
 from ..snapshots import Proposal
 from . import drafts
-from .messages import Wish
-from .peers import Peers
-from .site import Site
+from .context import NodeContext
+from .game.remote_players import RemotePlayers
+from .links.messages import Wish
 
 _GRACE = 10.0  # How long a withdrawn agreement still counts: the others may have acted on it.
 
 
 class _Agreement(Struct, frozen=True):
+    """This node's wish, who was absent when it was made, and the stand-in that it asked for."""
+
     wish: Wish
     absent: frozenset[int]
     stand_in: str | None
 
 
 class Sequels:
-    def __init__(self, referee: Referee, site: Site, peers: Peers, me: int) -> None:
-        self._referee, self._site, self._peers, self._me = referee, site, peers, me
+    """This node's part in agreeing on the next game.
+
+    ``specs`` says, by seat name, what would play each stand-in that this node has proposed.
+    """
+
+    def __init__(
+        self,
+        referee: Referee,
+        context: NodeContext,
+        secrets: Secrets,
+        others: RemotePlayers,
+        me: int,
+    ) -> None:
+        self._referee, self._context, self._others, self._me = referee, context, others, me
+        self._secrets = secrets
+        self.specs: dict[str, str] = {}
         self._seats = {player.key: seat for seat, player in enumerate(referee.charter.players)}
         self._agreement: _Agreement | None = None
         self._last_agreed: dict[bytes, float] = {}
@@ -43,16 +60,18 @@ class Sequels:
         return self._referee.winners is not None
 
     def _absent(self) -> set[int]:
-        absent = {*self._peers.silent(), *self._peers.stalling()}
+        absent = {*self._others.silent(), *self._others.stalling()}
         if conviction := self._referee.conviction:
-            absent.add(self._peers.runner(conviction.seat))
+            absent.add(self._others.runner(conviction.seat))
         if self._is_rematch:
-            absent.update(seat for seat, stance in self._peers.stances().items() if stance.refuses)
+            absent.update(
+                seat for seat, status in self._others.statuses().items() if status.refuses
+            )
         return absent
 
     def _has_cause(self) -> bool:
-        peers, ended = self._peers, self._referee.step_kind is None
-        return ended or bool(peers.needed() & peers.silent().keys() or peers.stalling())
+        others, ended = self._others, self._referee.step_kind is None
+        return ended or bool(others.needed() & others.silent().keys() or others.stalling())
 
     def leavers(self) -> tuple[int, ...]:
         return drafts.leavers(self._referee, self._absent()) if self._has_cause() else ()
@@ -66,16 +85,21 @@ class Sequels:
     def propose(self, spec: str | None) -> None:
         if not self.can_propose() or (spec is None and self.needs_stand_in()):
             return
-        site, specs = self._site, self._stand_ins(spec) if spec else []
+        context, specs = self._context, self._stand_ins(spec) if spec else []
         stand_ins = [
-            Player(characters.display_name(s), site.key, bytes(32), self._me, characters.label(s))
+            Player(
+                characters.display_name(s), context.key, bytes(32), self._me, characters.label(s)
+            )
             for s in specs
         ]
         draft = drafts.draft(
-            self._referee, self.leavers(), stand_ins, lambda name: site.character_key(name).public
+            self._referee,
+            self.leavers(),
+            stand_ins,
+            lambda name: self._secrets.character_key(name).public,
         )
         new = [player.name for player in draft.players if player.key not in self._seats]
-        site.characters |= dict(zip(new, specs, strict=False))
+        self.specs |= dict(zip(new, specs, strict=False))
         self._agree(draft, spec)
 
     def _stand_ins(self, first: str) -> list[str]:
@@ -93,7 +117,7 @@ class Sequels:
                 self._agreement, self.refuses = None, proposal.charter.id
 
     def _agree(self, draft: Charter, stand_in: str | None) -> None:
-        wish = Wish(draft, self._site.nonce(draft.id))
+        wish = Wish(draft, self._secrets.nonce(draft.id))
         absent = frozenset(self._absent() - set(self._people(draft)))
         self._agreement, self.refuses = _Agreement(wish, absent, stand_in), b""
 
@@ -101,7 +125,7 @@ class Sequels:
         return [self._seats[player.key] for player in draft.players if player.runner is None]
 
     def _wishes(self) -> dict[int, Wish]:
-        wishes = {seat: s.wish for seat, s in self._peers.stances().items() if s.wish}
+        wishes = {seat: s.wish for seat, s in self._others.statuses().items() if s.wish}
         return wishes | ({self._me: self.wish} if self.wish else {})
 
     def _seats_me(self, sequel: Charter) -> bool:
@@ -109,9 +133,9 @@ class Sequels:
         if not drafts.follows(self._referee, sequel) or self._me not in self._people(sequel):
             return False
         return all(
-            player.key == self._site.character_key(player.name).public
+            player.key == self._secrets.character_key(player.name).public
             for player in sequel.players
-            if player.runner is not None and sequel.players[player.runner].key == self._site.key
+            if player.runner is not None and sequel.players[player.runner].key == self._context.key
         )
 
     def _is_current(self, sequel: Charter) -> bool:
@@ -135,7 +159,7 @@ class Sequels:
         }
         if not offered:
             return None
-        refusals = {seat: stance.refuses for seat, stance in self._peers.stances().items()}
+        refusals = {seat: status.refuses for seat, status in self._others.statuses().items()}
         refusals[self._me] = self.refuses
         chosen = min(offered, key=lambda draft_id: (draft_id in refusals.values(), draft_id))
         draft, people = offered[chosen], self._people(offered[chosen])
@@ -158,12 +182,12 @@ class Sequels:
                 self._agreement = None
                 if self._is_rematch:
                     self.propose(agreement.stand_in)
-        if self._site.auto and (proposal := self.proposal()) and self._is_plainly_fair(proposal):
+        if self._context.auto and (proposal := self.proposal()) and self._is_plainly_fair(proposal):
             self._agree(proposal.charter, None)
         if self.wish is None:
             return None
         draft = self.wish.draft
-        self._last_agreed[draft.id] = self._site.world.now()
+        self._last_agreed[draft.id] = self._context.environment.now()
         players = self._referee.charter.players
         nonces = {
             players[seat].key: w.nonce for seat, w in self._wishes().items() if w.draft == draft
@@ -185,11 +209,11 @@ class Sequels:
         if not self._seats_me(sequel):
             return False
         draft_id = drafts.with_nonces(sequel, {}).id
-        nonce = next(player.nonce for player in sequel.players if player.key == self._site.key)
+        nonce = next(player.nonce for player in sequel.players if player.key == self._context.key)
         agreed_at = self._last_agreed.get(draft_id)
-        just_now = agreed_at is not None and self._site.world.now() < agreed_at + _GRACE
+        just_now = agreed_at is not None and self._context.environment.now() < agreed_at + _GRACE
         stands = just_now or self._is_current(sequel) or self._costs_nothing(sequel)
-        return nonce == self._site.nonce(draft_id) and stands
+        return nonce == self._secrets.nonce(draft_id) and stands
 
     def _costs_nothing(self, sequel: Charter) -> bool:
         left = self._left_out_by(sequel)

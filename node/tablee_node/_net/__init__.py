@@ -1,1 +1,1 @@
-"""The real network: TLS links, this machine's addresses, and zeroconf."""
+"""The real network: TLS links, the listening socket, and tables advertised by zeroconf."""

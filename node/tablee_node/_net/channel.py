@@ -18,8 +18,8 @@ from tablee_protocol import SigningKey
 from tablee_protocol.wire import DecodeError, decode, encode, is_signed, is_sound_key
 
 from .._core.limits import LINK_SILENCE, MAX_FRAME, MAX_UNSENT
-from .._core.messages import VERSION, Bytes32, Short
-from .._disk import explained
+from .._core.links.messages import VERSION, Bytes32, Short
+from .._storage.disk import disk_errors
 from ..intents import Address
 
 _HANDSHAKE_FRAME = 256
@@ -39,7 +39,7 @@ BROKEN = (LinkError, DecodeError, OSError, EOFError)
 
 
 class Hello(Struct, frozen=True, array_like=True):
-    """Sent by each side. Its signature ties the key to this TLS session."""
+    """Each side's half of the handshake. Its signature ties the key to this TLS session."""
 
     key: Bytes32
     challenge: Bytes32
@@ -64,7 +64,7 @@ class Certificate:
         self.context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
         self.context.minimum_version = ssl.TLSVersion.TLSv1_3
         self.context.num_tickets = 0
-        with explained(Path("TMPDIR")), tempfile.TemporaryDirectory() as folder:
+        with disk_errors(Path("TMPDIR")), tempfile.TemporaryDirectory() as folder:
             path = Path(folder, "link.pem")
             path.write_bytes(pem)
             self.context.load_cert_chain(path, password=passphrase)
@@ -79,7 +79,10 @@ def dialling_context() -> ssl.SSLContext:
 
 
 class Channel:
-    """A frame is a 4-byte length, then that many bytes. An empty frame is a heartbeat."""
+    """An encrypted connection that carries frames.
+
+    A frame is a 4-byte length, then that many bytes. An empty frame is a heartbeat.
+    """
 
     def __init__(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
         self._reader, self._writer = reader, writer

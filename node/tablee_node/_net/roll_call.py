@@ -25,7 +25,7 @@ _FIRST_PAUSES = (0.25,) * 8
 
 
 class _Answers(asyncio.DatagramProtocol):
-    """Passes on each DNS answer, with the address that it came from."""
+    """A UDP endpoint that passes on each DNS answer, with the address that it came from."""
 
     def __init__(self, on_answer: OnAnswer) -> None:
         self._on_answer = on_answer

@@ -3,10 +3,11 @@
 from collections.abc import Mapping
 from typing import Literal
 
-from .._core.world import Advert
+from .._core.environment import Advert
 from ..intents import Address
 from ..names import clean
 
+SERVICE = "_tablee._tcp.local."
 _STATES: dict[str, Literal["lobby", "playing", "over"]] = {"lobby": "lobby", "over": "over"}
 
 

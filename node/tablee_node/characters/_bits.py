@@ -1,7 +1,7 @@
 """Sets of cards as integers: sixteen bits a suit, aces lowest, and two jokers on top.
 
 The three spare bits between suits keep a shifted run from spilling into the next one. All but
-`mask` is plain integer code, which scripts/tune.py compiles as it stands.
+`mask` is plain integer code, which scripts/tuning compiles as it stands.
 """
 
 from collections.abc import Iterable

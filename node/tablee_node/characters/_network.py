@@ -1,4 +1,4 @@
-"""The small neural networks that score the expert's options. scripts/tune.py writes them.
+"""The small neural networks that score an expert's moves. scripts/tuning writes their weights.
 
 The sums are in fixed point, so that they are the same on every machine. All those of a layer sit
 side by side in one long integer, which makes an input cost one multiplication instead of dozens.
@@ -17,13 +17,15 @@ _ONE = 10_000  # The weights have four decimals.
 _ZERO = 1 << 63  # A sum starts in the middle of its 64 bits, and never borrows from the next.
 
 
-class _Stored(msgspec.Struct):
+class _StoredLayer(msgspec.Struct):
+    """A layer as the JSON file has it: a row of weights, and a bias, for each output."""
+
     weights: list[list[float]]
     biases: list[float]
 
 
 class _Layer(NamedTuple):
-    """``columns`` holds each input's weights, and ``sums`` takes the long integer apart."""
+    """A layer, packed: ``columns`` holds each input's weights, and ``sums`` unpacks the total."""
 
     columns: list[int]
     biases: int
@@ -49,10 +51,12 @@ class Network:
 
     @cached_property
     def _layers(self) -> list[_Layer]:
-        return list(map(_layer, msgspec.json.decode(self.path.read_bytes(), type=list[_Stored])))
+        return list(
+            map(_layer, msgspec.json.decode(self.path.read_bytes(), type=list[_StoredLayer]))
+        )
 
 
-def _layer(stored: _Stored) -> _Layer:
+def _layer(stored: _StoredLayer) -> _Layer:
     columns = zip(*stored.weights, strict=True)
     return _Layer(
         [_packed(round(weight * _ONE) for weight in column) for column in columns],

@@ -1,4 +1,4 @@
-"""The expert at Le Huit: it works out what each hidden card may be, and scores its options."""
+"""The expert at Le Huit: it works out what each hidden card may be, and scores its moves."""
 
 from pathlib import Path
 from random import Random
@@ -9,7 +9,7 @@ from tablee_protocol.huit import Carte, Catch, HuitState, Passed, Play, Played
 from .._bits import BIT, DECK, SUIT, mask
 from .._history import this_round
 from .._network import Network
-from ._features import EIGHTS, House, Rival, Sight, describe, following
+from ._features import EIGHTS, HuitKnowledge, HuitOpponent, TableRules, features, playable_on
 from ._memory import EIGHT, circling
 from ._styles import announced, plain_plays
 
@@ -18,7 +18,7 @@ _SUIT_CARDS: dict[str, int] = {suit: SUIT << 16 * index for index, suit in enume
 
 
 def choose(view: View[HuitState], rng: Random) -> Move:
-    """The option that scores best."""
+    """The move that scores best."""
     state = view.state
     if state.phase == "window":
         return Carte() if state.turn == view.seat else Catch()
@@ -28,18 +28,18 @@ def choose(view: View[HuitState], rng: Random) -> Move:
         return options[0]
     if circling(view.history):
         return rng.choice(plays)
-    sight = look(view)
+    known = knowledge_of(view)
 
     def worth(move: Move) -> float:
         if not isinstance(move, Play):
-            return NETWORK.score(describe(sight, 0, sight.suit))
+            return NETWORK.score(features(known, 0, known.suit))
         suit = _SUIT_CARDS[move.suit or move.card.suit]
-        return NETWORK.score(describe(sight, BIT[move.card], suit))
+        return NETWORK.score(features(known, BIT[move.card], suit))
 
     return max(options, key=worth)
 
 
-def look(view: View[HuitState]) -> Sight:
+def knowledge_of(view: View[HuitState]) -> HuitKnowledge:
     """What the seat whose turn it is can tell."""
     state, variants = view.state, view.state.variants
     seats, hand = len(state.hands), mask(view.hand)
@@ -47,14 +47,14 @@ def look(view: View[HuitState]) -> Sight:
     may_be, named = _deduce(view)
     others = [seat for seat in range(seats) if seat != view.seat]
 
-    def rival(steps: int) -> Rival:
+    def opponent(steps: int) -> HuitOpponent:
         seat = state.next_seat(steps)
         # A player who kept a playable card can leave a deduction with nothing in it.
         cards = [may_be[seat].get(slot, DECK) & unseen or unseen for slot in state.hands[seat]]
-        return Rival(cards, named[seat], state.totals[seat])
+        return HuitOpponent(cards, named[seat], state.totals[seat])
 
-    return Sight(
-        house=House(
+    return HuitKnowledge(
+        rules=TableRules(
             seats=seats,
             draw_until=variants.draw_until,
             stack=variants.stack,
@@ -70,12 +70,12 @@ def look(view: View[HuitState]) -> Sight:
         stock=len(state.stock),
         owed=state.owed,
         drawn=state.phase == "drawn",
-        ahead=rival(1),
-        second=rival(2 if seats > 2 else 1),
-        behind=rival(-1),
-        fewest=min(len(state.hands[seat]) for seat in others),
-        lowest=min(state.totals[seat] for seat in others),
-        highest=max(state.totals[seat] for seat in others),
+        next_player=opponent(1),
+        after_next=opponent(2 if seats > 2 else 1),
+        previous=opponent(-1),
+        fewest_cards=min(len(state.hands[seat]) for seat in others),
+        lowest_total=min(state.totals[seat] for seat in others),
+        highest_total=max(state.totals[seat] for seat in others),
     )
 
 
@@ -94,7 +94,7 @@ def _deduce(view: View[HuitState]) -> tuple[list[dict[Slot, int]], list[int]]:
         match event:
             case Played(seat, card, suit):
                 pile, top = pile | top, BIT[card]
-                playable = following(top, _SUIT_CARDS[suit])
+                playable = playable_on(top, _SUIT_CARDS[suit])
                 if card.rank == EIGHT:
                     named[seat] = _SUIT_CARDS[suit]
             case Drew(seat, slot, why):
@@ -111,5 +111,5 @@ def _deduce(view: View[HuitState]) -> tuple[list[dict[Slot, int]], list[int]]:
             case RoundDealt(hands=hands, upcard=Card() as upcard):
                 may_be = [dict.fromkeys(hand or (), DECK) for hand in hands]
                 top = BIT[upcard]
-                playable = following(top, _SUIT_CARDS[upcard.suit])
+                playable = playable_on(top, _SUIT_CARDS[upcard.suit])
     return may_be, named

@@ -1,4 +1,8 @@
-"""Le Huit: an option, told in numbers. Plain integer code, which scripts/tune.py compiles too."""
+"""The numbers, or features, by which the expert's network judges a move at Le Huit.
+
+Sets of cards are as in `_bits`. This is plain integer code, which scripts/tuning compiles too.
+The weights depend on the order and the scale of every feature.
+"""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -10,16 +14,20 @@ SPADE_TWO = 1 << 1
 ATTACKS = TWOS | JACKS
 
 
-class Rival(NamedTuple):
-    """``cards`` holds, for each card in that hand, what it may be; ``named``, its last 8's suit."""
+class HuitOpponent(NamedTuple):
+    """What can be told of an opponent.
+
+    ``cards`` holds, for each card in that hand, the set of cards that it may be. ``named_suit`` is
+    the suit that the opponent's last 8 asked for.
+    """
 
     cards: Sequence[int]
-    named: int
+    named_suit: int
     total: int
 
 
-class House(NamedTuple):
-    """What holds for a whole game."""
+class TableRules(NamedTuple):
+    """The number of seats and the variants, which stay the same for a whole game."""
 
     seats: int
     draw_until: bool
@@ -29,10 +37,17 @@ class House(NamedTuple):
     target: int
 
 
-class Sight(NamedTuple):
-    """What a seat knows. ``fewest``, ``lowest`` and ``highest`` are over all its opponents."""
+class HuitKnowledge(NamedTuple):
+    """What a seat knows when it must move.
 
-    house: House
+    Attributes:
+        unseen: the cards that are neither in its hand nor on the pile.
+        owed: how many cards it must draw unless it counters.
+        drawn: it has drawn in this turn.
+        fewest_cards, lowest_total, highest_total: among all of its opponents.
+    """
+
+    rules: TableRules
     hand: int
     total: int
     unseen: int
@@ -41,159 +56,177 @@ class Sight(NamedTuple):
     stock: int
     owed: int
     drawn: bool
-    ahead: Rival
-    second: Rival
-    behind: Rival
-    fewest: int
-    lowest: int
-    highest: int
+    next_player: HuitOpponent
+    after_next: HuitOpponent
+    previous: HuitOpponent
+    fewest_cards: int
+    lowest_total: int
+    highest_total: int
 
 
-def following(top: int, suit: int) -> int:
+def playable_on(top: int, suit: int) -> int:
     """The cards that can be played."""
     return suit | same_rank(top) | EIGHTS
 
 
-def cost(cards: int) -> int:
+def hand_points(cards: int) -> int:
     return pips(cards) + 42 * (cards & EIGHTS).bit_count()
 
 
-def holds(rival: Rival, cards: int) -> float:
-    """The chance that the rival holds one of these, taking its cards as independent."""
+def chance_to_hold(opponent: HuitOpponent, cards: int) -> float:
+    """The chance that the opponent holds one of these, taking its cards as independent."""
     none = 1.0
-    for possible in rival.cards:
+    for possible in opponent.cards:
         none *= 1 - (possible & cards).bit_count() / possible.bit_count()
     return 1 - none
 
 
-def left_after_streak(hand: int, playable: int) -> int:
+def cards_left_after_attacks(hand: int, playable: int) -> int:
     """With two players: the fewest cards left once every 2 and jack that can follow is played."""
-    fewest = hand.bit_count()
+    fewest_cards = hand.bit_count()
     paths = [(hand, playable)]
-    while len(paths) and fewest:
+    while len(paths) and fewest_cards:
         held, allowed = paths.pop()
         if held & allowed:
-            fewest = min(fewest, held.bit_count() - 1)
+            fewest_cards = min(fewest_cards, held.bit_count() - 1)
         attacks = held & allowed & ATTACKS
         while attacks:
             card = attacks & -attacks
             attacks ^= card
-            paths.append((held ^ card, following(card, same_suit(card))))
-    return fewest
+            paths.append((held ^ card, playable_on(card, same_suit(card))))
+    return fewest_cards
 
 
-def describe(sight: Sight, card: int, suit: int) -> list[float]:
-    """Playing the card and asking for the suit; with no card, drawing or passing."""
-    rest = sight.hand & ~card
+def features(known: HuitKnowledge, card: int, suit: int) -> list[float]:
+    """The features of playing the card and asking for the suit. No card means a draw or a pass."""
+    rest = known.hand & ~card
     return (
-        _situation(sight, rest) + _hand(sight, rest, card, suit) + _answers(sight, rest, card, suit)
+        _game_features(known, rest)
+        + _hand_features(known, rest, card, suit)
+        + _reply_features(known, rest, card, suit)
     )
 
 
-def _situation(sight: Sight, rest: int) -> list[float]:
-    house, room = sight.house, sight.house.target - sight.total
+def _game_features(known: HuitKnowledge, rest: int) -> list[float]:
+    """The rules, the stock and the totals. ``rest`` is the hand that the move would leave."""
+    rules, points_left = known.rules, known.rules.target - known.total
     return [
-        house.seats / 4,
-        house.seats == 2,
-        house.draw_until,
-        house.stack,
-        house.must_play,
-        min(sight.stock, 20) / 20,
-        sight.owed / 4,
-        sight.drawn,
-        1 / sight.fewest,
-        min(room, 100) / 100,
-        min(house.target - sight.highest, 100) / 100,
-        max(-1.0, min(1.0, (sight.lowest - sight.total) / 80)),
-        max(-1.0, min(1.0, (sight.ahead.total - sight.lowest) / 80)),
-        min(cost(rest) / room, 1.5),
+        rules.seats / 4,
+        rules.seats == 2,
+        rules.draw_until,
+        rules.stack,
+        rules.must_play,
+        min(known.stock, 20) / 20,
+        known.owed / 4,
+        known.drawn,
+        1 / known.fewest_cards,  # How near an opponent is to going out.
+        min(points_left, 100) / 100,
+        min(rules.target - known.highest_total, 100) / 100,  # How near the game's end is.
+        # The lead over the best opponent.
+        max(-1.0, min(1.0, (known.lowest_total - known.total) / 80)),
+        # How far the next player is behind the best opponent.
+        max(-1.0, min(1.0, (known.next_player.total - known.lowest_total) / 80)),
+        # The share of the points left that this hand would cost.
+        min(hand_points(rest) / points_left, 1.5),
     ]
 
 
-def _hand(sight: Sight, rest: int, card: int, suit: int) -> list[float]:
+def _hand_features(known: HuitKnowledge, rest: int, card: int, suit: int) -> list[float]:
+    """The card played, and the hand that it leaves. ``plain`` cards are those other than 8s."""
     plain, size = rest & ~EIGHTS, rest.bit_count()
     eights, attacks = (rest & EIGHTS).bit_count(), rest & ATTACKS
-    longest, lacked = 0, 0.0
+    longest_suit, in_lacked_suits = 0, 0.0
     for shift in range(0, 64, 16):
         length = (plain & SUIT << shift).bit_count()
-        longest = max(longest, length)
+        longest_suit = max(longest_suit, length)
         if length:
-            lacked += length * (1 - holds(sight.ahead, SUIT << shift & ~EIGHTS))
+            in_lacked_suits += length * (
+                1 - chance_to_hold(known.next_player, SUIT << shift & ~EIGHTS)
+            )
     return [
-        card == 0,
+        card == 0,  # A draw or a pass.
         card & EIGHTS != 0,
         card & TWOS != 0,
         card == SPADE_TWO,
         card & JACKS != 0,
-        card & sight.house.reversers != 0,
-        suit != sight.suit,
+        card & known.rules.reversers != 0,
+        suit != known.suit,  # The move changes the suit.
         min(size, 16) / 8,
         1 / max(size, 1),
         size == 2,
-        min(pips(plain), 100) / 40,
+        min(pips(plain), 100) / 40,  # The points in hand, 8s aside.
         eights,
         eights > 0,
-        1 / (1 + (plain & ~ATTACKS).bit_count()),
+        1 / (1 + (plain & ~ATTACKS).bit_count()),  # How few ordinary cards are left.
         (rest & TWOS).bit_count(),
         rest & SPADE_TWO != 0,
         (rest & JACKS).bit_count(),
-        (rest & sight.house.reversers).bit_count(),
-        (same_suit(plain) & ACES).bit_count() / 4,
-        min(longest, 6) / 4,
+        (rest & known.rules.reversers).bit_count(),
+        (same_suit(plain) & ACES).bit_count() / 4,  # How many suits are left.
+        min(longest_suit, 6) / 4,
+        # The cards that can change suit by their rank.
         min((plain & paired(plain)).bit_count(), 8) / 4,
+        # The ordinary cards that could follow one's own attack.
         (plain & ~ATTACKS & same_suit(attacks)).bit_count() / 4,
-        min((plain & suit).bit_count(), 6) / 3,
+        min((plain & suit).bit_count(), 6) / 3,  # The cards left in the suit asked.
         plain & suit != 0,
         (attacks & suit).bit_count(),
-        (plain & same_rank(card)).bit_count(),
-        lacked / max(plain.bit_count(), 1),
+        (plain & same_rank(card)).bit_count(),  # The cards left of the rank played.
+        # The share of the hand in suits that the next player lacks.
+        in_lacked_suits / max(plain.bit_count(), 1),
     ]
 
 
-def _answers(sight: Sight, rest: int, card: int, suit: int) -> list[float]:
-    """What the others can do about it."""
-    duel = sight.house.seats == 2
-    follower, other = sight.ahead, sight.behind
+def _reply_features(known: HuitKnowledge, rest: int, card: int, suit: int) -> list[float]:
+    """What the others can do in reply. The ``follower`` is whoever would play next."""
+    two_players = known.rules.seats == 2
+    follower, other = known.next_player, known.previous
     if card & ATTACKS:
-        follower = sight.second
-    elif card & sight.house.reversers:
-        follower, other = sight.behind, sight.ahead
-    again = duel and card & ATTACKS != 0
-    playable = following(card or sight.top, suit)
-    plain, unseen = rest & ~EIGHTS, sight.unseen & ~EIGHTS
-    covered = same_suit(plain) | same_rank(plain)
+        follower = known.after_next
+    elif card & known.rules.reversers:
+        follower, other = known.previous, known.next_player
+    plays_again = two_players and card & ATTACKS != 0
+    playable = playable_on(card or known.top, suit)
+    plain, unseen = rest & ~EIGHTS, known.unseen & ~EIGHTS
+    answerable = same_suit(plain) | same_rank(plain)
     replies = 0
     for possible in follower.cards:
         replies |= possible & playable & unseen
-    can_play = holds(follower, playable)
-    streak = left_after_streak(rest, playable) if again else rest.bit_count()
+    can_play = chance_to_hold(follower, playable)
+    left_after_attacks = (
+        cards_left_after_attacks(rest, playable) if plays_again else rest.bit_count()
+    )
     return [
-        again,
-        again and rest & playable == 0,
-        again and plain & playable == 0,
-        min(streak, 16) / 8,
-        streak == 0,
-        streak == 1,
-        1 / len(sight.ahead.cards),
-        min(len(sight.ahead.cards), 16) / 8,
+        plays_again,
+        plays_again and rest & playable == 0,  # No card can follow the attack.
+        plays_again and plain & playable == 0,  # At most an 8 can follow it.
+        min(left_after_attacks, 16) / 8,
+        left_after_attacks == 0,
+        left_after_attacks == 1,
+        1 / len(known.next_player.cards),
+        min(len(known.next_player.cards), 16) / 8,
         1 / len(follower.cards),
         1 / len(other.cards),
         can_play,
-        can_play * (len(follower.cards) == 1 and not again),
-        holds(follower, suit & unseen),
-        holds(follower, playable & unseen & ~suit),
-        holds(follower, EIGHTS),
-        holds(follower, playable & TWOS),
-        holds(follower, playable & JACKS),
-        holds(sight.ahead, TWOS),
-        holds(sight.ahead, playable & SPADE_TWO),
-        holds(sight.second, suit & unseen),
-        holds(other, suit & unseen),
-        holds(other, playable & ATTACKS),
-        follower.named == suit,
-        other.named == suit,
-        (unseen & suit).bit_count() / 8,
-        (sight.unseen & EIGHTS).bit_count() / 4,
-        (unseen & covered).bit_count() / max(unseen.bit_count(), 1),
-        (replies & covered).bit_count() / max(replies.bit_count(), 1),
+        # The follower may go out at once.
+        can_play * (len(follower.cards) == 1 and not plays_again),
+        chance_to_hold(follower, suit & unseen),  # The follower has the suit.
+        # The follower can change the suit by rank.
+        chance_to_hold(follower, playable & unseen & ~suit),
+        chance_to_hold(follower, EIGHTS),
+        chance_to_hold(follower, playable & TWOS),
+        chance_to_hold(follower, playable & JACKS),
+        chance_to_hold(known.next_player, TWOS),  # The next player can counter a 2.
+        chance_to_hold(known.next_player, playable & SPADE_TWO),
+        chance_to_hold(known.after_next, suit & unseen),
+        chance_to_hold(other, suit & unseen),
+        chance_to_hold(other, playable & ATTACKS),  # The other neighbour can attack.
+        follower.named_suit == suit,
+        other.named_suit == suit,
+        (unseen & suit).bit_count() / 8,  # How much of the suit is unseen.
+        (known.unseen & EIGHTS).bit_count() / 4,
+        # The share of the unseen cards that this hand can follow.
+        (unseen & answerable).bit_count() / max(unseen.bit_count(), 1),
+        # The same, among the follower's possible replies.
+        (replies & answerable).bit_count() / max(replies.bit_count(), 1),
     ]

@@ -1,4 +1,4 @@
-"""The expert at Rami: it follows what the next player takes and leaves, and scores its options."""
+"""The expert at Rami: it follows what the next player takes and leaves, and scores its moves."""
 
 from pathlib import Path
 
@@ -15,11 +15,11 @@ from ._features import (
     LAY,
     SWAP,
     TAKE,
-    Option,
-    Rival,
-    Sight,
-    Stakes,
-    describe,
+    BustMargins,
+    Candidate,
+    RamiKnowledge,
+    RamiOpponent,
+    features,
 )
 from ._melding import Openings
 from ._styles import face_up, going_out, melds_after, openings, picked_up, without
@@ -28,18 +28,18 @@ NETWORK = Network(Path(__file__).with_name("weights.json"))
 
 
 def choose(view: View[RamiState]) -> Move:
-    """The option that scores best."""
+    """The move that scores best."""
     if view.state.phase == "buyback":
         return BuyBack()
     if len(view.moves) == 1:
         return view.moves[0]
     if move := going_out(view):
         return move
-    sight, table = look(view), openings(view.state.melds)
-    return max(view.moves, key=lambda m: NETWORK.score(describe(sight, _option(view, table, m))))
+    known, table = knowledge_of(view), openings(view.state.melds)
+    return max(view.moves, key=lambda m: NETWORK.score(features(known, _candidate(view, table, m))))
 
 
-def look(view: View[RamiState]) -> Sight:
+def knowledge_of(view: View[RamiState]) -> RamiKnowledge:
     """What the seat whose turn it is can tell."""
     state = view.state
     others = [seat for seat in state.playing if seat != view.seat]
@@ -47,33 +47,33 @@ def look(view: View[RamiState]) -> Sight:
     in_hands = [view.faces[s] for hand in state.hands for s in hand if s in view.faces]
     on_table = [*state.pile, *(card for meld in state.melds for card in meld.cards)]
     jokers = mask([JOKER] * (state.jokers - (in_hands + on_table).count(JOKER)))
-    rooms = [state.target - state.totals[seat] for seat in others]
-    return Sight(
+    points_left = [state.target - state.totals[seat] for seat in others]
+    return RamiKnowledge(
         seats=len(state.playing),
-        live=DECK & ~face_up(view) & ~mask(in_hands) | jokers & JOKERS,
+        unseen=DECK & ~face_up(view) & ~mask(in_hands) | jokers & JOKERS,
         stock=len(state.stock),
         turns=state.turns,
         melded=view.seat in state.melded,
         deposited=state.deposited,
         taken=BIT[state.taken] if state.taken else 0,
-        ahead=Rival(
+        next_player=RamiOpponent(
             size=len(state.hands[ahead]),
             melded=ahead in state.melded,
-            known=picked_up(view, ahead),
-            spurned=_spurned(view, ahead),
+            picked_up=picked_up(view, ahead),
+            passed_over=_passed_over(view, ahead),
         ),
-        fewest=min(len(state.hands[seat]) for seat in others),
-        stakes=Stakes(
-            room=state.target - state.totals[view.seat],
-            least_room=min(rooms),
-            most_room=max(rooms),
+        fewest_cards=min(len(state.hands[seat]) for seat in others),
+        margins=BustMargins(
+            points_left=state.target - state.totals[view.seat],
+            least_points_left=min(points_left),
+            most_points_left=max(points_left),
             buybacks=state.buybacks[view.seat],
             most_buybacks=max(state.buybacks[seat] for seat in others),
         ),
     )
 
 
-def _spurned(view: View[RamiState], seat: int) -> int:
+def _passed_over(view: View[RamiState], seat: int) -> int:
     """The cards that the seat discarded, or left on the pile."""
     cards = upcard = 0
     for event in this_round(view.history):
@@ -87,17 +87,17 @@ def _spurned(view: View[RamiState], seat: int) -> int:
     return cards & DECK
 
 
-def _option(view: View[RamiState], table: Openings, move: Move) -> Option:
+def _candidate(view: View[RamiState], table: Openings, move: Move) -> Candidate:
     match move:
         case Take():
             upcard = view.state.pile[-1]
-            return Option(TAKE, BIT[upcard], mask((*view.hand, upcard)), table)
+            return Candidate(TAKE, BIT[upcard], mask((*view.hand, upcard)), table)
         case Discard(card):
-            return Option(DISCARD, BIT[card], without(view.hand, (card,)), table)
+            return Candidate(DISCARD, BIT[card], without(view.hand, (card,)), table)
         case Swap(card=card):
             hand = without((*view.hand, JOKER), (card,))
-            return Option(SWAP, BIT[card], hand, openings(melds_after(view, move)))
+            return Candidate(SWAP, BIT[card], hand, openings(melds_after(view, move)))
         case Lay(cards) | Add(cards=cards):
             kind, hand = LAY if isinstance(move, Lay) else ADD, without(view.hand, cards)
-            return Option(kind, mask(cards), hand, openings(melds_after(view, move)))
-    return Option(DRAW, 0, mask(view.hand), table)
+            return Candidate(kind, mask(cards), hand, openings(melds_after(view, move)))
+    return Candidate(DRAW, 0, mask(view.hand), table)

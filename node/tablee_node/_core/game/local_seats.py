@@ -1,0 +1,204 @@
+"""The seats that this node holds: its person's and its characters', and when each one acts."""
+
+from collections.abc import Callable
+from random import Random
+
+from tablee_protocol import Character, Choose, IllegalMoveError, Move, Seat, State, View
+from tablee_protocol.wire import digest
+
+from ... import characters
+from ..._storage.records import Secrets
+from ...errors import NodeError
+from ...snapshots import ShownRound
+from ..context import NodeContext
+from ..limits import CALL_WINDOW
+from .ledger import Ledger
+from .rounds import AFTER_SHEET
+
+# The bounds of a character's pauses, as multiples of the pace.
+# None depends on a hand: a quick pass would give one away.
+_MOVE = (0.8, 1.3)
+_SAME_TURN = (0.5, 0.8)
+_CALL = (1.5, 2.4)
+_FIRST_MOVE = (1.8, 2.3)
+_SCORE_SHEET = 5.0
+
+
+class LocalSeats:
+    """The seats that this node signs for: its person's, and those of the characters that it runs.
+
+    ``failed`` is told the name of a home-made character that fails, before the node stops.
+    """
+
+    def __init__(
+        self, ledger: Ledger, context: NodeContext, secrets: Secrets, failed: Callable[[str], None]
+    ) -> None:
+        self._ledger, self._context, self._failed = ledger, context, failed
+        self._seed = secrets.seed
+        self._referee = referee = ledger.referee
+        self.person = Seat(referee, context.identity, secrets.seed)
+        self._seats = {self.person.number: self.person}
+        self._specs = {self.person.number: context.auto} if context.auto else {}
+        for number, player in enumerate(referee.charter.players):
+            if player.runner == self.person.number:
+                self._seats[number] = Seat(
+                    referee, secrets.character_key(player.name), secrets.seed
+                )
+                self._specs[number] = secrets.characters.get(player.name) or _built_in(
+                    player.character
+                )
+        self._characters: dict[int, Character] = {}
+        self.deadline: float | None = None
+        self._step, self._since = -1, 0.0
+        self._ready_for = -1
+        self._offered: tuple[int, ShownRound | None] = (-1, None)
+        self._plans: dict[int, Move] = {}
+        self._turn: tuple[int, tuple[int, ...]] | None = None
+        self._same_turn = self._just_dealt = False
+
+    @property
+    def sheet(self) -> ShownRound | None:
+        """The score sheet that the person looks at, if any."""
+        return self._ledger.rounds.sheet or self._unread_sheet()
+
+    def _unread_sheet(self) -> ShownRound | None:
+        """The sheet that the person was asked to leave, and has not left yet.
+
+        It outlasts the ledger's when the next round needs no share of theirs before its first move.
+        """
+        rounds, sheet = self._offered
+        is_current = rounds == self._referee.rounds and not self._ledger.ended
+        return sheet if is_current and self._ready_for != rounds else None
+
+    @property
+    def asks_next(self) -> bool:
+        referee, me = self._referee, self.person.number
+        if not self.sheet or self._context.auto or self._ready_for == referee.rounds:
+            return False
+        if self._unread_sheet():
+            return True
+        return me in referee.awaiting if referee.step_kind in AFTER_SHEET else self._is_in_play()
+
+    def _is_in_play(self) -> bool:
+        return self._referee.state.standing(self.person.number) is not None
+
+    def view(self) -> View[State]:
+        """The person's view, which stays on the score sheet for as long as that shows."""
+        sheet, me = self.sheet, self.person.number
+        if sheet is None:
+            return self.person.view()
+        hand = tuple(sheet.faces[slot] for slot in sheet.state.hands[me] if slot in sheet.faces)
+        return View(me, sheet.state, hand, (), sheet.history, sheet.faces)
+
+    @property
+    def window_ends(self) -> float | None:
+        asked = self._step == self._referee.step and self.person.number in self._referee.awaiting
+        return self._since + CALL_WINDOW if asked and self._silence() else None
+
+    def next_round(self) -> None:
+        if self.asks_next:
+            self._ready_for = self._referee.rounds
+
+    def play(self, move: Move, step: int) -> list[bytes]:
+        """The person's move, if it still stands."""
+        try:
+            return [self.person.play(move)] if step == self._referee.step else []
+        except IllegalMoveError:
+            return []
+
+    def act(self, now: float) -> list[bytes]:
+        """Sign what is due now, and set ``deadline`` to when more will be."""
+        referee = self._referee
+        self.deadline = None
+        owing = [number for number in referee.awaiting if number in self._seats]
+        if self.person.number in owing and self.asks_next:
+            self._offered = (referee.rounds, self.sheet)
+        if referee.step_kind == "move" and self.sheet:
+            return []  # No character moves, and no window for calls opens, behind the sheet.
+        if self._step != referee.step:
+            self._step, self._since, self._plans = referee.step, now, {}
+            if referee.step_kind == "move":
+                self._note_turn()
+            if any(map(self._takes_long, owing)):
+                self.deadline = now  # First let the last step be stored, sent and shown.
+                return []
+        if referee.step_kind == "move":
+            entries = [self._move(number, now) for number in owing]
+            if any(entries):
+                self.deadline = now  # So that this node's other seats answer a call at once.
+        else:
+            entries = [self._seats[n].owed() for n in owing if not self._holds_back(n, now)]
+        return [entry for entry in entries if entry]
+
+    def _takes_long(self, number: int) -> bool:
+        """Whether the seat is about to prove a shuffle, or is a character about to think."""
+        kind = self._referee.step_kind
+        return kind == "shuffle" or (kind == "move" and number in self._specs)
+
+    def _note_turn(self) -> None:
+        turn = (self._referee.rounds, self._referee.awaiting)
+        self._just_dealt = self._turn is None or self._turn[0] != turn[0]
+        self._same_turn, self._turn = turn == self._turn, turn
+
+    def _holds_back(self, number: int, now: float) -> bool:
+        """Whether the seat's entry would move the next round on before the scores are read."""
+        if not self.sheet or self._referee.step_kind not in AFTER_SHEET:
+            return False
+        if number == self.person.number:
+            return self.asks_next
+        read_by = self._since + _SCORE_SHEET * self._context.pace
+        return not self._is_in_play() and not self._is_time(read_by, now)
+
+    def _move(self, number: int, now: float) -> bytes | None:
+        seat, silence = self._seats[number], self._silence()
+        if silence and any(move != silence for move in self._referee.moves_made.values()):
+            return seat.play(silence)
+        if number not in self._specs:
+            over = silence and self._is_time(self._since + CALL_WINDOW, now)
+            return seat.play(silence) if silence and over else None
+        try:
+            if number not in self._characters:
+                self._characters[number] = characters.load(self._specs[number], self._referee.game)
+            if number not in self._plans:
+                character = self._characters[number]
+                self._plans[number] = character(seat.view(), self._random("move", number))
+            if not self._is_time(self._since + self._pause(number), now):
+                return None
+            return seat.play(self._plans[number])
+        except Exception as error:  # A character may be anyone's code.
+            raise self._failure(number, error) from error
+
+    def _failure(self, number: int, error: Exception) -> NodeError:
+        spec = self._specs[number]
+        detail = error.detail if isinstance(error, NodeError) else f"{spec}: {error!r}"
+        if number == self.person.number or spec in characters.CAST:
+            return NodeError("character-failed", detail)
+        self._failed(self._referee.charter.players[number].name)
+        return NodeError("home-made-failed", detail)
+
+    def _pause(self, number: int) -> float:
+        if self._silence():
+            span = _CALL
+        else:
+            span = _FIRST_MOVE if self._just_dealt else _SAME_TURN if self._same_turn else _MOVE
+        return self._random("pause", number).uniform(*span) * self._context.pace
+
+    def _is_time(self, due: float, now: float) -> bool:
+        if now < due:
+            self.deadline = min(due, self.deadline or due)
+        return now >= due
+
+    def _silence(self) -> Move | None:
+        need = self._referee.state.need
+        is_asked = self._referee.step_kind == "move"
+        return need.silence if isinstance(need, Choose) and is_asked else None
+
+    def _random(self, purpose: str, number: int) -> Random:
+        """A generator that is the same after a crash, so that a character repeats its move."""
+        parts = self._seed, self._referee.head, number.to_bytes(1)
+        return Random(digest(f"secret/{purpose}", *parts))
+
+
+def _built_in(label: str | None) -> str:
+    """A charter's label comes from the network: it may pick from the cast, never name code."""
+    return label if label is not None and label in characters.CAST else "expert"

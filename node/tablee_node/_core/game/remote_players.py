@@ -1,0 +1,164 @@
+"""The other people in a game: who is there, who holds it up, and whether this node is behind."""
+
+from ..context import NodeContext
+from ..limits import BEAT, SEAT_SILENCE, STALL
+from ..links.messages import PeerStatus
+from .ledger import Ledger
+
+_OVERDUE = 1.5 * BEAT  # Early enough for another node to pass on a presence before SEAT_SILENCE.
+
+
+class RemotePlayers:
+    """What this node knows of the other people in its game, from their presences.
+
+    People are known here by their seats; a character is reached through its runner. ``gone_on``
+    holds those who have said that they are in a later game, and have not been heard since.
+    """
+
+    def __init__(self, ledger: Ledger, context: NodeContext) -> None:
+        self._ledger, self._context = ledger, context
+        self._players = ledger.referee.charter.players
+        self.keys = {
+            seat: player.key
+            for seat, player in enumerate(self._players)
+            if player.runner is None and player.key != context.key
+        }
+        self.gone_on: set[int] = set()
+        self._last_heard = dict.fromkeys(self.keys, context.environment.now())
+        self._polled = context.environment.now()
+        self._caught_up_with: set[int] = set()
+        self._may_sign = False
+        self._waiting = (-1, 0.0)  # A step, and since when nothing but its seats has held it up.
+
+    def runner(self, seat: int) -> int:
+        runner = self._players[seat].runner
+        return seat if runner is None else runner
+
+    def needed(self) -> set[int]:
+        """The people without whose nodes the game cannot go on."""
+        state = self._ledger.referee.state
+        return {self.runner(seat) for seat in range(len(self._players)) if state.standing(seat)}
+
+    def statuses(self) -> dict[int, PeerStatus]:
+        """What each person who is in this game now last said."""
+        return {seat: status for seat, key in self.keys.items() if (status := self._status(key))}
+
+    def _status(self, key: bytes) -> PeerStatus | None:
+        heard = self._context.gossip.heard.get(key)
+        if heard is None or self._context.environment.now() >= heard.at + SEAT_SILENCE:
+            return None
+        status = heard.presence.status
+        return (
+            status if status.position and status.position.game == self._ledger.referee.id else None
+        )
+
+    def poll(self) -> float:
+        """Note who is heard and whether the game moves. Returns when someone may be missed."""
+        step, now = self._ledger.referee.step, self._context.environment.now()
+        if now > self._polled + 2 * BEAT:  # This node was asleep, so nobody else fell silent.
+            there = [s for s, at in self._last_heard.items() if self._polled < at + SEAT_SILENCE]
+            self._last_heard |= dict.fromkeys(set(there) - self.gone_on, now)
+        self._polled = now
+        for seat in self.statuses():
+            at = self._context.gossip.heard[self.keys[seat]].at
+            if at > self._last_heard[seat]:
+                self._last_heard[seat] = at
+                self.gone_on.discard(seat)
+        if self._waiting[0] != step or self.needed() & self.silent().keys():
+            self._waiting = (step, now)
+        due = [at + wait for at in self._last_heard.values() for wait in (_OVERDUE, SEAT_SILENCE)]
+        return min([now + BEAT, *(at for at in due if at > now)])
+
+    def silent(self) -> dict[int, float]:
+        """The people who have left or are not heard, and since when."""
+        statuses, now = self.statuses(), self._context.environment.now()
+        return {
+            seat: at
+            for seat, at in self._last_heard.items()
+            if (statuses[seat].leaving if seat in statuses else now >= at + SEAT_SILENCE)
+        }
+
+    def stalling(self) -> set[int]:
+        """The people who are there, and have kept the table waiting for a long time."""
+        ledger = self._ledger
+        if ledger.ended or self._context.environment.now() < self._waiting[1] + STALL:
+            return set()
+        awaited = set(map(self.runner, ledger.referee.awaiting))
+        return self._blocking(awaited) or awaited & self.keys.keys()
+
+    def _blocking(self, awaited: set[int]) -> set[int]:
+        """The people who may be the real cause of a stall, rather than those who are awaited.
+
+        A node that has resumed signs nothing until it has caught up with everyone: see `may_sign`.
+        So anyone can stop it, by claiming entries that nobody has or by never echoing its boot.
+        """
+        gossip, statuses, now = (
+            self._context.gossip,
+            self.statuses(),
+            self._context.environment.now(),
+        )
+        heard = {seat: gossip.heard[self.keys[seat]] for seat in statuses}
+        boots = dict.fromkeys(awaited - self.keys.keys(), gossip.boot)
+        # A boot counts only once everyone has had time to echo it. Otherwise a cheat could keep
+        # changing its own, and have the others blamed for not echoing it.
+        boots |= {
+            seat: heard[seat].presence.boot
+            for seat in awaited & heard.keys()
+            if now > heard[seat].booted + SEAT_SILENCE
+        }
+        return {
+            seat
+            for seat, status in statuses.items()
+            if (status.position and not self._ledger.covers(status.position))
+            or any(
+                boots[other] not in heard[seat].presence.heard for other in boots.keys() - {seat}
+            )
+        }
+
+    def linked(self) -> tuple[int, ...]:
+        linked = {link.key for link in self._context.links}
+        return tuple(seat for seat, key in self.keys.items() if key in linked)
+
+    def in_touch(self) -> tuple[int, ...]:
+        """The people heard lately on a link of their own. Neighbours relay all the others."""
+        heard, now = self._context.gossip.heard, self._context.environment.now()
+        return tuple(
+            seat
+            for seat in self.linked()
+            if (last := heard.get(self.keys[seat])) and now < last.at + _OVERDUE
+        )
+
+    def neighbours(self, key: bytes) -> list[bytes]:
+        """The other people that this one says it is in touch with."""
+        status = self._status(key)
+        return [self.keys[seat] for seat in status.in_touch if seat in self.keys] if status else []
+
+    def may_sign(self) -> bool:
+        """Whether this node holds all that the others held at some time after it started.
+
+        Until then its disk may be an old copy, and they may hold entries of its own.
+        """
+        if not self._may_sign:
+            gossip = self._context.gossip
+            for seat, status in self.statuses().items():
+                recent = gossip.boot in gossip.heard[self.keys[seat]].presence.heard
+                if recent and status.position and self._ledger.covers(status.position):
+                    self._caught_up_with.add(seat)
+            awaited = {*(self.needed() & self.keys.keys()), *self.linked()}
+            self._may_sign = awaited <= self._caught_up_with
+        return self._may_sign
+
+    def is_bridge(self) -> bool:
+        """Whether some of the people still needed reach each other only through this node."""
+        statuses = self.statuses()
+        needed = self.needed() & statuses.keys()
+        reached = frontier = set(sorted(needed)[:1])
+        while frontier:
+            neighbours = {other for seat in frontier for other in statuses[seat].in_touch}
+            frontier = (neighbours & statuses.keys()) - reached
+            reached = reached | frontier
+        return not needed <= reached
+
+    def unlinked(self) -> list[bytes]:
+        linked = self.linked()
+        return [key for seat, key in self.keys.items() if seat not in linked]

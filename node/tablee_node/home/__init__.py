@@ -1,0 +1,120 @@
+"""A player's folders, and finding the games that are stored in them."""
+
+import os
+from collections.abc import Iterator
+from pathlib import Path
+
+import platformdirs
+from msgspec import Struct
+
+from .._storage.disk import RealDisk, is_in_use
+from .._storage.order import ORDER_NAME, Milestone, ranks
+from .._storage.seat_folder import SeatFolder
+from ..errors import NodeError
+from ..names import fold
+from ._stored_game import StoredGame, folder_names, read_game
+
+__all__ = ["OWN_NAMES", "Home", "StoredGame", "is_in_use"]
+
+OWN_NAMES = ("games", "identity", ORDER_NAME)  # All that a node keeps in `Home.data`.
+
+
+class Home(Struct, frozen=True):
+    """A player's folders: ``data`` holds identities and games, and ``config`` the settings."""
+
+    data: Path
+    config: Path
+
+    @classmethod
+    def default(cls) -> "Home":
+        """The folder in TABLEE_HOME, or else the platform's."""
+        if chosen := os.environ.get("TABLEE_HOME"):
+            root = Path(os.path.expanduser(chosen)).absolute()  # noqa: PTH111 - it never raises
+            return cls(root, root)
+        folders = platformdirs.PlatformDirs("tablee", appauthor=False)
+        return cls(folders.user_data_path, folders.user_config_path)
+
+    def games(self) -> list[StoredGame]:
+        """Every stored game that can be read, newest first."""
+        games = [found for found in self._scan() if isinstance(found, StoredGame)]
+        return self._latest_first(sorted(games, key=lambda g: g.created, reverse=True), "begun")
+
+    def waiting(self) -> list[StoredGame]:
+        """The games that wait for this player, the one last played first."""
+        return self._latest_first([game for game in self.games() if game.resumable], "played")
+
+    def _latest_first(self, games: list[StoredGame], milestone: Milestone) -> list[StoredGame]:
+        """Games that have no rank come last, in the order given."""
+        rank = ranks(RealDisk(self.data), milestone)
+        return sorted(games, key=lambda game: -rank.get(game.folder, 0))
+
+    def unreadable(self) -> list[NodeError]:
+        """Why each of the other stored games cannot be read."""
+        return [found for found in self._scan() if isinstance(found, NodeError)]
+
+    def _scan(self) -> Iterator[StoredGame | NodeError]:
+        for name in folder_names(self.data):
+            try:
+                if game := read_game(self.data, name):
+                    yield game
+            except NodeError as error:
+                yield error
+
+    def find(self, wanted: str) -> list[StoredGame]:
+        """This player's seats in the game whose id starts so, or in games at a table so named.
+
+        Newest first, and never empty: raises NodeError.
+        """
+        text, games = fold(wanted), self.games()
+        if named := [game for game in games if text and fold(game.charter.table) == text]:
+            return named
+        found = [g for g in games if text and (g.id.startswith(text) or g.folder == text)]
+        if len({game.id for game in found}) > 1:
+            raise NodeError("ambiguous-game", wanted)
+        if not found and text.isalnum():
+            for name in folder_names(self.data):
+                if name.startswith(text[:16]):
+                    read_game(self.data, name)  # Raises if that is why the game is not listed.
+        if not found:
+            raise NodeError("no-such-game", wanted)
+        return found
+
+    def to_resume(self, wanted: str | None = None) -> StoredGame:
+        """The seat that `resume` takes: by default, the one last played. Raises NodeError.
+
+        A game that is named may be finished: its node then serves the log to a player who
+        missed the end.
+        """
+        if wanted is None:
+            games = self.waiting() or [g for g in self.games() if g.left_out and not g.forgotten]
+        else:
+            games = self._latest_first(self.find(wanted), "played")
+            games.sort(key=lambda game: not game.resumable)  # A table's name may be used again.
+        if not games:
+            raise next(iter(self.unreadable()), NodeError("nothing-to-resume"))
+        # Two terminals of one account hold two seats of one game: take the one that is free.
+        free = (game for game in games if not game.damage and not self.is_running(game))
+        if (game := next(free, None)) is None:
+            damage = (game.damage for game in games if game.damage)
+            raise next(damage, NodeError("already-running", games[0].charter.table))
+        if game.solo and game.finished and not game.size:
+            # No other player has the log, so the game would start again from its first card.
+            raise NodeError("missing-save", str(game.log))
+        return game
+
+    def is_running(self, game: StoredGame) -> bool:
+        """Whether a terminal is in that seat now."""
+        folder = SeatFolder(RealDisk(self.data), game.folder)
+        free = folder.claim()
+        folder.release()
+        return not free
+
+    def forget(self, game: StoredGame) -> None:
+        """Stop offering to resume a game. Nothing is deleted. Raises NodeError."""
+        folder = SeatFolder(RealDisk(self.data), game.folder)
+        if not folder.claim():
+            raise NodeError("already-running", game.charter.table)
+        try:
+            folder.update(forgotten=True)
+        finally:
+            folder.release()

@@ -1,0 +1,139 @@
+"""Reading a seat's folder as a `StoredGame`, and rebuilding what the folder has lost."""
+
+from contextlib import suppress
+from importlib import import_module
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from msgspec import Struct
+
+from tablee_protocol import Charter, SigningKey
+
+from .._storage.disk import RealDisk, disk_errors
+from .._storage.records import SeatStatus
+from .._storage.seat_folder import LOG_NAME, SeatFolder, folder_name
+from ..errors import NodeError
+
+if TYPE_CHECKING:
+    from .._core.game.ledger import Ledger
+
+
+class StoredGame(Struct, frozen=True):
+    """One seat in one game. Times are Unix times; ``sequel`` is the folder that continues it.
+
+    ``size`` is the log's, in bytes. ``damage`` says why the seat's secrets cannot be read: such a
+    seat cannot be taken again, but its log can be checked and its game given up.
+    """
+
+    folder: str
+    charter: Charter
+    seat: int
+    log: Path
+    created: float
+    updated: float
+    size: int
+    rounds: int
+    totals: tuple[int, ...]
+    finished: bool
+    cheated: bool
+    forgotten: bool
+    left_out: bool
+    sequel: str | None
+    solo: bool
+    owes_end: bool = False  # It is finished here, and another player may lack its last entries.
+    damage: NodeError | None = None
+
+    @property
+    def id(self) -> str:
+        return self.charter.id.hex()
+
+    @property
+    def resumable(self) -> bool:
+        """Whether it is still waiting for this player."""
+        done = self.finished and not self.owes_end
+        return not (done or self.forgotten or self.left_out or self.sequel)
+
+
+def folder_names(data: Path) -> list[str]:
+    with disk_errors(data):
+        return sorted(path.name for path in (data / "games").glob("*") if path.is_dir())
+
+
+def read_game(data: Path, name: str) -> StoredGame | None:
+    """None for a folder in which no seat was taken. Raises NodeError."""
+    folder = SeatFolder(RealDisk(data), name)
+    log = data / "games" / name / LOG_NAME
+    damage: NodeError | None = None
+    try:
+        if (record := folder.record()) is None:
+            return None
+    except NodeError as error:
+        if error.reason == "newer-save" or (charter := folder.logged_charter()) is None:
+            raise
+        names = [folder_name(charter.id, player.key) for player in charter.players]
+        seat = names.index(name) if name in names else 0
+        damage, created, solo = error, _modified(log) or 0.0, not charter.table
+    else:
+        charter, key = record.charter, SigningKey(record.secrets.identity).public
+        seat = [player.key for player in charter.players].index(key)
+        created, solo = record.created, not record.secrets.room
+    status = folder.stored_status()
+    if status is None or not _size(log):
+        status = _rebuild(data, folder, charter, status)
+    return StoredGame(
+        folder=name,
+        charter=charter,
+        seat=seat,
+        log=log,
+        created=created,
+        updated=_modified(log) or created,
+        size=_size(log),
+        rounds=status.rounds,
+        totals=status.totals or (0,) * len(charter.players),
+        finished=status.finished,
+        cheated=status.cheated,
+        forgotten=status.forgotten,
+        left_out=bool(status.left_out),
+        sequel=status.sequel if folder.sequel() else None,
+        owes_end=status.finished and bool(folder.lacking_end()),
+        solo=solo,
+        damage=damage,
+    )
+
+
+def _rebuild(
+    data: Path, folder: SeatFolder, charter: Charter, status: SeatStatus | None
+) -> SeatStatus:
+    """Work out a lost status, or a lost log, from the entries that are stored."""
+    with suppress(NodeError):  # The game may be one that is not installed.
+        # The ledger is seldom needed, and loading it would slow every start.
+        ledger: Ledger = import_module("tablee_node._core.game.ledger").Ledger(charter, None)
+        folder.read_entries(ledger.takes)
+        entries = ledger.save()
+        status = status or SeatStatus(**ledger.summary(), sequel=_sequel(data, folder, charter))
+        if entries or status.sequel:  # Otherwise it is a guess, which a backup may correct.
+            folder.restore(status, ledger.log)
+    return status or SeatStatus()
+
+
+def _sequel(data: Path, folder: SeatFolder, charter: Charter) -> str | None:
+    """The folder in which the same key went on with that game."""
+    key = folder.name.partition("-")[2]
+    for name in folder_names(data):
+        if name.endswith(f"-{key}"):
+            later = SeatFolder(RealDisk(data), name).logged_charter()
+            if later and later.continues and later.continues.id == charter.id:
+                return name
+    return None
+
+
+def _size(path: Path) -> int:
+    with suppress(OSError):
+        return path.stat().st_size
+    return 0
+
+
+def _modified(path: Path) -> float | None:
+    with suppress(OSError):
+        return path.stat().st_mtime
+    return None
