@@ -5,8 +5,8 @@ from ipaddress import IPv4Interface
 import ifaddr
 import pytest
 
-from tablee_cli._parsing.addresses import read_interface
 from tablee_cli._errors import InputError
+from tablee_cli._parsing.addresses import read_interface
 from tablee_cli._text.translator import Translator
 from tablee_node import interfaces
 from tablee_node.intents import Address

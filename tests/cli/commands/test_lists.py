@@ -11,8 +11,9 @@ from msgspec.structs import replace
 
 from tablee_cli._commands.tables import show
 from tablee_cli._session import Session
-from tablee_node._disk import RealDisk
-from tablee_node._store import LOG_NAME, Founding, SeatFolder, Secrets, folder_name
+from tablee_node._storage.disk import RealDisk
+from tablee_node._storage.records import SeatRecord, Secrets
+from tablee_node._storage.seat_folder import LOG_NAME, SeatFolder, folder_name
 from tablee_node.home import Home
 from tablee_node.intents import Address, Resume
 from tablee_node.snapshots import Listing
@@ -43,7 +44,7 @@ def store(table, created, seat=0, **status):
     players = (Player("Léa", keys[0], bytes(32)), Player("Max", keys[1], bytes(32)))
     charter = Charter(game="huit", revision=1, rules={}, players=players, table=table)
     folder = SeatFolder(RealDisk(Home.default().data), folder_name(charter.id, keys[seat]))
-    folder.found(Founding(charter, Secrets(SECRETS[seat], bytes(32), b"room"), float(created)))
+    folder.found(SeatRecord(charter, Secrets(SECRETS[seat], bytes(32), b"room"), float(created)))
     folder.update(**status)
     return folder
 

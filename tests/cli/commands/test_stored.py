@@ -9,9 +9,9 @@ from types import SimpleNamespace
 
 import pytest
 
-from tablee_node._core.ledger import Ledger
-from tablee_node._disk import RealDisk
-from tablee_node._store import SeatFolder
+from tablee_node._core.game.ledger import Ledger
+from tablee_node._storage.disk import RealDisk
+from tablee_node._storage.seat_folder import SeatFolder
 from tablee_node.home import Home
 from tablee_node.names import fingerprint
 
@@ -126,8 +126,8 @@ def test_a_log_that_is_open_elsewhere_on_windows_is_named_so(tablee, stored, mon
         return real(draft, path)
 
     monkeypatch.setattr(Path, "replace", replace)
-    monkeypatch.setattr("tablee_node._disk.sys", SimpleNamespace(platform="win32"))
-    monkeypatch.setattr("tablee_node._disk.time", SimpleNamespace(sleep=lambda _: None))
+    monkeypatch.setattr("tablee_node._storage.disk.sys", SimpleNamespace(platform="win32"))
+    monkeypatch.setattr("tablee_node._storage.disk.time", SimpleNamespace(sleep=lambda _: None))
     for line in (
         ("resume", UNFINISHED, "--auto=random"),
         ("report", FINISHED, "-o", copy := Home.default().data / "game.tablee"),

@@ -50,7 +50,7 @@ async def play_a_round(terms, way, choose):
 @WAYS
 @in_a_loop
 async def test_a_game_of_le_huit_with_a_catch_and_a_late_carte(tmp_path, monkeypatch, way):
-    monkeypatch.setattr("tablee_node._core.players.CALL_WINDOW", 600)
+    monkeypatch.setattr("tablee_node._core.game.local_seats.CALL_WINDOW", 600)
     adviser, rng, told = characters.load("zephyr", huit.HUIT), Random(0), set()
 
     def choose(view):
