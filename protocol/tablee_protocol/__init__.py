@@ -5,11 +5,12 @@ those that the modules `huit`, `rami` and `wire` list. docs/library.md shows how
 """
 
 from ._dealing.steps import StepKind
-from ._log.charter import Charter, Leaver, Player, Sequel
+from ._log.charter import Charter, Charter2, Leaver, Player, Predecessor, Sequel
 from ._log.keys import SigningKey
 from ._open_table import OpenTable
 from ._referee.referee import Referee
 from ._referee.rulings import Conviction, Ruling
+from ._referee.seating import ProposalError, Reseated, Seating
 from ._referee.start import UnknownGameError
 from ._rules.cards import JOKER, PACK, SUITS, Card, Faces, Slot, Suit
 from ._rules.events import Drew, Emit, Ended, Event, Reshuffled, RoundDealt, Scored
@@ -45,6 +46,7 @@ __all__ = [
     "Card",
     "Character",
     "Charter",
+    "Charter2",
     "Choice",
     "Choose",
     "Chosen",
@@ -69,8 +71,11 @@ __all__ = [
     "Option",
     "Over",
     "Player",
+    "Predecessor",
+    "ProposalError",
     "Referee",
     "Refusal",
+    "Reseated",
     "Reshuffled",
     "Round",
     "RoundDealt",
@@ -78,6 +83,7 @@ __all__ = [
     "Ruling",
     "Scored",
     "Seat",
+    "Seating",
     "Sequel",
     "Shuffle",
     "Shuffled",

@@ -12,6 +12,8 @@ from ._rules.match import NOT_YOUR_TURN, IllegalMoveError
 from ._rules.needs import Move
 from ._rules.view import View
 
+_NO_SEAT = "that key has no seat in this game"
+
 
 class Seat:
     """The seat that ``key`` holds in the referee's game. Seats on one node may share a referee.
@@ -21,20 +23,26 @@ class Seat:
     you send it, and give it to every referee, its own included. Entries made from another seed than
     the one that it has played with would convict it, so it raises ValueError instead.
 
-    ``number`` is its place among the charter's players.
+    A seat follows its key through the referee's seatings. In format 2 it never signs step 0: only
+    an `Agreement` does, and the seat signs nothing while that is held.
     """
 
     def __init__(self, referee: Referee, key: SigningKey, seed: bytes) -> None:
-        keys = [player.key for player in referee.charter.players]
-        if key.public not in keys:
-            raise ValueError("that key has no seat in this game")
+        self._progress, self._key, self._seed = progress_of(referee), key, seed
+        if self._place() is None:
+            raise ValueError(_NO_SEAT)
         if len(seed) != 32:
             raise ValueError("a seed is 32 random bytes")
-        self.number = keys.index(key.public)
-        self._progress, self._key, self._seed = progress_of(referee), key, seed
         self._faces: dict[Slot, Card] = {}
         self._dealer: SecretDealer[Card] | None = None
         self._signed_step = -1
+
+    @property
+    def number(self) -> int:
+        """Its place among the present players. Raises ValueError once its key has no seat."""
+        if (place := self._place()) is None:
+            raise ValueError(_NO_SEAT)
+        return place
 
     def view(self) -> View[State]:
         """All that this seat may know now."""
@@ -65,13 +73,19 @@ class Seat:
             raise IllegalMoveError(Refusal(error.reason)) from None
         return self._sign(payload)
 
+    def _place(self) -> int | None:
+        keys = [player.key for player in self._progress.sitters[-1].players]
+        return keys.index(self._key.public) if self._key.public in keys else None
+
     def _owes(self) -> bool:
         progress = self._progress
-        return self.number in progress.awaiting and self._signed_step < progress.chain.step
+        if progress.held or (progress.has_seatings and progress.chain.step == 0):
+            return False
+        return self._place() in progress.awaiting and self._signed_step < progress.chain.step
 
     def _sign(self, payload: bytes) -> bytes:
-        place = self._progress.context(self.number)
-        entry = sign(self._key, Body(place.game, place.step, place.parent, place.seat, payload))
+        place, under = self._progress.context(self.number), self._progress.sitters[-1].id
+        entry = sign(self._key, Body(under, place.step, place.parent, place.seat, payload))
         if len(entry) > MAX_ENTRY:
             raise RuntimeError("the game asks for a shuffle or a move that is too large for a log")
         self._signed_step = place.step

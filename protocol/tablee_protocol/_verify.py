@@ -4,14 +4,15 @@ from collections.abc import Callable, Iterable, Iterator
 from io import BytesIO
 from typing import Literal, TypeAlias
 
-from msgspec import Struct
+from msgspec import UNSET, Struct, UnsetType
 from msgspec.structs import replace
 
-from ._log.charter import Charter
+from ._log.charter import CHARTERS, Charter, Charter2, Player
 from ._log.codec import DecodeError, decode
 from ._log.entry import Entry
-from ._log.file import FileFlaw, LogError, Readable, read_records
+from ._log.file import FileFlaw, LogError, Readable, read_header, records_after_header
 from ._referee.referee import Referee, progress_of
+from ._referee.seating import Reseated, is_seating
 from ._referee.start import UnknownGameError, find_game
 from ._rules.game import Game
 from ._rules.view import Round
@@ -29,6 +30,7 @@ class Verdict(Struct, frozen=True, kw_only=True):
 
     ``head``, ``rounds``, ``totals`` and ``winners`` hold for the part that is sound. ``step`` is
     where the culprit cheated, or where the damage begins; ``reason`` names what went wrong.
+    Seats are numbered as in `players`, and ``culprit`` is None if `culprit_key` has lost its seat.
     """
 
     kind: _VerdictKind
@@ -41,6 +43,30 @@ class Verdict(Struct, frozen=True, kw_only=True):
     culprit: int | None = None
     step: int | None = None
     reason: str | None = None
+    # Unset for format 1, whose verdicts stay the same values and the same plain data as ever.
+    _seatings: tuple[Reseated, ...] | UnsetType = UNSET
+    _culprit_key: bytes | UnsetType | None = UNSET
+
+    @property
+    def seatings(self) -> tuple[Reseated, ...]:
+        """Every change of seats in the part that is sound."""
+        return () if self._seatings is UNSET else self._seatings
+
+    @property
+    def players(self) -> tuple[Player, ...]:
+        """Who holds each seat after the last of `seatings`; nobody, if there is no charter."""
+        if self.seatings:
+            return self.seatings[-1].players
+        return self.charter.players if self.charter else ()
+
+    @property
+    def culprit_key(self) -> bytes | None:
+        """The key that signed the entry at fault, if the verdict is ``cheated``."""
+        if self.kind != "cheated":
+            return None
+        if self._culprit_key is not UNSET:
+            return self._culprit_key
+        return None if self.culprit is None else self.players[self.culprit].key
 
 
 def verify(
@@ -56,9 +82,8 @@ def verify(
     With ``expect``, a head that does not begin with those bytes is damage. ``on_round`` is called
     with each round that was opened and found sound.
     """
-    records = read_records(BytesIO(log) if isinstance(log, bytes | bytearray | memoryview) else log)
     try:
-        charter = decode(next(records), Charter)
+        charter, records = _read_start(log)
     except StopIteration:
         return _unjudged("unreadable", "torn")
     except LogError as error:
@@ -76,7 +101,7 @@ def verify(
         referee = Referee(charter, [game], on_round=on_round)
     except ValueError:
         return _unjudged("damaged", "bad-charter")
-    flaw, step = _judge_entries(referee, records)
+    flaw, step = _judge_records(referee, records)
     progress_of(referee).match.report_round()  # The log may stop before a round's buy-backs.
     verdict = _verdict(referee, flaw, step)
     if (
@@ -87,6 +112,38 @@ def verify(
         flaw = "unexpected-head"
         return replace(verdict, kind="damaged", awaiting=(), culprit=None, step=None, reason=flaw)
     return verdict
+
+
+def replay(
+    log: bytes, games: Iterable[Game], *, until: bytes | None = None
+) -> tuple[Referee, bytes]:
+    """A new referee that has checked a log, and that log's closed steps and evidence.
+
+    With ``until``, both stop at that head. Raises ValueError if the log is not sound so far, if it
+    never has that head, or if its game is not among ``games``.
+    """
+    try:
+        charter, records = _read_start(log)
+    except StopIteration:
+        raise LogError("torn") from None
+    referee = Referee(charter, games)
+    checked = bytearray(referee.log_start)
+    if referee.head != until:
+        for written in _follow(referee, records):
+            checked += written
+            if referee.head == until:
+                break
+    if until not in (None, referee.head):
+        raise ValueError("the log does not lead to that head")
+    return referee, bytes(checked)
+
+
+def _read_start(log: Readable | bytes | bytearray | memoryview) -> tuple[Charter, Iterator[bytes]]:
+    """The charter and the records after it. Raises LogError, DecodeError or StopIteration."""
+    file = BytesIO(log) if isinstance(log, bytes | bytearray | memoryview) else log
+    kind = CHARTERS[read_header(file)]
+    records = records_after_header(file)
+    return decode(next(records), kind), records
 
 
 def _unjudged(kind: _VerdictKind, flaw: Flaw, charter: Charter | None = None) -> Verdict:
@@ -102,22 +159,46 @@ def _names_another_game(records: Iterator[bytes], charter: Charter) -> bool:
         return False
 
 
-def _judge_entries(referee: Referee, records: Iterator[bytes]) -> tuple[Flaw | None, int]:
-    """Give the referee every entry, up to a conviction. Returns the log's flaw, and its step."""
-    last = (-1, -1)
+class _DamageError(ValueError):
+    """A whole record that cannot stand where it is, and the step that was open then."""
+
+    def __init__(self, flaw: Flaw, step: int) -> None:
+        super().__init__(f"{flaw} at step {step}")
+        self.flaw: Flaw = flaw
+        self.step = step
+
+
+def _follow(referee: Referee, records: Iterator[bytes]) -> Iterator[bytes]:
+    """Give the referee every record, up to a conviction, and yield what each adds to its log.
+
+    Raises LogError or _DamageError.
+    """
+    progress, last_seat = progress_of(referee), -1
+    for data in records:
+        open_step, is_begun = referee.step, bool(progress.chain.open)
+        if is_begun and progress.has_seatings and is_seating(data):
+            raise _DamageError("broken-chain", open_step)  # The entries that it drops are not kept.
+        ruling = referee.follow(data)
+        if referee.conviction:
+            yield ruling.log
+            return
+        if ruling.step is None:
+            raise _DamageError("bad-entry", open_step)
+        seat = ruling.seat or 0
+        if ruling.status != "accepted" or (is_begun and seat < last_seat):
+            raise _DamageError("broken-chain", open_step)
+        last_seat = seat
+        yield ruling.log
+
+
+def _judge_records(referee: Referee, records: Iterator[bytes]) -> tuple[Flaw | None, int]:
+    """Follow a log to its end. Returns its flaw, and the step of that flaw."""
     try:
-        for data in records:
-            open_step = referee.step
-            ruling = referee.add(data)
+        for _ in _follow(referee, records):
             # Only views need the history. Dropping it lets a long log be checked in little memory.
             progress_of(referee).match.history.clear()
-            if referee.conviction:
-                break
-            if ruling.step is None or ruling.seat is None:
-                return "bad-entry", open_step
-            if ruling.status != "accepted" or (ruling.step, ruling.seat) < last:
-                return "broken-chain", open_step
-            last = (ruling.step, ruling.seat)
+    except _DamageError as error:
+        return error.flaw, error.step
     except LogError as error:
         past_the_end = error.reason == "torn" and not referee.awaiting
         return "bad-record" if past_the_end else error.reason, referee.step
@@ -134,10 +215,12 @@ def _verdict(referee: Referee, flaw: Flaw | None, step: int) -> Verdict:
         winners=referee.winners,
         reason=flaw,
     )
+    if isinstance(referee.charter, Charter2):
+        sound = replace(sound, _seatings=referee.seatings, _culprit_key=referee.culprit_key)
     if found := referee.conviction:
-        return replace(
-            sound, kind="cheated", culprit=found.seat, step=found.step, reason=found.reason
-        )
+        seats = {player.key: seat for seat, player in enumerate(referee.players)}
+        culprit = seats.get(referee.culprit_key or b"")
+        return replace(sound, kind="cheated", culprit=culprit, step=found.step, reason=found.reason)
     if flaw == "too-large":
         return replace(sound, kind="unreadable")
     if flaw not in (None, "torn"):

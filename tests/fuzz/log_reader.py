@@ -1,4 +1,4 @@
-"""Fuzzes the log reader and the referee with atheris, from the `fuzz` extra:
+"""Fuzzes the log reader, the referee and the agreement with atheris, from the `fuzz` extra:
 
     python -m tests.fuzz.log_reader CORPUS_FOLDER -max_total_time=600
 
@@ -10,7 +10,7 @@ FUZZ_SKIP to the names of targets to leave out, such as the two slow ones that t
 import copy
 import os
 import sys
-from contextlib import nullcontext
+from contextlib import nullcontext, suppress
 from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple, Union
@@ -27,9 +27,22 @@ else:
 with watched:
     from msgspec.structs import replace
 
-    from tablee_protocol import Charter, Choice, Chosen, Referee, Sequel, View, huit, wire
+    from tablee_protocol import (
+        Charter,
+        Choice,
+        Chosen,
+        ProposalError,
+        Referee,
+        Seating,
+        Sequel,
+        Standing,
+        View,
+        huit,
+        wire,
+    )
     from tablee_protocol._log.entry import Body, sign
     from tablee_protocol._referee.referee import progress_of
+    from tests.protocol.seating import support as seatings
     from tests.protocol.support import GAMES, HUIT, RAMI, Table, body_of, judged, log_of, records_of
 
 
@@ -189,6 +202,82 @@ def lying_game(data):
     assert not lies or verdict.step in lies
 
 
+@cache
+def reseated():
+    """Four nodes, and a short log in format 2 that ends with a seating of three of them."""
+    everyone = lea, max_, zoe, noah = seatings.nodes(4)
+    seatings.started([lea, max_, zoe], RAMI)
+    seatings.reseat(lea, [max_, lea, noah], [1, 0, Standing(5, (1,))])
+    return everyone, lea.log
+
+
+@cache
+def at_a_buyback():
+    """A referee among the same keys as `reseated`, one of which is out of the game."""
+    return seatings.at_the_buybacks()[0].referee
+
+
+def _moved_to(referee, proposed):
+    """The seating at the referee's head, and whether it is valid. If so, no total has moved."""
+    seating = replace(proposed, game=referee.charter.id, head=referee.head)
+    try:
+        change = referee.preview(seating)
+    except ProposalError:
+        return seating, False
+    seats = zip(referee.players, referee.state.totals, referee.standings, strict=True)
+    in_play = {player.key: total for player, total, standing in seats if standing}
+    for player, total in zip(change.players, change.totals, strict=True) if change else ():
+        assert in_play.get(player.key, total) == total
+    return seating, True
+
+
+def any_seating_record(data):
+    """Bytes in place of a seating's record. Without its keys, nobody can make another."""
+    *before, record = records_of(reseated()[1])
+    log = reseated()[1][:9] + b"".join(map(wire.record, [*before, data]))
+    verdict = judged(log)
+    assert bool(verdict.seatings) == (data == record)
+    assert verdict.kind != "cheated"
+
+
+def signed_seating(data):
+    """Any seating, moved to a head that exists, and signed by the seats whose keys are at hand."""
+    everyone, log = reseated()
+    try:
+        proposed = wire.decode(data, Seating)
+    except wire.DecodeError:
+        return
+    _moved_to(at_a_buyback(), proposed)
+    seating, is_valid = _moved_to(everyone[0].referee, proposed)
+    if {player.key for player in seating.players} <= {node.key for node in everyone}:
+        verdict = judged(log + seatings.signed_by_all(seating, everyone))
+        assert verdict.kind == ("unfinished" if is_valid else "damaged")
+
+
+def any_proposal(data):
+    """A charter or a seating from the network. Checking it may refuse it, and do nothing else."""
+    try:
+        proposal = wire.read_proposal(data)
+    except wire.DecodeError:
+        assert judged(reseated()[1][:9] + wire.record(data)).kind == "damaged"
+        return
+    lea = reseated()[0][0]
+    for agreement in (lea.agreement, wire.Agreement(lea.agreement.pledge, GAMES)):
+        with suppress(ProposalError):
+            for seat in agreement.check(proposal, lea.keys.values()):
+                assert proposal.players[seat].nonce == agreement.pledge.nonce
+
+
+def any_pledge(data):
+    """A pledge as a damaged disk may give it back."""
+    with suppress(wire.DecodeError):
+        pledge = wire.decode(data, wire.Pledge)
+        agreement = wire.Agreement(pledge, GAMES)
+        assert len(pledge.nonce) == 32
+        with suppress(ProposalError):
+            assert agreement.enter([]) is None
+
+
 TARGETS = (
     any_file,
     spliced_log,
@@ -197,6 +286,10 @@ TARGETS = (
     signed_body,
     proven_move,
     lying_game,
+    any_seating_record,
+    signed_seating,
+    any_proposal,
+    any_pledge,
 )
 SKIPPED = os.environ.get("FUZZ_SKIP", "")
 
@@ -206,12 +299,33 @@ def try_input(data):
         TARGETS[data[0]](data[1:])
 
 
+def aimed(target, data):
+    return bytes([TARGETS.index(target)]) + data
+
+
+def first_inputs_of_format_2():
+    (lea, max_, zoe, noah), log = reseated()
+    referee, table = lea.referee, [max_, lea, noah]
+    yield aimed(any_file, log)
+    yield aimed(any_seating_record, records_of(log)[-1])
+    yield aimed(any_pledge, lea.pledge)
+    for holders, sources in [
+        (table, None),
+        ([lea, noah, zoe], None),
+        ([zoe, lea, max_], [Standing(3, (0,)), 1, 0]),
+    ]:
+        seating = wire.encode(seatings.seating_of(referee, holders, sources))
+        yield aimed(signed_seating, seating)
+        yield aimed(any_proposal, seating)
+    for charter in (
+        wire.carry_on(referee, seatings.players_of([lea, zoe]), [Standing()]),
+        seatings.charter_of(table, HUIT, follows=wire.predecessor(referee)),
+    ):
+        yield aimed(any_proposal, wire.encode(charter))
+
+
 def first_inputs():
-    """Honest data for each target, to mutate from."""
-
-    def aimed(target, data):
-        return bytes([TARGETS.index(target)]) + data
-
+    """Honest data for the targets of format 1, to mutate from."""
     charter = short_game().charter
     sequel = Sequel(bytes(32), bytes(32), (1, 2), ((1,), (0,)))
     yield aimed(any_file, log_of(records_of(short_game().log)[:7]))
@@ -230,7 +344,7 @@ def first_inputs():
 if __name__ == "__main__":
     corpus = Path(sys.argv[1])
     corpus.mkdir(exist_ok=True)
-    for number, data in enumerate(first_inputs()):
+    for number, data in enumerate([*first_inputs(), *first_inputs_of_format_2()]):
         (corpus / f"first-{number}").write_bytes(data)
     options = ["-max_len=10000", "-entropic_scale_per_exec_time=1", "-print_final_stats=1"]
     atheris.Setup([sys.argv[0], *options, *sys.argv[1:]], try_input)

@@ -81,7 +81,8 @@ def test_public_attributes_stay_as_released():
     table = Table()
     for value, names in [
         (table.referee, {"charter", "conviction", "game", "id"}),
-        (table.seats[0], {"number"}),
+        (wire.Agreement(wire.Pledge(bytes(32)), []), {"pledge", "referee"}),
+        (tablee_protocol.ProposalError("wrong-log"), {"reason"}),
         (table.keys[0], {"public"}),
         (OpenTable(huit.HUIT, 2, Random(0)), {"awaiting"}),
         (tablee_protocol.IllegalMoveError(tablee_protocol.Refusal("no")), {"refusal"}),

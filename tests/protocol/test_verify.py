@@ -154,7 +154,7 @@ def test_damage_keeps_the_rounds_before_it():
     [
         (b"", "not-a-log"),
         (b"PK\x03\x04 some archive", "not-a-log"),
-        (HEADER[:-1] + b"\x02 anything", "newer-format"),
+        (HEADER[:-1] + b"\x03 anything", "newer-format"),
         (HEADER, "torn"),
     ],
 )
@@ -220,3 +220,11 @@ def test_fuzzers_targets_hold_on_honest_data_and_its_near_misses():
         log_reader.try_input(data)
         place = rng.randrange(1, len(data))
         log_reader.try_input(data[:place] + rng.randbytes(1) + data[place + 1 :])
+
+
+def test_fuzzers_targets_of_format_2_hold_on_honest_data_and_its_near_misses():
+    rng = Random(0)
+    for data in log_reader.first_inputs_of_format_2():
+        log_reader.try_input(data)
+        for place in rng.sample(range(1, len(data)), 10):
+            log_reader.try_input(data[:place] + rng.randbytes(1) + data[place + 1 :])

@@ -45,9 +45,12 @@ class SecretDealer(Generic[Face]):
     """The public record of one round's dealing: its keys, ciphertexts and shares.
 
     Its scripts yield the steps that answer a game's needs. ``faces`` are those known to all.
+    With ``twins_apart``, as in format 2, two cards of one face are different points in a shuffle,
+    so that comparing blinded cards can never show who holds a twin.
     """
 
-    def __init__(self, origin: bytes) -> None:
+    def __init__(self, origin: bytes, twins_apart: bool = False) -> None:
+        self._twins_apart = twins_apart
         self.faces: dict[int, Face] = {}
         self._round = RoundKeys(origin)
         self._keys: dict[int, Point] = {}
@@ -74,7 +77,7 @@ class SecretDealer(Generic[Face]):
         if len(faces) < 2:
             self.faces.update(zip(slots, faces, strict=True))
             return
-        deck = [elgamal.face_up(face) for face in faces]
+        deck = elgamal.face_up_apart(faces) if self._twins_apart else [*map(elgamal.face_up, faces)]
         self._face_of_point.update(
             {card.body: face for card, face in zip(deck, faces, strict=True)}
         )
@@ -133,6 +136,10 @@ class SecretDealer(Generic[Face]):
         key = self._keys.get(context.seat)
         if key and key != group.times_g(self._round.secret(context, seed)):
             raise ValueError(WRONG_SEED)
+
+    def vacate(self, seat: int) -> None:
+        """Forget the key of a seat that changes hands once the round is opened."""
+        self._keys.pop(seat, None)
 
     def peek(self, context: Context, seed: bytes, slot: int) -> Face:
         """The face of a slot that was given to the seat with this seed."""

@@ -24,6 +24,12 @@ def face_up(face: str) -> Cipher:
     return Cipher(None, card_point(face))
 
 
+def face_up_apart(faces: Sequence[str]) -> list[Cipher]:
+    """Cards that anyone can read, with a point for each one, even among cards of the same face."""
+    copies = [faces[:place].count(face) for place, face in enumerate(faces)]
+    return [face_up(f"{face}/{n}" if n else face) for face, n in zip(faces, copies, strict=True)]
+
+
 def reencrypt(cipher: Cipher, key: Point, rho: int) -> Cipher:
     return Cipher(group.add(cipher.mask, times_g(rho)), group.add(cipher.body, times(rho, key)))
 

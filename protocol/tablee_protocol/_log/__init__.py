@@ -1,1 +1,1 @@
-"""The signed log: its encoding, keys, charter, entries and file."""
+"""The signed log: its encoding, keys, charter, entries, certificates and file."""

@@ -1,7 +1,7 @@
 """The charter: who plays what. Its hash is the game's id, and every seat signs it."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Annotated, TypeAlias
 
 from msgspec import Meta, Struct
@@ -11,6 +11,8 @@ from .codec import encode
 from .keys import Bytes32, is_sound_key
 
 FORMAT = 1
+"""The format of a plain `Charter`."""
+
 SUITE = "secp256k1-bg12-ed25519-sha256"
 MAX_NAME = 40
 MAX_SEATS = 16
@@ -43,6 +45,16 @@ class Player(Struct, frozen=True, array_like=True):
         _check_name(self.character or "")
         if not is_sound_key(self.key):
             raise ValueError("not a sound Ed25519 key")
+
+
+def check_players(players: Sequence[Player]) -> None:
+    """Raises ValueError unless these players can sit at one table."""
+    seats = len(players)
+    if not 1 <= seats <= MAX_SEATS or len({player.key for player in players}) != seats:
+        raise ValueError(f"a table has at most {MAX_SEATS} seats, each with a key of its own")
+    people = [seat for seat, player in enumerate(players) if player.runner is None]
+    if any(player.runner not in (None, *people) for player in players):
+        raise ValueError("a character must be run by a seat that is not one")
 
 
 class Leaver(Struct, frozen=True, array_like=True):
@@ -83,12 +95,8 @@ class Charter(Struct, frozen=True, kw_only=True, array_like=True):
     def __post_init__(self) -> None:
         for text in (self.table, self.suite, self.game, *self.rules, *self.rules.values()):
             _check_name(str(text))
+        check_players(self.players)
         seats = len(self.players)
-        if not 1 <= seats <= MAX_SEATS or len({player.key for player in self.players}) != seats:
-            raise ValueError(f"a charter has at most {MAX_SEATS} seats, each with a key of its own")
-        people = [seat for seat, player in enumerate(self.players) if player.runner is None]
-        if any(player.runner not in (None, *people) for player in self.players):
-            raise ValueError("a character must be run by a seat that is not one")
         if self.continues and not seats == len(self.continues.totals) == len(self.continues.counts):
             raise ValueError("a sequel carries one standing for each seat")
 
@@ -96,3 +104,41 @@ class Charter(Struct, frozen=True, kw_only=True, array_like=True):
     def id(self) -> bytes:
         """The game's id."""
         return digest("charter", encode(self))
+
+
+class Predecessor(Struct, frozen=True, array_like=True):
+    """The point of a table's evening from which a charter goes on: a game's id, and a head.
+
+    ``scored`` is the hash of the table's last scored opening by then, in that game or an earlier
+    one. No later proposal may go back before it.
+    """
+
+    id: Bytes32
+    head: Bytes32
+    scored: Bytes32 | None
+
+
+class Charter2(Charter, frozen=True, kw_only=True, array_like=True):
+    """The charter of a game in format 2, whose seats can change while it is played.
+
+    ``follows`` is None for a table's first game. A charter that also carries totals from the
+    game that it follows has them in ``continues``.
+    """
+
+    format: int = 2
+    follows: Predecessor | None = None
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        carried, follows = self.continues, self.follows
+        if carried and not (follows and (follows.id, follows.head) == (carried.id, carried.head)):
+            raise ValueError("a charter carries totals only from the point that it follows")
+
+
+CHARTERS: dict[int, type[Charter]] = {FORMAT: Charter, 2: Charter2}
+"""The kind of charter that a log of each format starts with."""
+
+
+def format_of(charter: Charter) -> int:
+    """The format whose shape the charter has, whichever one it claims."""
+    return 2 if isinstance(charter, Charter2) else FORMAT

@@ -1,15 +1,16 @@
-"""The log as a file: a header, then the charter and the entries, each as one msgpack ``bin``."""
+"""The log as a file: a header, then the charter and the other records, each one msgpack ``bin``."""
 
 from collections.abc import Iterator
 from typing import Literal, Protocol, TypeAlias
 
-from .charter import FORMAT
+from .charter import CHARTERS, FORMAT
 from .codec import encode, starts_with_whole_value
 from .entry import MAX_ENTRY
 from .keys import SIGNATURE_SIZE
 
 MAX_LOG = 256 * 2**20
-HEADER = encode(("tablee", FORMAT))
+HEADERS = {number: encode(("tablee", number)) for number in CHARTERS}
+HEADER = HEADERS[FORMAT]
 _LENGTH_SIZES = {b"\xc4": 1, b"\xc5": 2}  # msgpack's bin 8 and bin 16.
 
 FileFlaw: TypeAlias = Literal["not-a-log", "newer-format", "too-large", "bad-record", "torn"]
@@ -31,16 +32,26 @@ class LogError(ValueError):
 
 
 def record(data: bytes) -> bytes:
-    """The bytes that hold a charter or an entry in the file."""
+    """The bytes that hold a charter, an entry or a seating in the file."""
     return encode(data)
 
 
 def read_records(file: Readable) -> Iterator[bytes]:
-    """The encoded charter, then each entry, unchecked. Raises LogError where the framing fails."""
+    """The encoded charter, then each record, unchecked. Raises LogError where the framing fails."""
+    read_header(file)
+    yield from records_after_header(file)
+
+
+def read_header(file: Readable) -> int:
+    """The log's format. Raises LogError."""
     header = file.read(len(HEADER))
-    if header != HEADER:
-        newer = header[:-1] == HEADER[:-1] and header[-1] > FORMAT
+    if header not in HEADERS.values():
+        newer = header[:-1] == HEADER[:-1] and header[-1] > max(HEADERS)
         raise LogError("newer-format" if newer else "not-a-log")
+    return header[-1]
+
+
+def records_after_header(file: Readable) -> Iterator[bytes]:
     offset = len(HEADER)
     while marker := file.read(1):
         if marker not in _LENGTH_SIZES:

@@ -37,6 +37,10 @@ class Chain:
         places = range(_HASH_SIZE, len(packed), 1 + _HASH_SIZE)
         return next((packed[i + 1 : i + 1 + _HASH_SIZE] for i in places if packed[i] == seat), None)
 
+    def holds(self, head: bytes) -> bool:
+        """Whether this chain has, or once had, that head."""
+        return head == self.head or any(step[:_HASH_SIZE] == head for step in self._closed)
+
     def open_entries(self) -> list[Entry]:
         """The entries of the open step, in seat order."""
         return [self.open[seat] for seat in sorted(self.open)]
@@ -48,3 +52,8 @@ class Chain:
         self._closed.append(b"".join([self.head, *seated]))
         self.head = digest("step", self.head, *(entry.identity for entry in entries))
         self.open = {}
+
+    def close_with_seating(self, seating_id: bytes) -> None:
+        """Drop the open step's entries. The seating takes its number, and its id is the head."""
+        self._closed.append(self.head)
+        self.head, self.open = seating_id, {}

@@ -1,16 +1,27 @@
 """How far a game has gone: what the referee moves on, and what seats and `verify` read."""
 
 from contextlib import suppress
+from typing import NamedTuple
 
 from .._dealing.dealer import SecretDealer
 from .._dealing.steps import Step
 from .._dealing.transcript import Context
-from .._log.charter import Charter
+from .._log.charter import Charter, Charter2, Player
 from .._log.entry import Entry
 from .._rules.cards import Card
 from .._rules.match import Match
 from .chain import Chain
 from .script import GameScript
+from .seating import Plan, Reseated
+
+
+class Sitters(NamedTuple):
+    """Who sits at the table from ``first_step`` on, and the ``id`` that their entries name."""
+
+    id: bytes
+    first_step: int
+    players: tuple[Player, ...]
+    signers: tuple[int, ...]
 
 
 class Progress:
@@ -18,13 +29,24 @@ class Progress:
 
     ``step`` is None once the game is over or stopped. ``judged`` holds, by seat, what that step
     made of each payload so far. Signatures and the order of entries are the referee's concern.
+
+    ``sitters`` has an item for the charter and one for each seating, and ``changes`` an event for
+    each seating that changed something. ``scored`` is the hash of the last scored opening.
+    An `Agreement` sets ``guarded`` on its own referee, and ``held`` while it waits for a
+    certificate.
     """
 
     def __init__(self, charter: Charter, match: Match) -> None:
         self._game_id = charter.id
+        self.has_seatings = isinstance(charter, Charter2)
         self.match = match
         self.chain = Chain(self._game_id)
-        self._script = GameScript(match, self.chain)
+        everyone = tuple(range(len(charter.players)))
+        self.sitters: tuple[Sitters, ...] = (Sitters(self._game_id, 0, charter.players, everyone),)
+        self.changes: tuple[Reseated, ...] = ()
+        self.scored: bytes | None = None
+        self.guarded = self.held = False
+        self._script = GameScript(match, self.chain, twins_apart=self.has_seatings)
         self._steps = self._script.steps(len(charter.players))
         self.step: Step | None = next(self._steps)
         self.judged: dict[int, object] = {}
@@ -41,7 +63,11 @@ class Progress:
         return tuple(seat for seat in owing if seat not in self.chain.open)
 
     def context(self, seat: int) -> Context:
-        """The place of that seat's entry for the open step."""
+        """The place of that seat's entry for the open step.
+
+        It names the game, not the seating: a round's secrets must outlast a seating that changes
+        nothing, and the parent already binds every seating before it.
+        """
         return Context(self._game_id, self.chain.step, self.chain.head, seat)
 
     def accept(self, entry: Entry) -> None:
@@ -61,9 +87,29 @@ class Progress:
         self.step = None
         results = {self.context(seat): self.judged[seat] for seat in sorted(self.judged)}
         self.chain.close()
-        self.judged = {}
+        self.judged, rounds = {}, self.match.rounds
         with suppress(StopIteration):
             self.step = self._steps.send(results)
+        if self.match.rounds > rounds:
+            self.scored = self.chain.head
+
+    def reseat(self, plan: Plan) -> None:
+        """Carry out a seating that is certified. The open step is asked again, or is void."""
+        seating = plan.seating
+        self.chain.close_with_seating(seating.id)
+        self.judged = {}
+        self.sitters += (Sitters(seating.id, self.chain.step, seating.players, plan.signers),)
+        if plan.fresh_state:
+            # The new round's origin is the seating's id, so none of its secrets was ever used.
+            self.match.start_afresh(plan.fresh_state)
+            self._script = GameScript(self.match, self.chain, twins_apart=True)
+            self._steps = self._script.rounds()
+            self.step = next(self._steps, None)
+        if plan.change:
+            for seat in plan.change.newcomers:
+                self.dealer.vacate(seat)
+            self.changes += (plan.change,)
+            self.match.announce(plan.change)
 
     def stop(self) -> None:
         """Await nothing more. A round that was scored stands, even before its buy-backs."""

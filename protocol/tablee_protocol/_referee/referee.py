@@ -3,18 +3,20 @@
 from collections.abc import Callable, Iterable
 
 from .._dealing.steps import CheatError, RuleName, StepKind
-from .._log.charter import Charter
+from .._log.certificate import consents_among
+from .._log.charter import Charter, Player, format_of
 from .._log.codec import DecodeError, encode
 from .._log.entry import Entry
-from .._log.file import HEADER, record
+from .._log.file import HEADERS, record
 from .._rules.cards import Faces
 from .._rules.events import Event
-from .._rules.game import Game, State
+from .._rules.game import Game, Standing, State
 from .._rules.match import Match
 from .._rules.needs import Move, Over
 from .._rules.view import Round
 from .progress import Progress
 from .rulings import Cheat, Conviction, Ruling
+from .seating import Plan, ProposalError, Reseated, Seating, is_seating, plan, read_certified
 from .start import find_game, first_state
 
 
@@ -24,7 +26,8 @@ class Referee:
     Its game is the first of ``games`` with the charter's name and revision; no later one is read.
     Raises UnknownGameError, or ValueError for a charter that its game does not allow.
     ``on_round`` is called with each round once it is opened and settled. Beside ``charter``, it
-    holds the ``game``, the game's ``id``, and the ``conviction`` that stopped it, if any.
+    holds the ``game``, the ``conviction`` that stopped it, if any, and the ``id`` that entries must
+    name: the game's, or that of its last seating.
     """
 
     def __init__(
@@ -45,7 +48,30 @@ class Referee:
     @property
     def log_start(self) -> bytes:
         """The first bytes of the game's log: the header and the charter."""
-        return HEADER + record(encode(self.charter))
+        return HEADERS[format_of(self.charter)] + record(encode(self.charter))
+
+    @property
+    def players(self) -> tuple[Player, ...]:
+        """Who holds each seat now."""
+        return self._progress.sitters[-1].players
+
+    @property
+    def seatings(self) -> tuple[Reseated, ...]:
+        """Every change of seats so far."""
+        return self._progress.changes
+
+    @property
+    def standings(self) -> tuple[Standing | None, ...]:
+        """What each seat would carry into a round started afresh, or None if it is out."""
+        return self._progress.match.standings
+
+    @property
+    def culprit_key(self) -> bytes | None:
+        """The key that signed the entry at fault, if there is a conviction."""
+        if (found := self.conviction) is None:
+            return None
+        then = [sitters for sitters in self._progress.sitters if sitters.first_step <= found.step]
+        return then[-1].players[found.seat].key
 
     @property
     def state(self) -> State:
@@ -79,7 +105,7 @@ class Referee:
 
     @property
     def head(self) -> bytes:
-        """The hash of the last closed step; at first, the game's id."""
+        """The hash of the last closed step, which for a seating is its id; at first, the game's."""
         return self._progress.chain.head
 
     def head_at(self, step: int) -> bytes | None:
@@ -111,21 +137,27 @@ class Referee:
         If the game's code or ``on_round`` raises as a step closes, this referee cannot go on:
         it awaits nobody, and raises RuntimeError from then on.
         """
-        if self._interrupted:
-            raise RuntimeError("this referee was interrupted: give the entries to a new one")
+        self._check_running()
         try:
             entry = Entry.read(data)
         except DecodeError:
             return Ruling("invalid")
         step, seat = entry.body.step, entry.body.seat
-        if entry.body.game != self.id or seat >= len(self.charter.players):
+        sitters = self._progress.sitters[-1]
+        if entry.body.game != self.id:
+            if any(entry.body.game == earlier.id for earlier in self._progress.sitters):
+                return Ruling("ignored")
+            return Ruling("unplaced" if self._progress.has_seatings else "invalid")
+        if seat >= len(sitters.players):
             return Ruling("invalid")
+        if step < sitters.first_step or seat not in sitters.signers:
+            return Ruling("ignored")
         held = self._progress.chain.identity_at(step, seat)
         if held == entry.identity:
             return Ruling("known", step, seat)
-        if not entry.is_signed_by(self.charter.players[seat].key):
+        if not entry.is_signed_by(sitters.players[seat].key):
             return Ruling("invalid")
-        if self.conviction:
+        if self.conviction or self._progress.held:
             return Ruling("unplaced", step, seat)
         if held:
             first = [self._progress.chain.open[seat]] if step == self.step else []
@@ -139,6 +171,25 @@ class Referee:
         except CheatError as cheat:
             return self._convict(seat, step, cheat.reason, entry)
         return Ruling("accepted", step, seat) if self.awaiting else self._close_step(seat)
+
+    def follow(self, data: bytes) -> Ruling:
+        """Judge a record of a log: an entry, as `add` does, or a seating with its certificate.
+
+        It is for watching a game, and for reading back what was stored. A seating binds only its
+        signers, and one player alone can sign one that replaces all the others. So the referee of
+        an `Agreement` follows none: only that agreement takes it into a seating.
+        """
+        if not (self._progress.has_seatings and is_seating(data)):
+            return self.add(data)
+        return Ruling("unplaced") if self._progress.guarded else reseat(self, data)
+
+    def preview(self, seating: Seating) -> Reseated | None:
+        """What a seating at this head would change; None if nothing. Raises ProposalError."""
+        return plan_of(self, seating).change
+
+    def _check_running(self) -> None:
+        if self._interrupted:
+            raise RuntimeError("this referee was interrupted: give the entries to a new one")
 
     def _convict(self, seat: int, step: int, reason: Cheat | RuleName, *evidence: Entry) -> Ruling:
         self.conviction = Conviction(seat, step, reason)
@@ -159,11 +210,40 @@ class Referee:
 
 
 def progress_of(referee: Referee) -> Progress:
-    """The referee's game as it stands, for the library's own `Seat` and `verify`.
+    """The referee's game as it stands, for the library's own `Seat`, `Agreement` and `verify`.
 
     It is a function rather than a property so that it stays out of the public API.
     """
     return referee._progress
+
+
+def plan_of(referee: Referee, seating: Seating) -> Plan:
+    """What the seating would do to the referee's game. Raises ProposalError."""
+    referee._check_running()
+    progress = referee._progress
+    if (seating.game, seating.head) != (referee.charter.id, referee.head):
+        raise ProposalError("wrong-log")
+    if not progress.has_seatings or referee.step_kind in ("accept", None):
+        raise ProposalError("not-in-play")
+    return plan(seating, referee.players, progress.match, referee.charter.rules)
+
+
+def reseat(referee: Referee, data: bytes) -> Ruling:
+    """Take the referee into the seating that a record holds, if its certificate is whole."""
+    progress, step = referee._progress, referee.step
+    try:
+        seating, certificate = read_certified(data)
+        planned = plan_of(referee, seating)
+    except DecodeError:
+        return Ruling("invalid")
+    except ProposalError as error:
+        return Ruling("invalid") if error.reason == "bad-seats" else Ruling("unplaced", step)
+    consents = consents_among(certificate, seating.id, seating.players)
+    if (tuple(consents), tuple(consents.values())) != (planned.signers, certificate):
+        return Ruling("invalid")
+    progress.reseat(planned)
+    referee.id = seating.id
+    return Ruling("accepted", step, None, (planned.change,) if planned.change else (), record(data))
 
 
 def _records(entries: Iterable[Entry]) -> bytes:

@@ -27,11 +27,13 @@ class Ruling(Struct, frozen=True):
     - ``accepted``: it is part of the game now. If it opens a round, the audit may still convict.
     - ``evidence``: it convicts its seat, and the game stops.
     - ``known``: the referee has it already.
-    - ``unplaced``: it comes too early, follows another branch, or comes after a conviction.
+    - ``unplaced``: it comes too early, follows another branch, comes after a conviction, or comes
+      while an agreement holds the referee. In format 2, it may be under an id that is not known.
+    - ``ignored``: it belongs before the last seating, or its seat is out and did not sign that.
     - ``invalid``: it is not an entry signed by a seat of this game; nobody is to blame.
     """
 
-    status: Literal["accepted", "evidence", "known", "unplaced", "invalid"]
+    status: Literal["accepted", "evidence", "known", "unplaced", "ignored", "invalid"]
     step: int | None = None
     seat: int | None = None
     events: tuple[Event, ...] = ()

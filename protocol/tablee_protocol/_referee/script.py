@@ -31,15 +31,19 @@ class GameScript:
     ``dealer`` is that of the current round, or of the last one until the next has its key.
     """
 
-    def __init__(self, match: Match, chain: Chain) -> None:
+    def __init__(self, match: Match, chain: Chain, twins_apart: bool) -> None:
         self.dealer = SecretDealer[Card](chain.head)
-        self._match, self._chain = match, chain
+        self._match, self._chain, self._twins_apart = match, chain, twins_apart
         # The round's moves, each with the state before it, to be judged again at the opening.
         self._moves: list[tuple[Context, State, Choice]] = []
 
     def steps(self, seats: int) -> Script[None]:
         """Every step of a game of so many seats, from the signing of the charter to the end."""
         yield AcceptStep(tuple(range(seats)))
+        yield from self.rounds()
+
+    def rounds(self) -> Script[None]:
+        """Every step from the match's present need to the end."""
         while not isinstance(need := self._match.state.need, Over):
             self._match.advance((yield from self._answer(need)))
 
@@ -57,7 +61,7 @@ class GameScript:
                 return self._open()
 
     def _begin(self, need: NewRound) -> Script[Begun]:
-        dealer = SecretDealer[Card](self._chain.head)
+        dealer = SecretDealer[Card](self._chain.head, self._twins_apart)
         lot = yield from dealer.begin(tuple(sorted(need.seats)))
         self.dealer, self._moves = dealer, []
         return Begun(lot)

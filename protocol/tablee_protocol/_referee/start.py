@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from .._log.charter import FORMAT, SUITE, Charter
+from .._log.charter import CHARTERS, SUITE, Charter, format_of
 from .._log.codec import decode, encode
 from .._log.entry import MAX_ENTRY
 from .._rules.game import Game, Standing, State
@@ -17,7 +17,7 @@ def find_game(charter: Charter, games: Iterable[Game]) -> Game:
 
     It reads no further than that game, so the caller may load each one only when it is reached.
     """
-    if (charter.format, charter.suite) == (FORMAT, SUITE):
+    if (charter.format, charter.suite) == (format_of(charter), SUITE):
         for game in games:
             if (game.name, game.revision) == (charter.game, charter.revision):
                 return game
@@ -27,7 +27,10 @@ def find_game(charter: Charter, games: Iterable[Game]) -> Game:
 def first_state(charter: Charter, game: Game) -> State:
     """The state before the first round. Raises ValueError if the game refuses the charter."""
     # A charter built in memory has skipped the reader's checks, and could make an unreadable log.
-    if len(data := encode(charter)) > MAX_ENTRY or decode(data, Charter) != charter:
+    if (
+        len(data := encode(charter)) > MAX_ENTRY
+        or decode(data, CHARTERS[format_of(charter)]) != charter
+    ):
         raise ValueError("this charter does not fit in a log")
     if list(charter.rules.items()) != list(game.settle(charter.rules).items()):
         raise ValueError("a charter gives every option, in the game's order")

@@ -5,7 +5,7 @@ from typing import Literal, TypeAlias
 
 from .cards import Card, Faces, Slot
 from .events import Event
-from .game import Game, Refusal, State
+from .game import Game, Refusal, Standing, State
 from .needs import Answer, Begun, Choice, Choose, Deal, Move, Need, NewRound, Opened, Over
 from .view import Frame, Round, View
 
@@ -53,7 +53,34 @@ class Match:
         self._next_slot = 0
         self._round_seats: tuple[int, ...] = ()  # Empty between an opening and the next round.
         self._undealt: set[Slot] = set()
+        self._before_round = state
+        self._announced: list[Event] = []  # They go into the first frame of the next opened round.
         self._check_need(state.need)
+
+    @property
+    def standings(self) -> tuple[Standing | None, ...]:
+        """Each seat's standing, or None if it is out. An unopened round counts for nothing."""
+        state = self._before_round if self._round_seats else self.state
+        return tuple(map(state.standing, range(len(state.totals))))
+
+    @property
+    def is_settling(self) -> bool:
+        """Whether a choice is asked outside any round, as a buy-back is."""
+        return not self._round_seats and isinstance(self.state.need, Choose)
+
+    def start_afresh(self, state: State) -> None:
+        """Void the unopened round, and go on from a state that `Game.start` made."""
+        self.state, self.faces, self._frames = state, {}, []
+        self._round_seats, self._undealt = (), set()
+        self._check_need(state.need)
+
+    def announce(self, event: Event) -> None:
+        """Record, outside any round, an event that does not come from the rules."""
+        self.history.append(event)
+        if self._opened:
+            self._frames.append(Frame((event,), self.state))
+        else:
+            self._announced.append(event)
 
     def fresh_slots(self, count: int) -> tuple[Slot, ...]:
         slots = tuple(range(self._next_slot, self._next_slot + count))
@@ -65,6 +92,7 @@ class Match:
         if type(answer) is Begun:
             assert type(self.state.need) is NewRound
             self.faces, self._undealt, self._round_seats = {}, set(), self.state.need.seats
+            self._before_round = self.state
         elif type(answer) is Opened:
             self.faces, self._round_seats = dict(answer.faces), ()
             self.rounds += 1
@@ -73,9 +101,13 @@ class Match:
             events: list[Event] = []
             self.state = self.state.after(answer, events.append)
             self.history += events
+            if not self._frames and (events or self._opened):
+                events = self._announced + events
             self._frames += [Frame(tuple(events), self.state)] if events else []
         else:
             self.state = self.state.after(answer, self._emit)
+        if self._opened:
+            self._announced = []
         need = self.state.need
         if type(need) is not Choose or not need.seats:
             self._check_need(need)

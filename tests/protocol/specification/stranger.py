@@ -1,8 +1,8 @@
 """A second verifier, which follows docs/specification.md and imports nothing of the library.
 
 It checks encodings, hashes, signatures, the chain and the proofs, each equation on its own.
-`stranger_games` adds just enough of the rules to know which step comes next, and
-`stranger_files` reads the file and gives the verdict.
+`stranger_games` adds just enough of the rules to know which step comes next,
+`stranger_seatings` changes the seats, and `stranger_files` reads the file and gives the verdict.
 """
 
 import hashlib
@@ -121,8 +121,10 @@ def check_shuffle(start, key, deck, payload):
     return out
 
 
-def face_up(faces):
-    return [p for face in faces for p in (IDENTITY, point("card", face.encode()))]
+def face_up(faces, version=1):
+    copies = [faces[:i].count(face) if version == 2 else 0 for i, face in enumerate(faces)]
+    labels = [f"{face}/{n}" if n else face for face, n in zip(faces, copies, strict=True)]
+    return [p for label in labels for p in (IDENTITY, point("card", label.encode()))]
 
 
 class VerdictError(Exception):
@@ -133,12 +135,21 @@ class VerdictError(Exception):
 
 
 class Log:
-    """Reads a log's steps as a game asks for them. A false payload fails an assertion."""
+    """Reads a log's steps as a game asks for them. A false payload fails an assertion.
 
-    def __init__(self, game_id, players, records):
-        self.signers = [Ed25519PublicKey.from_public_bytes(player[1]) for player in players]
-        self.id, self.records, self.slots = game_id, records, count()
+    In format 2, ``on_seating`` is given each seating's record.
+    """
+
+    def __init__(self, version, game_id, players, records):
+        self.version, self.id, self.records, self.slots = version, game_id, records, count()
         self.heads, self.identities, self.misordered = [game_id], {}, None
+        self.on_seating = None
+        self.seat(game_id, players, range(len(players)))
+
+    def seat(self, present_id, players, signers):
+        """From the open step on, these seats sign under that id."""
+        self.present_id, self.players, self.first_step = present_id, players, self.number
+        self.signers = {s: Ed25519PublicKey.from_public_bytes(players[s][1]) for s in signers}
 
     @property
     def head(self):
@@ -163,8 +174,15 @@ class Log:
             return None
         if isinstance(entry, str):
             raise self.damage("bad-record")
+        if self.version == 2 and entry[:1] == b"\x92":
+            if any((self.number, seat) in self.identities for seat in self.signers):
+                raise self.damage("broken-chain")
+            self.on_seating(entry)
+            return self.next_entry(awaited)
         body = read_body(entry)
-        if not body or body[0] != self.id or body[3] >= len(self.signers):
+        if not body or body[0] != self.present_id:
+            raise self.damage("bad-entry")
+        if body[3] not in self.signers or body[1] < self.first_step:
             raise self.damage("bad-entry")
         _, step, parent, seat, payload = body
         identity, held = sha("entry-id", entry[:-64]), self.identities.get((step, seat))
@@ -185,12 +203,13 @@ class Log:
 
     def step(self, seats):
         """For each seat: its number, the start of its transcripts, and its payload."""
-        payloads, parent = {}, self.head
+        payloads = {}
         while awaited := [seat for seat in seats if seat not in payloads]:
             seat, payload = self.next_entry(awaited)
             if seat < max(payloads, default=0):
                 self.misordered = self.damage("broken-chain")  # Raised once the entry has counted.
             payloads[seat] = payload
+        parent = self.head
         self.heads.append(sha("step", parent, *(self.identities[self.number, s] for s in seats)))
         return [(seat, [self.id, parent, bytes([seat])], payloads[seat]) for seat in seats]
 
@@ -207,7 +226,7 @@ class Log:
         return int.from_bytes(sha("lot", origin, nonces))
 
     def shuffle(self, faces):
-        slots, deck = [next(self.slots) for _ in faces], face_up(faces)
+        slots, deck = [next(self.slots) for _ in faces], face_up(faces, self.version)
         if len(faces) == 1:
             self.faces[slots[0]] = faces[0]
             return slots

@@ -5,10 +5,12 @@ curve of a player's key.
 """
 
 import json
-import re
+from contextlib import suppress
+from functools import partial
 
 from .stranger import Log, VerdictError, read_body, sha, unpack
 from .stranger_games import GAMES
+from .stranger_seatings import UNREADABLE, AfreshError, check_players, follow, is_hash, is_text
 
 HEADER = b"\x92\xa6tablee\x01"
 SUITE = "secp256k1-bg12-ed25519-sha256"
@@ -61,68 +63,70 @@ def records(data):
             yield data[start:at]
 
 
-def is_text(value):
-    return type(value) is str and len(value) <= 40 and not re.search("[\0-\x1f\x7f-\x9f]", value)
-
-
-def is_hash(value):
-    return type(value) is bytes and len(value) == 32
-
-
-def read_charter(data):
+def read_charter(data, header):
     """The charter, if it passes the checks that need no game."""
     try:
-        version, suite, game, revision, rules, players, table, sequel = charter = unpack(data)
+        charter = unpack(data)
+        version, suite, game, revision, rules, players, table, sequel, *later = charter
+        assert len(later) == header - 1
+        if follows := header == 2 and later[0] is not None:
+            earlier, head, scored = later[0]
+            assert all([is_hash(earlier), is_hash(head), scored is None or is_hash(scored)])
+        assert header == 1 or sequel is None or (follows and sequel[:2] == [earlier, head])
         assert type(version) is type(revision) is int
         assert all(map(is_text, [suite, game, table, *rules]))
         assert all(type(value) is int or is_text(value) for value in rules.values())
-        assert 1 <= len({player[1] for player in players}) == len(players) <= 16
-        people = [seat for seat, player in enumerate(players) if player[3] is None]
-        for name, key, nonce, runner, character in players:
-            assert all([is_text(name), is_hash(key), is_hash(nonce), runner in (None, *people)])
-            assert character is None or is_text(character)
+        check_players(players)
         assert sequel is None or len(sequel[2]) == len(sequel[3]) == len(players)
-    except (AssertionError, AttributeError, LookupError, TypeError, ValueError):
+    except UNREADABLE:
         raise VerdictError("damaged", "bad-charter") from None
     return charter
 
 
 def set_up(data):
     """The game that the file holds, and the fields of the verdict that name it."""
-    if not data.startswith(HEADER):
-        newer = data[:8] == HEADER[:8] and data[8:9] > b"\x01"
+    if data[:8] != HEADER[:8] or data[8:9] not in (b"\x01", b"\x02"):
+        newer = data[:8] == HEADER[:8] and data[8:9] > b"\x02"
         raise VerdictError("unreadable", "newer-format" if newer else "not-a-log")
     rest = records(data)
     first = next(rest, "torn")
     if isinstance(first, str):
         raise VerdictError("unreadable" if first == "torn" else "damaged", first)
-    version, suite, name, revision, rules, players, _, sequel = charter = read_charter(first)
+    charter = read_charter(first, data[8])
+    version, suite, name, revision, rules, players, _, sequel = charter[:8]
     named = {"id": sha("charter", first), "charter": charter}
-    if (version, suite, revision) != (1, SUITE, 1) or name not in GAMES:
+    if (version, suite, revision) != (data[8], SUITE, 1) or name not in GAMES:
         entry = next(rest, None)
         body = isinstance(entry, bytes) and read_body(entry)
         if body and body[0] != named["id"]:
             raise VerdictError("damaged", "bad-charter")
         raise VerdictError("unreadable", "unknown-game", **named)
-    game = GAMES[name](Log(named["id"], players, rest), rules, sequel)
+    game = GAMES[name](Log(version, named["id"], players, rest), rules, sequel)
+    game.log.on_seating = partial(follow, game)
     if not game.suits_the_charter():
         raise VerdictError("damaged", "bad-charter")
     return game, named
 
 
 def verdict(data):
-    """The verdict on a file, in the shape of the samples' verdicts."""
+    """The verdict on a file, in the shape of the samples' verdicts. Players are given as keys."""
     unknown = ["id", "charter", "head", "rounds", "totals", "winners", "culprit", "step", "reason"]
     found, game = dict.fromkeys(unknown) | {"kind": "finished", "awaiting": []}, None
     try:
         game, named = set_up(data)
         found |= named
         assert all(payload == b"" for _, _, payload in game.log.step(game.playing))
-        game.run()
+        while game.winners is None:
+            with suppress(AfreshError):
+                game.run()
         game.log.next_entry([])
     except VerdictError as stop:
         found |= stop.fields
     if game:
         found |= {"head": game.log.head, "rounds": game.rounds}
         found |= {"totals": game.totals, "winners": game.winners}
+    if game and game.log.version == 2:
+        keys, culprit = [player[1] for player in game.log.players], found["culprit"]
+        found |= {"players": keys, "seatings": game.seatings}
+        found |= {"culprit_key": None if culprit is None else keys[culprit]}
     return json.loads(json.dumps(found, default=bytes.hex))

@@ -15,17 +15,29 @@ PACK = [rank + suit for suit in "SHDC" for rank in RANKS]
 class Game:
     def __init__(self, log, rules, sequel):
         self.log, self.rules, self.rounds, self.winners = log, rules, 0, None
-        self.playing, self.dealer = list(range(len(log.signers))), None
-        self.totals = list(sequel[2]) if sequel else [0] * len(self.playing)
-        self.counts = sequel[3] if sequel else [[]] * len(self.playing)
+        self.seatings, self.asked, seats = [], [], len(log.players)
+        self.start(*(sequel[2:4] if sequel else ([0] * seats, [[]] * seats)))
+
+    def start(self, totals, counts):
+        self.totals, self.counts = list(totals), list(counts)
+        self.playing, self.dealer = list(range(len(totals))), None
+
+    def in_play(self):
+        """The seats that are not out. Those ``asked`` to buy back are among them."""
+        return self.playing + self.asked
+
+    def can_start(self, totals, counts):
+        return (
+            len(totals) in self.seats
+            and all(0 <= total < self.rules["target"] for total in totals)
+            and all(each in self.lawful_counts() for each in counts)
+        )
 
     def suits_the_charter(self):
         return (
             list(self.rules) == list(self.options)
             and all(self.rules[key] in values for key, values in self.options.items())
-            and len(self.playing) in self.seats
-            and all(0 <= total < self.rules["target"] for total in self.totals)
-            and all(counts in self.lawful_counts() for counts in self.counts)
+            and self.can_start(self.totals, self.counts)
         )
 
     def lowest(self, seats):
@@ -161,11 +173,14 @@ class Rami(Game):
             bust = [seat for seat in self.playing if self.totals[seat] >= target]
             self.playing = [seat for seat in self.playing if seat not in bust]
             comeback = max((self.totals[seat] for seat in self.playing), default=before)
-            if asked := [seat for seat in bust if left[seat]]:
-                for seat, (move, _) in zip(asked, self.log.choose(asked), strict=True):
-                    if move == ["buyback"]:
-                        self.totals[seat], left[seat] = comeback, left[seat] - 1
-                        self.playing = sorted([*self.playing, seat])
+            self.asked = [seat for seat in bust if left[seat]]
+            answers = self.log.choose(self.asked) if self.asked else []
+            for seat, (move, _) in zip(self.asked, answers, strict=True):
+                if move == ["buyback"]:
+                    self.totals[seat], left[seat] = comeback, left[seat] - 1
+                    self.counts[seat] = [left[seat]]
+                    self.playing = sorted([*self.playing, seat])
+            self.asked = []
         self.winners = self.playing or self.lowest(bust)
 
     def turns(self):
