@@ -179,12 +179,11 @@ class Agreement:
 
     def _keeps_steps(self, staying: set[bytes], lead: Sequence[Referee]) -> bool:
         """Whether the lead holds all that the seats with these keys have played."""
-        if self.referee:
-            return _holds(lead, self.referee.head)
-        # With no log, that is sure only of seats that this very agreement signed for and never
-        # entered. Any other may have played on from there, in a game of which it knows nothing.
+        # A seat that this very agreement did not sign for may have played on, unknown to it.
         spent = {_nonce(self.pledge.seed, number) for number in range(self.pledge.signed)}
-        return all(player.nonce in spent for player in lead[-1].players if player.key in staying)
+        if any(player.nonce not in spent for player in lead[-1].players if player.key in staying):
+            return False
+        return self.referee is None or _holds(lead, self.referee.head)
 
     def _was_released(self, referee: Referee, proposal: Proposal) -> bool:
         """Whether the stored log shows that `enter` or `take_ending` came after the pledge."""

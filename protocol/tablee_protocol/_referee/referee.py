@@ -241,8 +241,9 @@ def reseat(referee: Referee, data: bytes) -> Ruling:
     consents = consents_among(certificate, seating.id, seating.players)
     if (tuple(consents), tuple(consents.values())) != (planned.signers, certificate):
         return Ruling("invalid")
+    referee._interrupted = True
     progress.reseat(planned)
-    referee.id = seating.id
+    referee._interrupted, referee.id = False, seating.id
     return Ruling("accepted", step, None, (planned.change,) if planned.change else (), record(data))
 
 

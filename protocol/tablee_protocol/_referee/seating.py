@@ -8,11 +8,14 @@ from msgspec import Struct
 from .._hashing import digest
 from .._log.charter import Player, check_players
 from .._log.codec import DecodeError, decode, encode
+from .._log.entry import MAX_ENTRY
 from .._log.keys import Bytes32
 from .._rules.cards import Faces
 from .._rules.events import Event
 from .._rules.game import Rules, Standing, State
 from .._rules.match import Match
+
+_MAX_SEATING = MAX_ENTRY // 2  # This leaves room in its record for any certificate.
 
 Objection: TypeAlias = Literal[
     "not-seated",
@@ -41,7 +44,7 @@ class ProposalError(ValueError):
     - ``bad-charter``: the game is unknown, or does not allow that charter.
     - ``false-standings``: it does not carry what the game before it counted.
     - ``loses-a-score``: it would undo a round that was scored here.
-    - ``loses-a-step``: it would have a hand played again from an earlier point.
+    - ``loses-a-step``: it could have a hand played again from an earlier point.
     """
 
     def __init__(self, reason: Objection) -> None:
@@ -164,19 +167,22 @@ def plan(seating: Seating, before: tuple[Player, ...], match: Match, rules: Rule
     else:
         signers = list(range(len(players)))
         fresh_state = _fresh_state(seating, match, rules)
+    # Without this, anyone who has a copy of a log could go on with it under keys of their own.
+    if {players[seat].key for seat in signers}.isdisjoint(player.key for player in before):
+        raise ProposalError("bad-seats")
     totals = (fresh_state or match.state).totals
     change = Reseated(match.rounds + 1, before, players, continues, totals, bool(fresh_state))
-    if not signers:
-        raise ProposalError("bad-seats")
     return Plan(seating, tuple(signers), change if changed else None, fresh_state)
 
 
 def _check_encoding(seating: Seating) -> None:
-    """A seating built in memory has skipped the reader's checks, and could spoil the log."""
+    """Refuse a seating that would make the log unreadable, as one built in memory could."""
     try:
-        decode(encode(seating), Seating)
+        decode(data := encode(seating), Seating)
     except (DecodeError, OverflowError):
         raise ProposalError("bad-seats") from None
+    if len(data) > _MAX_SEATING:
+        raise ProposalError("bad-seats")
 
 
 def _check_holders(

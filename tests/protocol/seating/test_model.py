@@ -68,13 +68,12 @@ def start(rules, standings):
 
 TINY = tp.Game(name="tiny", revision=1, seats=range(1, 4), moves=(Say,), start=start)
 KEYS = {name: tp.SigningKey(name.encode() * 32) for name in "ABD"}
-PLEDGE = wire.Pledge(bytes(32))
-PLAYERS = {name: tp.Player(name, key.public, PLEDGE.nonce) for name, key in KEYS.items()}
+EARLIER, PRESENT = wire.Pledge(bytes(32)), wire.Pledge(bytes(32), signed=1)
 
 
-def proposal_for(item, lead):
+def proposal_for(item, lead, pledge):
     names = item[1:-1]
-    players = tuple(PLAYERS[name] for name in names)
+    players = tuple(tp.Player(name, KEYS[name].public, pledge.nonce) for name in names)
     if not lead:
         return tp.Charter2(game="tiny", revision=1, rules={}, players=players)
     referee, seated = lead[-1], [player.name for player in lead[-1].players]
@@ -93,7 +92,7 @@ def take(item, lead):
             for seat in referee.awaiting if referee.step_kind == kind else ():
                 referee.add(seats[seat].owed() or seats[seat].play(Say(item)))
         return
-    proposal = proposal_for(item, lead)
+    proposal = proposal_for(item, lead, EARLIER)
     entries = [sign(KEYS[name], consent(proposal.id, n)) for n, name in enumerate(item[1:-1])]
     if item[0] == "{":
         lead.append(tp.Referee(proposal, [TINY]))
@@ -117,11 +116,11 @@ def test_library_agrees_to_exactly_what_the_model_does():
             logs += [log + item for item in (*rules.open_step(log)[0], "[ABD]", "[BD]", "{ABD}")]
     decisions = set()
     for log, item in product(logs[::3], ("[ABD]", "[AD]", "{AD}")):
-        proposal = proposal_for(item, referees(log))
+        proposal = proposal_for(item, referees(log), PRESENT)
         for head in (head for head in logs if "A" in model.seats(head) and len(head) < 15):
             if head.startswith(log + item):
-                continue  # It has signed this one already, so its nonce would refuse it.
-            agreement = wire.Agreement(PLEDGE, [TINY], referees(head)[-1])
+                continue  # These strings leave out the nonces, which tell the two apart.
+            agreement = wire.Agreement(PRESENT, [TINY], referees(head)[-1])
             try:
                 decision = bool(agreement.check(proposal, [KEYS["A"]], referees(log)))
             except tp.ProposalError as error:

@@ -46,7 +46,7 @@ def any_seats(referee, everyone, rng):
     if not is_buyback:
         seats += [(node, Standing(rng.randrange(3))) for node in waiting[: rng.randrange(2)]]
     people = [holder for holder, _ in seats if holder in everyone]
-    if not people:
+    if set(people).isdisjoint(holders_at(referee, everyone)):
         return None
     if len(seats) < 2:
         seats.append(((None, ""), Standing()))

@@ -1,6 +1,7 @@
 """What each kind of seating does to a game, and what its log then says."""
 
 import pytest
+from msgspec.structs import replace
 
 from tablee_protocol import (
     Choice,
@@ -251,6 +252,18 @@ def test_seat_that_stays_keeps_its_name_and_its_runner(scored, change):
     referee = scored[0].referee
     seating = with_player(seating_of(referee, list(scored[:3])), 1, **change)
     assert refusal(referee, seating) == "bad-seats"
+
+
+def test_seating_too_large_for_a_record_is_refused_even_if_its_game_would_take_it():
+    lea, max_ = started(nodes(2))
+    referee, _ = wire.replay(lea.log, [replace(TRICKS, seats=range(2, 17))])
+    holders = [lea, max_, *(lea.character(str(number)) for number in range(14))]
+
+    def with_counts(count):
+        return seating_of(referee, holders, [0, 1, *[Standing(0, (2**63,) * count)] * 14])
+
+    assert len(referee.preview(with_counts(1)).joined) == 14
+    assert refusal(referee, with_counts(256)) == "bad-seats"
 
 
 def test_no_seating_before_the_charter_is_signed_after_the_end_or_in_format_1():

@@ -92,7 +92,9 @@ def follow(game, record):
         raise log.damage("broken-chain")
     seating_id = sha("seating", msgpack.packb(seating))
     try:
+        assert len(msgpack.packb(seating)) <= 16_384
         signers, standings = judge(game, players, sources)
+        assert {players[seat][1] for seat in signers} & {player[1] for player in log.players}
         check_certificate(seating_id, players, signers, certificate)
     except (*UNREADABLE, InvalidSignature):
         raise log.damage("bad-entry") from None

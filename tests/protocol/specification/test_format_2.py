@@ -100,6 +100,13 @@ def test_seating_out_of_its_place_or_short_of_a_signature_is_damage(begun):
         assert agreed(log).reason == reason
 
 
+def test_strangers_cannot_go_on_with_a_log_that_they_have_copied():
+    lea, max_, *strangers = nodes(4)
+    started([lea, max_], HUIT)
+    seating = seating_of(lea.referee, strangers)
+    assert agreed(lea.log + signed_by_all(seating, strangers)).reason == "bad-entry"
+
+
 def test_two_stories_after_a_seating_name_the_same_key_and_step():
     lea, max_, _ = started(nodes(3), HUIT)
     table = reseat(lea, [max_, lea], [1, 0])
