@@ -106,9 +106,9 @@ class Agreement:
             runner = player if player.runner is None else players[player.runner]
             if (player.key in ours) != (runner.key in ours):
                 raise ProposalError("foreign-character")
-        staying = {players[seat].key for seat in seats if seat not in newcomers}
-        if self.referee and (staying or not leaving) and not _keeps_scores(self.referee, lead):
+        if self.referee and not leaving and not _keeps_scores(self.referee, lead):
             raise ProposalError("loses-a-score")
+        staying = {players[seat].key for seat in seats if seat not in newcomers}
         if staying and not self._keeps_steps(staying, lead):
             raise ProposalError("loses-a-step")
         return seats

@@ -354,6 +354,17 @@ def test_ending_is_not_taken_from_a_branch_that_was_left_or_against_a_charter(ha
     assert not lea.agreement.take_ending(wire.replay(zoe.log, GAMES)[0])
 
 
+def test_ending_is_not_taken_from_a_shorter_log_or_from_a_seating_without_the_node(table):
+    lea, _, zoe = table
+    shorter, _ = wire.replay(lea.log, GAMES, until=lea.referee.head_at(3))
+    shorter.add(zoe.forge(bytes(32), step=1))
+    play(reseat(zoe, [zoe, zoe.character("Gaston")], [2, 0]), at("commit"))
+    zoe.add(zoe.forge(b"no commitment"))
+    for ended in (shorter, wire.replay(zoe.log, GAMES)[0]):
+        assert ended.conviction
+        assert not lea.agreement.take_ending(ended)
+
+
 def test_conviction_does_not_release_a_held_node():
     lea, max_, zoe = last_opening(20)
     lea.agree(seating_of(lea.referee, [lea, max_]))
