@@ -60,7 +60,7 @@ def test_a_sequel_says_what_it_continues_and_who_left(tablee):
         (lambda log: log[:2000], "unfinished", 3, "in the middle of an entry"),
         (lambda log: log[:20], "unreadable", 2, "cut short"),
         (lambda log: b"", "unreadable", 2, "not a Tablée log"),
-        (lambda log: log[:8] + b"\2" + log[9:], "unreadable", 2, "newer Tablée"),
+        (lambda log: log[:8] + b"\3" + log[9:], "unreadable", 2, "newer Tablée"),
     ],
 )
 def test_an_altered_log_blames_nobody(tablee, tmp_path, change, verdict, code, words):
