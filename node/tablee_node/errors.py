@@ -18,6 +18,7 @@ Reason: TypeAlias = Literal[
     "ambiguous-game",
     "nothing-to-resume",
     "already-running",
+    "seat-in-use",
     "left-out",  # The detail names a player who went on without this one.
     "log-too-large",
     # This machine's network. The detail is the address or the port.

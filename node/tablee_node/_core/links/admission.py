@@ -112,7 +112,9 @@ class Admission:
         watching = sum(other.role == "watch" for other in self._links)
         if knock.role == "watch" and watching >= MAX_SPECTATORS and not stage.knows(link.key):
             return "too-many-spectators"
-        if not knock.room and (holders := self._links.to(link.key)):
+        holders = self._links.to(link.key)
+        # A member that comes again from where it already is has merely dialled twice, or restarted.
+        if holders and not (knock.room and any(holder.host == link.host for holder in holders)):
             return self._answer_to_twin(holders[-1])
         return stage.objection(link.key, knock.role)
 
@@ -123,7 +125,10 @@ class Admission:
         """
         if holder.twin_since is None:
             holder.twin_since = self._environment.now()
-        return "same-identity" if holder.last_heard > holder.twin_since + BEAT / 4 else "not-here"
+        if holder.last_heard <= holder.twin_since + BEAT / 4:
+            return "not-here"
+        holder.twin_since = None  # It may have died by the next time.
+        return "same-identity"
 
     def _welcome(self, link: Link, confirmation: bytes, stage: Gatekeeper) -> None:
         self._links.send(link, Welcome(stage.secrets.room, confirmation))

@@ -22,7 +22,7 @@ class Link:
         key: the other node's, as the handshake proved it.
         port: where the other node listens, or 0.
         role: None until the link is admitted.
-        twin_since: when another link first came with the same key.
+        twin_since: since when another link with the same key has been waiting for an answer.
         position: how far the other node last said that its log goes.
         told: how far this node last said that its own goes.
     """

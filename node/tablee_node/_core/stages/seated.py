@@ -17,6 +17,7 @@ from ..drafts import with_nonces
 from ..environment import Advert
 from ..game.ending import Ending
 from ..game.local_seats import LocalSeats
+from ..limits import BEAT
 from ..links.addresses import usable
 from ..links.messages import VERSION, Denial, Have, Message, PeerStatus, Role
 from ..links.open_links import Link
@@ -76,6 +77,7 @@ class Seated(InGame):
         self._sequels = Sequels(self.referee, context, secrets, self.others, self._me)
         self._ending = Ending(self.ledger, self.others, folder)
         self._stored_contacts: object = None
+        self._called_a_copy: float | None = None
 
     def _note_failure(self, name: str) -> None:
         self._folder.update(failures=(*self._folder.status().failures, name))
@@ -101,6 +103,18 @@ class Seated(InGame):
 
     def objection(self, key: bytes, role: Role) -> Denial | None:
         return None if role == "watch" or self.knows(key) else "game-started"
+
+    def denied(self, reason: Denial) -> None:
+        """A copy of a seat that is being played stops before it can sign a second story.
+
+        One player's word is not enough: any other has had time to let this node in.
+        """
+        if reason == "same-identity" and not (self.others.may_sign() or self.others.linked()):
+            now = self.context.environment.now()
+            if self._called_a_copy is None:
+                self._called_a_copy = now
+            elif now >= self._called_a_copy + BEAT:
+                raise NodeError("seat-in-use", self.charter.table)
 
     def incompatible(self, address: Address) -> None:
         if address == self._hint and not self.others.linked():

@@ -246,6 +246,46 @@ def test_a_copy_of_a_guests_home_is_told_so_and_evicts_nobody(table):
     assert set(guest.wires) == links
 
 
+def copy_of(machine):
+    twin = machine.network.machine("twin")
+    twin.disk.durable = dict(machine.disk.durable)
+    return twin
+
+
+@pytest.mark.parametrize("copied", [0, 1], ids=["host", "guest"])
+def test_a_copy_that_resumes_a_seat_in_use_stops_before_it_signs(copied):
+    network, *players = game(2)
+    network.wait(3)  # The guests dial each other.
+    links, twin = set(players[copied].wires), copy_of(players[copied])
+    let_play(twin, *players)
+    twin.resume()
+    network.until(lambda: twin.error, within=15)
+    assert twin.error.reason == "seat-in-use"
+    assert set(players[copied].wires) == links
+    assert not any(player.table.progress.conviction for player in players)
+
+
+def test_a_copy_that_was_refused_takes_the_seat_once_the_first_computer_has_died():
+    network, _, guest = game()
+    twin = copy_of(guest).resume()
+    network.until(lambda: twin.error, within=15)
+    network.wait(5)
+    guest.crash()
+    twin.resume()
+    network.until(lambda: not twin.table.own.catching_up, within=15)
+
+
+def test_one_players_word_that_a_seat_is_in_use_does_not_stop_a_resumed_node():
+    network, _, guest, liar = game(2)
+    guest.crash()
+    network.wait(10)
+    lie = encode(Denied("same-identity"))
+    liar.on_send = lambda peer, data: lie if peer is guest else data
+    guest.resume()
+    network.wait(15)
+    assert (guest.error, guest.table.own.catching_up) == (None, False)
+
+
 def test_a_copy_sits_down_with_a_new_key_and_keeps_the_old_one():
     network, host, guest = lobby()
     twin = network.machine("twin")
