@@ -136,8 +136,8 @@ class Core:
             context.gossip.receive(link, message, stage.members, stage.neighbours)
 
     def set_adverts(self, adverts: Sequence[Advert]) -> None:
-        """These are the live adverts of the network now."""
-        self.context.adverts = tuple(advert for advert in adverts if advert.key != self.context.key)
+        """These are the live adverts of the network now. A copy of this home has this key too."""
+        self.context.adverts = tuple(adverts)
 
     def command(self, command: commands.Command) -> None:
         match command:

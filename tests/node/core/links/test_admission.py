@@ -229,11 +229,13 @@ def test_a_guest_signs_no_charter_whose_names_and_keys_differ_from_the_lobbys(se
     assert (guest.error.reason, guest.disk.folders()) == ("not-as-agreed", [])
 
 
-def test_a_copied_identity_is_named_as_such():
+@pytest.mark.parametrize("by", ["address", "name"])
+def test_a_copied_identity_is_named_as_such(by):
     network, host = lobby(0)
     twin = network.machine("twin")
     twin.disk.durable = dict(host.disk.durable)
-    assert refusal(network, twin, Join("Max", host.address)) == "same-identity"
+    target = host.address if by == "address" else "Chez Léa"
+    assert refusal(network, twin, Join("Max", target)) == "same-identity"
 
 
 @pytest.mark.parametrize("table", [lobby, game])
