@@ -36,6 +36,11 @@ class Listing(Struct, frozen=True):
     lacks_game: bool = False
 
 
+SearchStatus: TypeAlias = Literal[
+    "looking", "choose", "dialling", "waiting", "host-lost", "offline"
+]
+
+
 class Searching(Struct, frozen=True):
     """On the way to a table. ``tables`` are those in sight; ``choices``, those to `Pick` from.
 
@@ -44,9 +49,10 @@ class Searching(Struct, frozen=True):
     - ``dialling``: one was found, or its address given, and has not answered yet.
     - ``waiting``: a spectator is in, and the game has not started.
     - ``host-lost``: the lobby's host has gone; the node looks for it again.
+    - ``offline``: the same, because this computer has lost its network.
     """
 
-    status: Literal["looking", "choose", "dialling", "waiting", "host-lost"]
+    status: SearchStatus
     target: str | Address | None
     since: float
     tables: tuple[Listing, ...] = ()
@@ -159,11 +165,11 @@ class Absence(Struct, frozen=True):
 
     It may have ``quit``, have ``gone-on`` to another game for good, or have an ``other-version``
     answering at its address. When several hold, the cause is the first of gone-on, other-version
-    and quit.
+    and quit. Failing those, it is ``offline`` if this computer has lost its own network.
     """
 
     since: float
-    cause: Literal["silent", "quit", "gone-on", "other-version"] = "silent"
+    cause: Literal["silent", "quit", "gone-on", "other-version", "offline"] = "silent"
 
 
 class Company(Struct, frozen=True):

@@ -134,3 +134,14 @@ def test_a_peer_that_comes_back_as_another_version_is_named_as_such(computers, l
     updated = lan.on(2, sys.executable, "-c", NEXT_VERSION, "resume", "--auto", "random")
     guest.process = subprocess.Popen(updated, env=guest.env, stdout=subprocess.DEVNULL)
     host.says("Max's computer now answers with another version")
+
+
+def test_a_lobby_that_loses_its_own_network_blames_nobody_else(computers):
+    host, guest = computers[:2]
+    host.start("host", auto=None)
+    guest.start("join", "--name", "Max", auto=None)
+    host.says("Max sits down")
+    for computer in (host, guest):
+        shell(computer, "ip link set eth0 down")
+    guest.says("This computer has lost its network")
+    host.says("Max is no longer at the table")

@@ -115,7 +115,7 @@ class Machine:
 
     # The Environment protocol
 
-    unlisted = False
+    unlisted = offline = False
 
     def now(self):
         return self.network.now

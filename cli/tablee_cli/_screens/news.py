@@ -12,6 +12,7 @@ from .._ui.screen import Navigator
 from .._wording.cast import remarks
 from .._wording.rules import option_help, option_name, value_name
 from ..games._narration import game_result, narrate
+from .lobby.lobby_screen import is_cut_off
 from .table.pause_panel import way_back
 from .table.viewpoint import Viewpoint
 
@@ -64,7 +65,8 @@ class News:
 
     def _lobby(self, before: Lobby, lobby: Lobby) -> Iterator[Text]:
         t = self._shell.t
-        for key, there, absent in (("arrived", lobby, before), ("left", before, lobby)):
+        left = "unheard" if is_cut_off(lobby, self._shell.session.options) else "left"
+        for key, there, absent in (("arrived", lobby, before), (left, before, lobby)):
             for seat in there.seats:
                 if not seat.character and seat.key not in (other.key for other in absent.seats):
                     yield Text(t(f"lobby.{key}", name=seat.name))
@@ -113,9 +115,9 @@ class News:
         for seat in company.holding_up:
             cause = company.absent[seat].cause
             told = before.company.absent[seat].cause if before and seat in were_gone else None
-            if cause in ("gone-on", "other-version"):
+            if cause in ("gone-on", "other-version", "offline"):
                 if cause != told:
-                    key = "table.gone_on" if cause == "gone-on" else "table.other_version"
+                    key = f"table.{cause.replace('-', '_')}"
                     yield Text(t(key, name=names[seat]), "bad")
             elif told is None:
                 address = way_back(at)

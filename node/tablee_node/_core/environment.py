@@ -19,6 +19,10 @@ class Environment(Protocol):
     def unlisted(self) -> bool:
         """Whether advertising has failed, so that this node can be found only by its address."""
 
+    @property
+    def offline(self) -> bool:
+        """Whether this node has no address from which it could reach another computer."""
+
     def now(self) -> float:
         """Monotonic seconds."""
 

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from .._core.limits import BEAT
 from .._storage.disk import RealDisk
 from ..intents import Address
-from ..interfaces import LocalNetwork
+from ..interfaces import LocalNetwork, is_loopback
 from .core_thread import CoreThread
 
 if TYPE_CHECKING:
@@ -39,10 +39,17 @@ class RealEnvironment:
     def entropy(self, size: int) -> bytes:
         return os.urandom(size)
 
-    def addresses(self) -> tuple[Address, ...]:
-        if self.port and self.now() >= self._hosts_until:
+    def _own_hosts(self) -> list[str]:
+        if self.now() >= self._hosts_until:
             self._hosts, self._hosts_until = self.network.hosts(), self.now() + BEAT
-        return tuple(Address(host, self.port) for host in self._hosts)
+        return self._hosts
+
+    @property
+    def offline(self) -> bool:
+        return all(map(is_loopback, self._own_hosts()[:1]))
+
+    def addresses(self) -> tuple[Address, ...]:
+        return tuple(Address(host, self.port) for host in self._own_hosts()) if self.port else ()
 
     def address_for(self, peer: str) -> Address | None:
         host = self.network.host_for(peer) if self.port else None

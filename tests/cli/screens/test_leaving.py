@@ -164,3 +164,12 @@ async def test_a_player_who_drops_out_among_characters_can_finish_at_once(seated
         await term.until("You are out of the game")
         await term.click("[Finish the game at once]")
         assert stage.sent[-1] == SetPace(0)
+
+
+@in_a_loop
+async def test_a_pause_for_lack_of_a_network_blames_this_computer(seated):
+    stage = huit("3H 4S 5S", "3C 4C")
+    async with seated(stage) as term:
+        stage.report(absent=absent(1, "offline"))
+        await term.until("This computer has lost its network")
+        assert "stopped answering" not in term.prose

@@ -6,6 +6,7 @@ from functools import partial
 from msgspec.structs import replace
 
 from tablee_node.commands import AddCharacter, Remove, SetPassword, SetReady, SetRules, Start
+from tablee_node.intents import Options
 from tablee_node.names import clean, fingerprint, fold
 from tablee_node.snapshots import Lobby, LobbySeat
 from tablee_protocol import Rules
@@ -20,6 +21,13 @@ from ..leaving import ask_to_leave, leave_button
 from ..node_screen import NodeScreen
 from ..option_rows import add_character_row, remember, rule_rows
 from ..sitting import Sitting
+
+
+def is_cut_off(lobby: Lobby, options: Options) -> bool:
+    """Whether this computer hosts with no network, other than by choosing loopback."""
+    if not lobby.hosting:
+        return False
+    return not lobby.addresses or (lobby.addresses[0].is_local and not options.interface)
 
 
 class LobbyScreen(NodeScreen[Lobby]):
@@ -77,7 +85,7 @@ class LobbyScreen(NodeScreen[Lobby]):
     def _invitation(self) -> list[str]:
         """How guests can come, with no address that they could not reach."""
         t, addresses = self.t, self.stage.addresses
-        if not addresses or (addresses[0].is_local and not self.shell.session.options.interface):
+        if is_cut_off(self.stage, self.shell.session.options):
             return [t("lobby.invite.offline")]
         best, *others = addresses
         kind = "local" if best.is_local else "unlisted" if self.stage.unlisted else "usual"

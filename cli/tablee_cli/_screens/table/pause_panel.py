@@ -48,7 +48,8 @@ class PausePanel:
     def _advice(self) -> str:
         at, table, t = self._at, self._table, self._t
         company, sequel = table.company, table.sequel
-        for cause, key in (("gone-on", "for_good"), ("other-version", "other_version")):
+        keys = {"gone-on": "for_good", "other-version": "other_version", "offline": "offline"}
+        for cause, key in keys.items():
             if seats := [
                 seat for seat in company.holding_up if company.absent[seat].cause == cause
             ]:

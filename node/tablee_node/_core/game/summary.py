@@ -40,10 +40,14 @@ def progress_in(ledger: Ledger) -> Progress:
     )
 
 
-def absences(ledger: Ledger, others: RemotePlayers, book: AddressBook) -> dict[int, Absence]:
+def absences(
+    ledger: Ledger, others: RemotePlayers, book: AddressBook, environment: Environment
+) -> dict[int, Absence]:
     """The seats that are not heard. Until the game ends, those that were free to go are omitted."""
     referee, needed = ledger.referee, others.needed()
-    people = {seat: _absence(seat, at, others, book) for seat, at in others.silent().items()}
+    people = {
+        seat: _absence(seat, at, others, book, environment) for seat, at in others.silent().items()
+    }
     return {
         seat: people[others.runner(seat)]
         for seat in range(len(referee.charter.players))
@@ -52,13 +56,18 @@ def absences(ledger: Ledger, others: RemotePlayers, book: AddressBook) -> dict[i
     }
 
 
-def _absence(seat: int, since: float, others: RemotePlayers, book: AddressBook) -> Absence:
+def _absence(
+    seat: int, since: float, others: RemotePlayers, book: AddressBook, environment: Environment
+) -> Absence:
     if seat in others.gone_on:
         return Absence(since, "gone-on")
     if book.runs_other_version(others.keys[seat]):
         return Absence(since, "other-version")
     said = others.statuses().get(seat)
-    return Absence(since, "quit" if said and said.leaving else "silent")
+    if said and said.leaving:
+        return Absence(since, "quit")
+    elsewhere = any(not address.is_local for address in book.known.get(others.keys[seat], ()))
+    return Absence(since, "offline" if elsewhere and environment.offline else "silent")
 
 
 def holding_up(absent: Collection[int], others: RemotePlayers, state: State) -> tuple[int, ...]:

@@ -115,7 +115,7 @@ class InGame(NodeStage):
     def snapshot(self) -> Table:
         referee, ended = self.referee, self.ledger.ended
         shown = self.ledger.rounds.shown()
-        absent = absences(self.ledger, self.others, self.address_book)
+        absent = absences(self.ledger, self.others, self.address_book, self.context.environment)
         company = Company(
             absent=absent,
             holding_up=() if ended else holding_up(absent, self.others, shown.state),

@@ -1,7 +1,6 @@
 """A guest or a spectator on the way in: finding the table, then waiting in its lobby."""
 
 from collections.abc import Mapping
-from typing import Literal
 
 from msgspec.structs import replace
 
@@ -13,7 +12,7 @@ from ..._storage.seat_folder import SeatFolder, folder_name
 from ...errors import NodeError
 from ...intents import Address, Join, Watch
 from ...names import clean
-from ...snapshots import Listing, Lobby, Searching
+from ...snapshots import Listing, Lobby, Searching, SearchStatus
 from ..context import NodeContext
 from ..game.ledger import referee_for
 from ..limits import BEAT
@@ -36,7 +35,7 @@ class Visiting(NodeStage):
         self._since, self._next_dial = context.environment.now(), 0.0
         self._picked: Listing | None = None
         self._link: Link | None = None
-        self._lost = False
+        self._lost: Address | None = None  # Where the table was, once its link has died.
         self._roster: Roster | None = None
         self._lock: int | None = None  # The number of the password that this node proved.
         self._agreed: Roster | None = None
@@ -77,7 +76,7 @@ class Visiting(NodeStage):
         if self._link:
             self._context.links.drop(link)
             return
-        self._link, self._lost, self._lock = link, False, None
+        self._link, self._lost, self._lock = link, None, None
         self._sit(None)
 
     def _sit(self, agreed: Roster | None) -> None:
@@ -167,7 +166,8 @@ class Visiting(NodeStage):
     def poll(self) -> float:
         context, now = self._context, self._context.environment.now()
         if self._link and self._link not in context.links:
-            self._link, self._roster, self._lost, self._since = None, None, True, now
+            self._lost = Address(self._link.host, self._link.port)
+            self._link, self._roster, self._since = None, None, now
         if self._link:
             return now + BEAT
         if now >= self._next_dial and not context.links.open:
@@ -206,13 +206,12 @@ class Visiting(NodeStage):
             choices=tuple(fitting) if len(fitting) > 1 else (),
         )
 
-    def _search_status(
-        self, fitting: int
-    ) -> Literal["looking", "choose", "dialling", "waiting", "host-lost"]:
+    def _search_status(self, fitting: int) -> SearchStatus:
         if self._link:
             return "waiting" if isinstance(self._intent, Watch) else "dialling"
         if fitting > 1:
             return "choose"
         if self._lost:
-            return "host-lost"
+            offline = self._context.environment.offline and not self._lost.is_local
+            return "offline" if offline else "host-lost"
         return "dialling" if fitting or isinstance(self._intent.target, Address) else "looking"

@@ -327,3 +327,11 @@ def test_a_move_that_the_disk_took_but_failed_to_flush_is_not_in_the_public_log(
     player.disk.append = fail_to_flush
     move_once(player)
     assert (player.error.reason, stage.log()) == ("disk-full", log)
+
+
+def test_only_the_node_that_has_lost_its_network_takes_the_blame():
+    network, host, guest = game()
+    guest.offline = True
+    network.separate([host], [guest])
+    network.wait(10)
+    assert (absent(guest.table, "offline"), absent(host.table, "silent")) == ((0,), (1,))
