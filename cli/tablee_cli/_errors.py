@@ -4,7 +4,7 @@ import errno
 from pathlib import Path
 
 from tablee_node.errors import NodeError, Reason
-from tablee_node.home import is_in_use
+from tablee_node.home import Home, is_in_use
 from tablee_node.names import clean
 
 from ._text.translator import Translator
@@ -14,8 +14,17 @@ _WRONG_INPUT: tuple[Reason, ...] = (
     "no-such-game",
     "ambiguous-game",
     "bad-interface",
+    "interface-down",
     "bad-address",
     "unknown-character",
+    "no-character-file",
+)
+# Their detail is a path, which may start from the home folder.
+_ABOUT_STORED_FILES: tuple[Reason, ...] = (
+    "missing-save",
+    "damaged-save",
+    "damaged-identity",
+    "newer-save",
 )
 _SYSTEM_ERRORS: dict[int | None, str] = {
     errno.ENOENT: "missing",
@@ -50,7 +59,9 @@ def printable(text: object) -> str:
 
 
 def explain(t: Translator, error: NodeError) -> str:
-    return t(f"errors.node.{error.reason}", detail=printable(error.detail))
+    is_path = error.reason in _ABOUT_STORED_FILES
+    detail = Home.default().data / error.detail if is_path else error.detail
+    return t(f"errors.node.{error.reason}", detail=printable(detail))
 
 
 def exit_code(error: NodeError) -> int:

@@ -25,6 +25,7 @@ Reason: TypeAlias = Literal[
     "no-network",
     "no-discovery",
     "bad-interface",
+    "interface-down",
     "bad-address",
     "port-in-use",
     # What a table answers.
@@ -46,6 +47,7 @@ Reason: TypeAlias = Literal[
     "broken-game",
     # Characters. The detail is the name that was given, then the cause if there is one.
     "unknown-character",
+    "no-character-file",
     "character-failed",
     "home-made-failed",
 ]

@@ -142,7 +142,7 @@ def test_a_seed_that_was_drawn_is_shown_and_gives_the_same_games_again(tablee, t
         ("--bots gaston,odile --games 1 --rule jokers=2", "jokers"),
         ("--bots gaston,odile --games 1 --export nowhere/games", "nowhere"),
         ("--bots gaston,no_such_module:bot --games 1", "no_such_module"),
-        ("--bots gaston,test.py:bot --games 1", "No such file"),
+        ("--bots gaston,test.py:bot --games 1", "There is no file"),
         ("--bots gaston,bot.py --games 1", "FILE.py:FUNCTION"),
         ("--bots gaston,json:nothing --games 1", "nothing"),
         ("--bots gaston,math:pi --games 1", "not a function"),

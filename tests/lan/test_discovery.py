@@ -57,7 +57,7 @@ def test_a_dead_table_leaves_the_list_within_15_seconds_and_its_guest_is_told(
     wait_for(lambda: live_list() == [["Salon", "Léa", 2, True]], live_list)
     host.kill() if how == "killed" else lan.do("unplug", 1)
     wait_for(lambda: live_list() == [], live_list, patience=15)
-    guest.says("stopped answering")
+    guest.says("the link is cut")
 
 
 def test_a_live_table_stays_listed_and_every_list_ends_at_the_last_count(computers, live_list):

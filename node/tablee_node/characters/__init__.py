@@ -48,7 +48,7 @@ def resolve(typed: str) -> str:
 def check(spec: str) -> None:
     """Make sure that the character can be loaded, whatever the game. Raises NodeError."""
     if (spec := resolve(spec)) not in CAST:
-        _custom.load(spec)
+        _custom.check(spec)
 
 
 def load(spec: str, game: Game) -> Character:

@@ -93,6 +93,14 @@ def _import_apart(file: Path) -> ModuleType:
     return sys.modules[name]
 
 
+def check(spec: str) -> None:
+    """Raises NodeError if the character cannot be loaded."""
+    source = spec.rpartition(":")[0]
+    if source.lower().endswith(".py") and not os.path.isfile(source):  # noqa: PTH113 - it never raises
+        raise NodeError("no-character-file", source)
+    load(spec)
+
+
 def load(spec: str) -> Character:
     """Import the character, and guard it: whatever goes wrong in it becomes a NodeError."""
     source, _, name = spec.rpartition(":")
