@@ -1,16 +1,18 @@
 """This machine's IPv4 addresses: which of them are alive, and which one a guest should be given."""
 
+import os
 import socket
 import struct
 import sys
 from collections.abc import Collection, Iterable
 from contextlib import suppress
 from ipaddress import IPv4Address, IPv4Interface
+from pathlib import Path
 from typing import NamedTuple
 
 import ifaddr
 
-from .errors import NodeError
+from .errors import NodeError, Reason
 from .intents import Address
 
 if sys.platform == "linux":
@@ -19,6 +21,7 @@ if sys.platform == "linux":
 MDNS_GROUP = Address("224.0.0.251", 5353)
 _ELSEWHERE = "203.0.113.1"  # Reserved for documentation, so only a default route leads to it.
 _SIOCGIFFLAGS, _IFF_RUNNING = 0x8913, 0x40
+_DEVICES = Path("/sys/class/net")  # Where Linux describes its interfaces. Other systems lack it.
 
 
 class OwnAddress(NamedTuple):
@@ -69,16 +72,49 @@ def _is_alive(own: OwnAddress) -> bool:
     return True
 
 
+def live_addresses() -> list[OwnAddress]:
+    return [own for own in own_addresses() if _is_alive(own)]
+
+
+def _shows(device: Path, name: str) -> bool:
+    return os.path.exists(device / name)  # noqa: PTH110 - it never raises
+
+
+def _beneath(device: Path) -> list[Path]:
+    with suppress(OSError):
+        return list(device.glob("lower_*"))
+    return []
+
+
+def _has_hardware(device: Path) -> bool:
+    """Whether it is a cable or a radio, or is built on one as a bridge or a VLAN may be."""
+    return _shows(device, "device") or any(map(_has_hardware, _beneath(device)))
+
+
+def _is_tunnel(own: OwnAddress) -> bool:
+    no_room_for_a_household = own.subnet.network.num_addresses <= 4
+    return no_room_for_a_household or _shows(_DEVICES / own.name, "tun_flags")
+
+
+def _is_inner_bridge(own: OwnAddress) -> bool:
+    """Whether it leads only to this computer's own containers and virtual machines."""
+    device = _DEVICES / own.name
+    return _shows(device, "bridge") and not _has_hardware(device)
+
+
 class LocalNetwork:
     """The addresses that a node may use, as they are at each call.
 
     ``interface`` keeps it to one interface, given by its name or by its present address; when that
     address goes, the interface's next one takes its place. Raises NodeError if there is no such
-    interface.
+    interface, or it is not connected.
     """
 
     def __init__(self, interface: str | None = None) -> None:
         self._chosen = None if interface is None else _find(interface)
+        self._typed = interface
+        if interface and not self.hosts():
+            raise NodeError("interface-down", interface)
 
     def bound_host(self) -> str:
         """What sockets bind to; empty for any. Raises NodeError while the interface has none."""
@@ -89,34 +125,43 @@ class LocalNetwork:
         raise NodeError("no-network", self._chosen.name)
 
     def hosts(self) -> list[str]:
-        """The addresses to give out, the likeliest first; loopback only if there is no other."""
+        """The addresses to give out, the likeliest first; loopback only if none leads out."""
         return [own.host for own in self._usable()]
 
     def is_offline(self) -> bool:
         """Whether this machine has no IPv4 network, and so can reach only itself."""
-        return self._chosen is None and all(map(is_loopback, self.hosts()))
+        return self._chosen is None and all(map(is_loopback, self.hosts()[:1]))
 
     def _usable(self) -> list[OwnAddress]:
         if chosen := self._chosen:
             if chosen.subnet.is_loopback:
                 return [chosen]
-            same = [own for own in own_addresses() if own.name == chosen.name]
-            return [chosen] if chosen in same else same[:1]
-        alive = [own for own in own_addresses() if _is_alive(own)]
+            same = [own for own in live_addresses() if own.name == chosen.name]
+            same.sort(
+                key=lambda own: (own.host != self._typed, own.subnet.is_link_local, own != chosen)
+            )
+            return same[:1]
+        alive = live_addresses()
         routed = [_source_for(_ELSEWHERE), _source_for(MDNS_GROUP.host)]
 
         def doubts(own: OwnAddress) -> tuple[bool, ...]:
-            tunnel = own.subnet.network.num_addresses <= 4  # No room in it for a household.
-            return tunnel, *(own.host != source for source in routed), own.subnet.is_link_local
+            virtual = not _has_hardware(_DEVICES / own.name)
+            unrouted = (own.host != source for source in routed)
+            return _is_tunnel(own), virtual, *unrouted, own.subnet.is_link_local
 
-        return sorted((own for own in alive if not own.subnet.is_loopback), key=doubts) or alive
+        loopback = [own for own in alive if own.subnet.is_loopback]
+        inner = [own for own in alive if own.host not in routed and _is_inner_bridge(own)]
+        outward = sorted((own for own in alive if own not in loopback + inner), key=doubts)
+        return (outward or loopback) + inner
 
     def host_for(self, peer: str) -> str | None:
         """The address at which that peer could reach this machine, if there is one."""
         hosts = self.hosts()
         if (source := _source_for(peer)) in hosts:
             return source
-        return next((host for host in hosts if is_loopback(peer) or not is_loopback(host)), None)
+        return next(
+            (host for host in hosts[:1] if is_loopback(peer) or not is_loopback(host)), None
+        )
 
     def rank(self, addresses: Iterable[Address], heard: Collection[str]) -> tuple[Address, ...]:
         """Another node's addresses, the likeliest to answer first. It has spoken from ``heard``."""
@@ -141,4 +186,10 @@ def _find(interface: str) -> OwnAddress:
             own = OwnAddress(interface, interface, IPv4Interface(interface))
             if _is_alive(own):
                 return own
-    raise NodeError("bad-interface", interface)
+    names = {
+        name.casefold()
+        for adapter in ifaddr.get_adapters(include_unconfigured=True)
+        for name in (adapter.nice_name, *(ip.nice_name for ip in adapter.ips))
+    }
+    reason: Reason = "interface-down" if interface.casefold() in names else "bad-interface"
+    raise NodeError(reason, interface)

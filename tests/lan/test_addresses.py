@@ -1,5 +1,6 @@
 """What is shown can be reached, on computers with more than one address, or with none."""
 
+import json
 import subprocess
 import sys
 
@@ -145,3 +146,50 @@ def test_a_lobby_that_loses_its_own_network_blames_nobody_else(computers):
         shell(computer, "ip link set eth0 down")
     guest.says("This computer has lost its network")
     host.says("Max is no longer at the table")
+
+
+def hosts_of(computer, *steps, interface=None):
+    """What one `LocalNetwork` gives out after each of these shell commands."""
+    script = f"""
+import json, subprocess
+from tablee_node.interfaces import LocalNetwork
+network, seen = LocalNetwork({interface!r}), []
+for step in {steps!r}:
+    subprocess.run(step, shell=True, check=True)
+    seen.append(network.hosts())
+print(json.dumps(seen))
+"""
+    command = computer.lan.on(computer.number, sys.executable, "-c", script)
+    return json.loads(subprocess.check_output(command))
+
+
+def test_a_chosen_interface_gives_its_best_live_address(computers):
+    shell(computers[0], "ip address flush dev eth0", "ip address add 169.254.7.7/16 dev eth0")
+    steps = ("true", "ip address add 192.0.2.1/24 dev eth0", "ip link set eth0 down")
+    assert hosts_of(computers[0], *steps, interface="eth0") == [["169.254.7.7"], ["192.0.2.1"], []]
+
+
+def test_a_chosen_interface_that_is_not_connected_is_named_as_such(computers):
+    host = computers[0]
+    add_interface(host, "idle0", "10.7.0.1/24", plugged=False)
+    for interface in ("idle0", "10.7.0.1", "idle0-end"):
+        refused = host.run("tables", "--wait", 0, "--interface", interface)
+        assert refused.returncode == 2
+        assert "is not connected" in refused.stderr
+
+
+def test_a_bridge_that_leads_only_to_containers_is_never_given_first(computers):
+    host = computers[0]
+    shell(
+        host,
+        "ip route del 224.0.0.0/4",
+        "ip link add docker0 up type bridge",
+        "ip address add 172.17.0.1/16 dev docker0",
+        "ip link add inner type veth peer name inner-end",
+        "ip link set inner master docker0 up",
+        "ip link set inner-end up",
+        "ip address flush dev eth0",
+    )
+    add_interface(host, "wlan0", "192.0.2.1/24")
+    wait_for(lambda: hosts_of(host, "true") == [["192.0.2.1", "172.17.0.1"]], patience=10)
+    assert hosts_of(host, "ip address flush dev wlan0") == [["127.0.0.1", "172.17.0.1"]]

@@ -5,7 +5,7 @@ import unicodedata
 
 from tablee_node.errors import NodeError
 from tablee_node.intents import DEFAULT_PORT, Address
-from tablee_node.interfaces import LocalNetwork, own_addresses
+from tablee_node.interfaces import LocalNetwork, live_addresses
 
 from .._errors import InputError, printable
 from .._text.translator import Translator
@@ -83,8 +83,10 @@ def read_interface(t: Translator, text: str) -> str:
         wanted = _ip(t, found[1])
     try:
         LocalNetwork(wanted)
-    except NodeError:
-        choices = [f"{printable(own.name)} ({own.host})" for own in own_addresses()]
+    except NodeError as error:
+        if error.reason != "bad-interface":
+            raise
+        choices = [f"{printable(own.name)} ({own.host})" for own in live_addresses()]
         listed = t.join(choices or ["127.0.0.1"], "or")
         raise InputError(t("errors.interface", text=printable(text), choices=listed)) from None
     return wanted

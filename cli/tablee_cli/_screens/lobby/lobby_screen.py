@@ -86,7 +86,7 @@ class LobbyScreen(NodeScreen[Lobby]):
         """How guests can come, with no address that they could not reach."""
         t, addresses = self.t, self.stage.addresses
         if is_cut_off(self.stage, self.shell.session.options):
-            return [t("lobby.invite.offline")]
+            return [t("lobby.invite.offline" if addresses else "lobby.invite.unplugged")]
         best, *others = addresses
         kind = "local" if best.is_local else "unlisted" if self.stage.unlisted else "usual"
         lines = [t(f"lobby.invite.{kind}", address=best)]
