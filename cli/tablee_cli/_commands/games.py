@@ -3,13 +3,20 @@
 from tablee_node.errors import NodeError
 from tablee_node.home import Home, StoredGame
 
-from .._errors import explain, printable
+from .._errors import printable
 from .._files.logs import one_seat_each
 from .._parsing.arguments import Arguments
 from .._session import Session
 from .._terminal.output import page_width, print_json, warn
 from .._text.typography import wrap
-from .._wording.lists import SHORT_ID, ago, damage_reports, game_status, stored_title
+from .._wording.lists import (
+    SHORT_ID,
+    ago,
+    damage_reports,
+    game_status,
+    stored_title,
+    unreadable_reports,
+)
 from .._wording.verdict import seat_names
 
 
@@ -17,7 +24,7 @@ def run(session: Session, arguments: Arguments) -> int:
     t, home = session.t, session.home
     seats = home.games()
     stored = one_seat_each(seats)
-    for report in (*damage_reports(t, seats), *(explain(t, error) for error in home.unreadable())):
+    for report in (*damage_reports(t, seats), *unreadable_reports(t, home.unreadable())):
         warn(report)
     if arguments.has("json"):
         print_json(

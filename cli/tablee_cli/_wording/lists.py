@@ -2,12 +2,12 @@
 
 import time
 
-from tablee_node.home import StoredGame
+from tablee_node.home import StoredGame, UnreadableGame
 from tablee_node.interfaces import LocalNetwork
 from tablee_node.names import clean
 from tablee_node.snapshots import Listing
 
-from .._errors import explain
+from .._errors import explain, printable
 from .._text.translator import Translator
 from ..games._plugin import game_title
 
@@ -60,6 +60,16 @@ def damage_reports(t: Translator, games: list[StoredGame]) -> list[str]:
         f"{explain(t, game.damage)} {t('lists.give-up', id=game.id[:SHORT_ID])}"
         for game in games
         if game.damage and game.resumable
+    ]
+
+
+def unreadable_reports(t: Translator, games: list[UnreadableGame]) -> list[str]:
+    """The same, for games that cannot even be listed."""
+    return [
+        f"{explain(t, game.error)} {t('lists.give-up', id=printable(game.folder[:SHORT_ID]))}"
+        if game.can_be_forgotten
+        else explain(t, game.error)
+        for game in games
     ]
 
 

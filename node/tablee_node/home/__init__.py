@@ -12,9 +12,17 @@ from .._storage.order import ORDER_NAME, Milestone, ranks
 from .._storage.seat_folder import SeatFolder
 from ..errors import NodeError
 from ..names import fold
-from ._stored_game import StoredGame, folder_names, read_game
+from ._stored_game import (
+    StoredGame,
+    UnreadableGame,
+    folder_names,
+    forgotten_mark,
+    holds_the_end,
+    is_marked_forgotten,
+    read_game,
+)
 
-__all__ = ["OWN_NAMES", "Home", "StoredGame", "is_in_use"]
+__all__ = ["OWN_NAMES", "Home", "StoredGame", "UnreadableGame", "is_in_use"]
 
 OWN_NAMES = ("games", "identity", ORDER_NAME)  # All that a node keeps in `Home.data`.
 
@@ -48,17 +56,18 @@ class Home(Struct, frozen=True):
         rank = ranks(RealDisk(self.data), milestone)
         return sorted(games, key=lambda game: -rank.get(game.folder, 0))
 
-    def unreadable(self) -> list[NodeError]:
-        """Why each of the other stored games cannot be read."""
-        return [found for found in self._scan() if isinstance(found, NodeError)]
+    def unreadable(self) -> list[UnreadableGame]:
+        """The other stored games, less those that were given up."""
+        games = [found for found in self._scan() if isinstance(found, UnreadableGame)]
+        return [game for game in games if not is_marked_forgotten(self.data, game.folder)]
 
-    def _scan(self) -> Iterator[StoredGame | NodeError]:
+    def _scan(self) -> Iterator[StoredGame | UnreadableGame]:
         for name in folder_names(self.data):
             try:
                 if game := read_game(self.data, name):
                     yield game
             except NodeError as error:
-                yield error
+                yield UnreadableGame(name, error)
 
     def find(self, wanted: str) -> list[StoredGame]:
         """This player's seats in the game whose id starts so, or in games at a table so named.
@@ -91,15 +100,15 @@ class Home(Struct, frozen=True):
             games = self._latest_first(self.find(wanted), "played")
             games.sort(key=lambda game: not game.resumable)  # A table's name may be used again.
         if not games:
-            raise next(iter(self.unreadable()), NodeError("nothing-to-resume"))
+            raise next((game.error for game in self.unreadable()), NodeError("nothing-to-resume"))
         # Two terminals of one account hold two seats of one game: take the one that is free.
         free = (game for game in games if not game.damage and not self.is_running(game))
         if (game := next(free, None)) is None:
             damage = (game.damage for game in games if game.damage)
             raise next(damage, NodeError("already-running", games[0].charter.table))
-        if game.solo and game.finished and not game.size:
-            # No other player has the log, so the game would start again from its first card.
-            raise NodeError("missing-save", str(game.log))
+        if game.solo and game.finished and not game.sequel and not holds_the_end(self.data, game):
+            # No other player has the log, so the game would be played again and its result lost.
+            raise NodeError("damaged-save" if game.size else "missing-save", str(game.log))
         return game
 
     def is_running(self, game: StoredGame) -> bool:
@@ -116,5 +125,10 @@ class Home(Struct, frozen=True):
             raise NodeError("already-running", game.charter.table)
         try:
             folder.update(forgotten=True)
+            self.forget_folder(game.folder)
         finally:
             folder.release()
+
+    def forget_folder(self, name: str) -> None:
+        """Mark a seat as given up, whatever state its files are in. Raises NodeError."""
+        RealDisk(self.data).replace(forgotten_mark(name), b"")

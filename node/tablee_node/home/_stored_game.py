@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from tablee_protocol import Charter, SigningKey
 
@@ -54,6 +55,26 @@ class StoredGame(Struct, frozen=True):
         return not (done or self.forgotten or self.left_out or self.sequel)
 
 
+class UnreadableGame(Struct, frozen=True):
+    """A seat's folder that does not even say which game it holds."""
+
+    folder: str
+    error: NodeError
+
+    @property
+    def can_be_forgotten(self) -> bool:
+        return self.error.reason in ("damaged-save", "missing-save")
+
+
+def forgotten_mark(name: str) -> str:
+    """The empty file that says that a seat was given up, should its status be lost."""
+    return f"games/{name}/forgotten"
+
+
+def is_marked_forgotten(data: Path, name: str) -> bool:
+    return _modified(data / forgotten_mark(name)) is not None
+
+
 def folder_names(data: Path) -> list[str]:
     with disk_errors(data):
         return sorted(path.name for path in (data / "games").glob("*") if path.is_dir())
@@ -78,6 +99,9 @@ def read_game(data: Path, name: str) -> StoredGame | None:
         seat = [player.key for player in charter.players].index(key)
         created, solo = record.created, not record.secrets.room
     status = folder.stored_status()
+    if status and not status.forgotten and is_marked_forgotten(data, name):
+        with suppress(NodeError):  # It was resumed since. A home that is read-only is still listed.
+            RealDisk(data).remove(forgotten_mark(name))
     if status is None or not _size(log):
         status = _rebuild(data, folder, charter, status)
     return StoredGame(
@@ -105,15 +129,26 @@ def _rebuild(
     data: Path, folder: SeatFolder, charter: Charter, status: SeatStatus | None
 ) -> SeatStatus:
     """Work out a lost status, or a lost log, from the entries that are stored."""
+    blank = SeatStatus(forgotten=is_marked_forgotten(data, folder.name))
     with suppress(NodeError):  # The game may be one that is not installed.
-        # The ledger is seldom needed, and loading it would slow every start.
-        ledger: Ledger = import_module("tablee_node._core.game.ledger").Ledger(charter, None)
-        folder.read_entries(ledger.takes)
+        ledger = _stored_ledger(folder, charter)
         entries = ledger.save()
-        status = status or SeatStatus(**ledger.summary(), sequel=_sequel(data, folder, charter))
+        status = status or replace(blank, **ledger.summary(), sequel=_sequel(data, folder, charter))
         if entries or status.sequel:  # Otherwise it is a guess, which a backup may correct.
             folder.restore(status, ledger.log)
-    return status or SeatStatus()
+    return status or blank
+
+
+def holds_the_end(data: Path, game: StoredGame) -> bool:
+    """Whether the stored entries go as far as the game's end. Raises NodeError."""
+    return _stored_ledger(SeatFolder(RealDisk(data), game.folder), game.charter).ended
+
+
+def _stored_ledger(folder: SeatFolder, charter: Charter) -> "Ledger":
+    # The ledger is seldom needed, and loading it would slow every start.
+    ledger: Ledger = import_module("tablee_node._core.game.ledger").Ledger(charter, None)
+    folder.read_entries(ledger.takes)
+    return ledger
 
 
 def _sequel(data: Path, folder: SeatFolder, charter: Charter) -> str | None:

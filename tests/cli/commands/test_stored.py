@@ -91,11 +91,41 @@ def test_a_damaged_log_that_resuming_would_mend_says_so(tablee, stored):
     assert f"tablee resume {UNFINISHED}" in result.err
 
 
-def test_a_finished_solo_game_whose_log_is_lost_does_not_start_again(tablee, started, stored):
-    stored(FINISHED, "game.tablee").unlink()
+@HARMS
+def test_a_finished_solo_game_whose_log_is_lost_does_not_start_again(tablee, started, stored, harm):
+    assert tablee("resume", FINISHED).code == 0
+    harm(stored(FINISHED, "game.tablee"))
     result = tablee("resume", FINISHED)
-    assert (result.code, started) == (1, [])
+    assert (result.code, len(started)) == (1, 1)
     assert "game.tablee" in result.err
+    assert "the others" not in result.err
+
+
+def test_a_game_of_which_nothing_can_be_read_is_given_up(tablee, stored):
+    files = list(stored(UNFINISHED, "secret").parent.iterdir())
+    for file in files:
+        file.write_bytes(b"oops")
+    assert f"tablee forget {UNFINISHED}" in tablee("games").err
+    assert tablee("forget", UNFINISHED, "--yes").code == 0
+    assert tablee("games").err == ""
+    assert {file.read_bytes() for file in files} == {b"oops"}
+
+
+@pytest.mark.parametrize("resumed", [False, True])
+def test_a_lost_status_does_not_change_whether_a_game_was_given_up(tablee, stored, resumed):
+    tablee("forget", UNFINISHED, "--yes")
+    if resumed:
+        folder = stored(UNFINISHED, "status").parent.name
+        SeatFolder(RealDisk(Home.default().data), folder).update(forgotten=False)
+    before = tablee("games")
+    stored(UNFINISHED, "status").write_bytes(b"")
+    assert tablee("games") == before
+    assert ("given up" in before.out) != resumed
+
+
+def test_a_damaged_key_is_named_by_its_whole_path(tablee, stored):
+    (key := Home.default().data / "identity" / "1").write_bytes(b"oops")
+    assert str(key) in tablee(*QUICK_GAME).err
 
 
 @pytest.mark.parametrize("shift", [-7200, 7200])
