@@ -18,6 +18,7 @@ _ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "cp1252", "latin_1"]
 _CLOSINGS = ("", "]", '"""', "'''")  # What ends a value that takes several lines.
 _TYPED_FLAG = re.compile(r"(?im)^([^#=\n]+=[ \t]*)(true|false)(?=[ \t]*(#|$))")
 _CURLY_QUOTES = re.compile(r'(?m)^([^#=\n]+=[ \t]*)[“”„«][ ]?([^"\n]*?)[ ]?[“”»](?=[ \t]*(#|$))')
+_DECIMAL_COMMA = re.compile(r"(?m)^([^#=\n]+=[ \t]*)([0-9]+,[0-9]+)(?=[ \t]*(#|$))")
 _HEADER = re.compile(r"\s*\[+([^\]=,]+)\]+\s*(#.*)?")
 _ASSIGNMENT = re.compile(r"\s*([^#=]+)=")
 
@@ -39,9 +40,11 @@ def decoded(data: bytes) -> str:
 
 def mended(text: str) -> str:
     """The same lines as strict TOML, where an editor or a habit has bent them."""
-    text = re.sub("\r\n?", "\n", text).lstrip("\ufeff").rstrip("\x1a")
+    text = re.sub("\r\n?", "\n", text).rstrip("\x1a")
+    text = re.sub("(?m)^\ufeff+", "", text)  # Files that were joined each bring their mark.
     text = re.sub("[\u00a0\u202f]", " ", text)
     text = _TYPED_FLAG.sub(lambda found: found[1] + found[2].lower(), text)
+    text = _DECIMAL_COMMA.sub(r'\1"\2"', text)
     return _CURLY_QUOTES.sub(r'\1"\2"', text)
 
 

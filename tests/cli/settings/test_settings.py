@@ -33,6 +33,8 @@ SAVED_AS = {
     "utf-16": SAMPLE.encode("utf-16"),
     "utf-16-no-mark": SAMPLE.encode("utf-16-be"),
     "ansi": SAMPLE.encode("cp1252"),
+    "joined": b"".join(line.encode("utf-8-sig") for line in SAMPLE.splitlines(keepends=True)),
+    "decimal-comma": SAMPLE.replace("0.5", "0,5").encode(),
     "capitals": SAMPLE.upper().replace("LÉA", "Léa").encode(),
     "curly": SAMPLE.replace('"Léa"', "“Léa”").replace('"fr"', "«\u00a0fr\u00a0»").encode(),
     "french": SAMPLE.replace("bell = false", 'Sonnerie = "non"')
@@ -126,6 +128,7 @@ def test_two_terminals_do_not_undo_each_others_changes():
         ('"light"', '"ligth"', 4, "Did you mean “light”?"),
         ('"odile"', '"odille"', 11, "Did you mean “odile”?"),
         ("target = 150", "target = 5000", 16, "from 1 to 1000"),
+        ("target = 150", "target = 1,000", 16, "from 1 to 1000"),
         ("buybacks = 1", "[ramy]", 19, "Did you mean “rami”?"),
         ("buybacks = 1", "bell = true", 19, "Move it above"),
         ("buybacks = 1\n", 'buybacks = "1', 19, "cannot be read"),
@@ -157,3 +160,11 @@ def test_settings_that_cannot_be_written_still_hold_for_now(settings_file):
     session = Session.open("en")
     assert str(settings_file) in session.save(Settings(language="fr", pace=2))
     assert (session.t.language, session.options.pace) == ("fr", 2)
+
+
+@pytest.mark.parametrize(
+    "data", [SAMPLE.encode("utf-16")[:-1], SAMPLE.encode() + "ascii = true".encode("utf-16")]
+)
+def test_a_file_that_is_in_no_one_encoding_is_told_how_to_be_saved(settings_file, data):
+    settings_file.write_bytes(data)
+    assert "save the file again as UTF-8" in Session.open("en").problems[0]
