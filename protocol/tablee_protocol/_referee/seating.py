@@ -80,7 +80,7 @@ class Reseated(Event, frozen=True, tag="seating"):
 
     ``round`` is the first round that the new players may score, counted from 1. ``continues``
     gives each seat's number before, or None for a new seat. If ``afresh``, any round under way is
-    void.
+    void; ``redealt`` says that there was one, with its hands dealt.
     """
 
     round: int
@@ -89,6 +89,7 @@ class Reseated(Event, frozen=True, tag="seating"):
     continues: tuple[int | None, ...]
     totals: tuple[int, ...]
     afresh: bool
+    redealt: bool = False
 
     @property
     def newcomers(self) -> tuple[int, ...]:
@@ -171,7 +172,9 @@ def plan(seating: Seating, before: tuple[Player, ...], match: Match, rules: Rule
     if {players[seat].key for seat in signers}.isdisjoint(player.key for player in before):
         raise ProposalError("bad-seats")
     totals = (fresh_state or match.state).totals
-    change = Reseated(match.rounds + 1, before, players, continues, totals, bool(fresh_state))
+    afresh = bool(fresh_state)
+    redealt = afresh and match.is_dealt
+    change = Reseated(match.rounds + 1, before, players, continues, totals, afresh, redealt)
     return Plan(seating, tuple(signers), change if changed else None, fresh_state)
 
 

@@ -68,6 +68,11 @@ class Match:
         """Whether a choice is asked outside any round, as a buy-back is."""
         return not self._round_seats and isinstance(self.state.need, Choose)
 
+    @property
+    def is_dealt(self) -> bool:
+        """Whether cards are held in a round that has not been opened."""
+        return bool(self._round_seats) and any(self.state.hands)
+
     def start_afresh(self, state: State) -> None:
         """Void the unopened round, and go on from a state that `Game.start` made."""
         self.state, self.faces, self._frames = state, {}, []

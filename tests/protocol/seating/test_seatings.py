@@ -215,6 +215,15 @@ def scored():
     return *play(started(table, HUIT, {"target": 500}), at("commit", 1)), noah
 
 
+def test_round_is_said_to_be_redealt_only_once_its_hands_are_dealt():
+    lea, max_ = table = started(nodes(2), HUIT, {"target": 500})
+    redealt = []
+    for moment in (at("move"), at("commit", 1), at("shuffle", 1), at("move", 1)):
+        play(table, moment)
+        redealt.append(lea.referee.preview(seating_of(lea.referee, [max_, lea], [1, 0])).redealt)
+    assert redealt == [True, False, False, True]
+
+
 def test_verifier_counts_the_standings_of_seats_that_are_continued(scored):
     lea, max_, zoe, noah = scored
     totals = lea.referee.state.totals
