@@ -20,7 +20,7 @@ def run(session: Session, arguments: Arguments) -> int:
         raise CommandError(session.t("verdict.no-round"))
 
     async def replay(shell: Shell) -> int:
-        await shell.visit(ReplayScreen(shell, charter, checked.rounds))
+        await shell.visit(ReplayScreen(shell, charter, checked.rounds, then=checked.last_seatings))
         return shell.status or 0
 
     return converse(session, replay) or conclude(session, checked.verdict)

@@ -45,7 +45,7 @@ def _as_json(verdict: Verdict) -> dict[str, object]:
         "id": charter and charter.id.hex(),
         "head": verdict.head and verdict.head.hex(),
         "game": charter and charter.game,
-        "seats": charter and _seats(charter.players),
+        "seats": charter and _seats(verdict.players),
         "rounds": verdict.rounds,
         "totals": verdict.totals,
         "winners": verdict.winners,
@@ -60,6 +60,11 @@ def _as_json(verdict: Verdict) -> dict[str, object]:
         "culprit": verdict.culprit,
         "step": verdict.step,
         "reason": verdict.reason,
+        "seatings": [
+            {"round": each.round, "left": _seats(each.left), "joined": _seats(each.joined)}
+            for each in verdict.seatings
+        ],
+        "culprit_key": verdict.culprit_key and verdict.culprit_key.hex(),
     }
 
 

@@ -13,7 +13,7 @@ from msgspec import Struct
 from tablee_node import games
 from tablee_node.errors import NodeError
 from tablee_node.home import Home, StoredGame
-from tablee_protocol import Game, Round, Verdict, verify
+from tablee_protocol import Game, Reseated, Round, Verdict, verify
 
 from .._errors import InputError, cannot_read, explain, printable
 from .._terminal.progress import ProgressBar
@@ -37,6 +37,17 @@ class Checked(Struct, frozen=True):
 
     verdict: Verdict
     rounds: tuple[Round, ...]
+
+    @property
+    def last_seatings(self) -> tuple[Reseated, ...]:
+        """The seatings that came after the last of the rounds, and so are in none of them."""
+        return self.verdict.seatings[sum(len(seatings_in(each)) for each in self.rounds) :]
+
+
+def seatings_in(opened: Round) -> list[Reseated]:
+    """Those since the round before it, and any among the choices that followed its score."""
+    events = (event for frame in opened.frames for event in frame.events)
+    return [event for event in events if isinstance(event, Reseated)]
 
 
 def one_seat_each(stored: list[StoredGame]) -> list[StoredGame]:

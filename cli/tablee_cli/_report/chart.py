@@ -4,16 +4,17 @@ from collections.abc import Iterator, Sequence
 from math import ceil, floor
 
 from .markup import Html, tag
-from .rounds import RoundScore, seat_class
+from .rounds import seat_class
+from .scores import RoundScore
 
 _MOST_TICKS = 10
 
 
-def swatch(seat: int) -> Html:
-    """A sample of a seat's line. Dashes tell the lines apart where colours do not."""
+def swatch(column: int) -> Html:
+    """A sample of a player's line. Dashes tell the lines apart where colours do not."""
     line = tag("line", x1=1, x2=27, y1=5, y2=5)
     return tag(
-        f"svg.swatch.series.{seat_class(seat)}", line, width=28, height=10, aria_hidden="true"
+        f"svg.swatch.series.{seat_class(column)}", line, width=28, height=10, aria_hidden="true"
     )
 
 
@@ -24,14 +25,13 @@ def _step(span: int, most: int) -> int:
 
 
 class Chart:
-    """A line for each seat's total, with the total to stay under if there is one."""
+    """A line for each player's total, with the total to stay under if there is one."""
 
-    def __init__(
-        self, start: Sequence[int], scores: Sequence[RoundScore], target: int | None
-    ) -> None:
-        self._start, self._scores, self._target = start, scores, target
-        reached = [*start, *(total or 0 for s in scores for total in (*s.totals, *s.settled))]
-        lowest, highest = min(0, *reached), max(1, target or 0, *reached)
+    def __init__(self, scores: Sequence[RoundScore], target: int | None) -> None:
+        self._scores, self._target = scores, target
+        tallies = [tally for score in scores for tally in score.tallies.values() if tally]
+        reached = [0, *(n for tally in tallies for n in (tally.start, tally.total, tally.settled))]
+        lowest, highest = min(reached), max(1, target or 0, *reached)
         self._step = _step(highest - lowest, 6)
         self._bottom = floor(lowest / self._step) * self._step
         self._top = ceil(highest / self._step) * self._step
@@ -54,17 +54,14 @@ class Chart:
             y = self._y(self._target)
             yield tag("line.target", x1=0, x2="100%", y1=y, y2=y)
 
-    def _series(self, seat: int, name: str) -> Iterator[Html]:
-        before = self._start[seat]
+    def _series(self, column: int, name: str) -> Iterator[Html]:
         for number, score in enumerate(self._scores, 1):
-            if (total := score.totals[seat]) is None:
-                return
-            x, y, after = self._x(number), self._y(total), score.settled[seat]
-            yield tag("line", x1=self._x(number - 1), y1=self._y(before), x2=x, y2=y)
-            if after != total:
-                yield tag("line.comeback", x1=x, y1=y, x2=x, y2=self._y(after))
-            yield tag("circle", tag("title", f"{name} · {total}"), cx=x, cy=y, r=3.5)
-            before = after
+            if tally := score.tallies.get(column):
+                x, y = self._x(number), self._y(tally.total)
+                yield tag("line", x1=self._x(number - 1), y1=self._y(tally.start), x2=x, y2=y)
+                if tally.settled != tally.total:
+                    yield tag("line.comeback", x1=x, y1=y, x2=x, y2=self._y(tally.settled))
+                yield tag("circle", tag("title", f"{name} · {tally.total}"), cx=x, cy=y, r=3.5)
 
     def drawn(self, names: Sequence[str], label: str) -> Html:
         lines = (

@@ -9,11 +9,13 @@ from tablee_protocol import Charter, Verdict
 from .._files.logs import Checked
 from .._text.translator import Translator
 from .._wording import verdict as words
+from ..games._lineup import Holder
 from ..games._plugin import FullPlugin, plugin_named
 from ..games._wording import Wording
 from .chart import Chart, swatch
 from .markup import Content, Html, grid, joined, tag
-from .rounds import RoundScore, round_section, who
+from .rounds import round_section, seating_notes, who
+from .scores import RoundScore, round_scores
 
 _STYLE = Path(__file__).with_name("style.css")
 _POLICY = "default-src 'none'; style-src 'unsafe-inline'"
@@ -49,67 +51,73 @@ def _game(t: Translator, checked: Checked) -> Iterator[Html]:
     verdict, charter = checked.verdict, checked.verdict.charter
     if charter is None or verdict.head is None:
         return
-    names = words.seat_names(charter)
-    scores = [RoundScore.of(opened) for opened in checked.rounds]
+    lineup = words.last_lineup(verdict)
+    scores = list(round_scores(charter, checked.rounds))
     headings = (t("verdict.player"), t("verdict.total"))
-    standings = grid("standings", headings, _standings(t, verdict, names))
+    standings = [grid("standings", headings, _standings(t, verdict, lineup.holders))]
+    if changes := words.seat_changes(t, verdict):
+        heading, note = tag("h3", t("game.seating.heading")), tag("p.note", t("verdict.signers"))
+        standings += [heading, _paragraphs(changes), note]
     if not scores:
         yield tag("section", standings, tag("p.note", t("verdict.no-round")))
     else:
         plugin = plugin_named(charter.game, charter.revision)
-        sheet = _scores(plugin.translator(t), plugin, charter, scores)
+        names = [holder.name for holder in lineup.holders]
+        sheet = _scores(plugin.translator(t), plugin, charter, names, scores)
         yield tag("section", tag("h2", t("report.scores")), standings, sheet)
-        wording = Wording(plugin.translator(t), names)
+        wording = Wording(plugin.translator(t))
         rounds = (round_section(plugin.presenter, wording, *each) for each in enumerate(scores, 1))
-        yield tag("section", tag("h2", t("report.rounds")), rounds)
-    yield _proof(t, charter, verdict.head)
+        then = scores[-1].lineup.after(scores[-1].events)
+        later = seating_notes(wording, then, checked.last_seatings)
+        yield tag("section", tag("h2", t("report.rounds")), rounds, later)
+    yield _proof(t, charter, lineup.holders, verdict.head)
 
 
-def _standings(t: Translator, verdict: Verdict, names: Sequence[str]) -> Iterator[list[Content]]:
-    for seat, total in enumerate(verdict.totals or ()):
-        notes = words.seat_notes(t, verdict, seat)
+def _standings(
+    t: Translator, verdict: Verdict, holders: Sequence[Holder]
+) -> Iterator[list[Content]]:
+    for column, total, notes in words.standings(t, verdict):
         badges = [(" ", tag(f"span.badge.{fact}", note)) for fact, note in notes.items()]
-        yield [[swatch(seat), tag("bdi", names[seat]), badges], str(total)]
+        yield [[swatch(column), tag("bdi", holders[column].name), badges], total]
 
 
 def _scores(
-    t: Translator, plugin: FullPlugin, charter: Charter, scores: Sequence[RoundScore]
+    t: Translator,
+    plugin: FullPlugin,
+    charter: Charter,
+    names: Sequence[str],
+    scores: Sequence[RoundScore],
 ) -> Iterator[Html]:
-    names, target = words.seat_names(charter), plugin.extras.limit(charter.rules)
-    start = charter.continues.totals if charter.continues else [0] * len(names)
-    chart = Chart(start, scores, target)
+    target = plugin.extras.limit(charter.rules)
+    chart = Chart(scores, target)
     best = plugin.presenter.best
     caption = [t(f"report.chart_{best}" if best else "report.chart")]
     if target:
         caption.append(t("report.target", target=target))
-    if any(_came_back(score, seat) for score in scores for seat in range(len(names))):
+    tallies = (tally for score in scores for tally in score.tallies.values() if tally)
+    if any(tally.settled != tally.total for tally in tallies):
         caption.append(t.get("game.comeback"))
     yield tag("figure", chart.drawn(names, caption[0]), tag("figcaption.note", " ".join(caption)))
-    headings = ["#", *(who(seat, name) for seat, name in enumerate(names))]
+    headings = ["#", *(who(column, name) for column, name in enumerate(names))]
     rows = (
-        [str(number), *(_cell(score, seat) for seat in range(len(names)))]
+        [str(number), *(_cell(score, column) for column in range(len(names)))]
         for number, score in enumerate(scores, 1)
     )
     yield grid("sheet", headings, rows)
 
 
-def _came_back(score: RoundScore, seat: int) -> bool:
-    return score.totals[seat] not in (None, score.settled[seat])
+def _cell(score: RoundScore, column: int) -> Content:
+    if (tally := score.tallies.get(column)) is None:
+        return "–" if column in score.tallies else ""
+    points = "" if tally.points is None else tag("small", f"{tally.points:+}")
+    if tally.settled != tally.total:
+        return [points, tag("s", str(tally.total)), f" {tally.settled}"]
+    return [points, str(tally.total)]
 
 
-def _cell(score: RoundScore, seat: int) -> Content:
-    if (total := score.totals[seat]) is None:
-        return "–"
-    points = tag("small", f"{score.scored.points[seat] or 0:+}") if score.scored else ""
-    if _came_back(score, seat):
-        return [points, tag("s", str(total)), f" {score.settled[seat]}"]
-    return [points, str(total)]
-
-
-def _proof(t: Translator, charter: Charter, head: bytes) -> Html:
+def _proof(t: Translator, charter: Charter, holders: Sequence[Holder], head: bytes) -> Html:
     codes = [(t("verdict.head"), head.hex(" ", 2)), (t("verdict.id"), charter.id.hex(" ", 2))]
-    for name, player in zip(words.seat_names(charter), charter.players, strict=True):
-        codes.append((t("report.key", name=name), fingerprint(player.key)))
+    codes += [(t("report.key", name=each.name), fingerprint(each.player.key)) for each in holders]
     command = f"tablee verify {t('usage.value.log')} --expect {head.hex()}"
     return tag(
         "section",

@@ -2,50 +2,43 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from typing import Any, Self
+from itertools import takewhile
+from typing import Any
 
-from msgspec import Struct
 from msgspec.structs import replace
 
-from tablee_protocol import JOKER, Card, Event, Round, RoundDealt, Scored
+from tablee_protocol import JOKER, Card, Event, Reseated, RoundDealt, Scored
 
 from ..games import Presenter
+from ..games._lineup import Lineup
 from ..games._narration import narrate
+from ..games._seatings import dated_seatings, tell_seating
 from ..games._wording import Wording, in_order
 from .markup import Content, Html, joined, tag
+from .scores import RoundScore
 
 # Stand-ins for the names while a sentence is cut up: a name that looks like a card is not one.
 _FIRST_STAND_IN = 0xE000
 _PIECES = re.compile(r"([\ue000-\ue0ff]|(?:10|[2-9A-Z])?[♠♥♦♣])")
 
 
-class RoundScore(Struct, frozen=True):
-    """A round's events and its score, if it has one; ``settled`` are the totals that it left."""
-
-    opened: Round
-    events: tuple[Event, ...]
-    scored: Scored | None
-    settled: tuple[int, ...]
-
-    @classmethod
-    def of(cls, opened: Round) -> Self:
-        events = tuple(event for frame in opened.frames for event in frame.events)
-        scored = next((event for event in events if isinstance(event, Scored)), None)
-        return cls(opened, events, scored, opened.frames[-1].state.totals)
-
-    @property
-    def totals(self) -> Sequence[int | None]:
-        """As they were counted, before any buy-back. None for a seat that was out."""
-        return self.scored.totals if self.scored else self.settled
+def seat_class(column: int) -> str:
+    """The style sheet has six colours, and a game with more players uses them again."""
+    return f"seat{column % 6}"
 
 
-def seat_class(seat: int) -> str:
-    """The style sheet has six colours, and a larger table uses them again."""
-    return f"seat{seat % 6}"
+def who(column: int, name: str) -> Html:
+    return tag(f"bdi.who.{seat_class(column)}", name)
 
 
-def who(seat: int, name: str) -> Html:
-    return tag(f"bdi.who.{seat_class(seat)}", name)
+def _seats(lineup: Lineup) -> list[Html]:
+    """Each seat's name, in its holder's colour."""
+    return list(map(who, lineup.columns, lineup.names))
+
+
+def _masked(words: Wording, lineup: Lineup) -> Wording:
+    stand_ins = [chr(_FIRST_STAND_IN + seat) for seat in range(len(lineup.players))]
+    return replace(words, names=stand_ins)
 
 
 def _card(words: Wording, card: Card) -> Html:
@@ -60,34 +53,50 @@ def _cards(words: Wording, label: Content, cards: Iterable[Card], note: str = ""
     return tag("div", tag("dt", label), hand)
 
 
-def _sentence(text: str, names: Sequence[str]) -> Iterator[Content]:
+def _sentence(text: str, names: Sequence[Html]) -> Iterator[Content]:
     for place, piece in enumerate(_PIECES.split(text)):
         if place % 2 == 0:
             yield piece
         elif (seat := ord(piece[0]) - _FIRST_STAND_IN) in range(len(names)):
-            yield who(seat, names[seat])
+            yield names[seat]
         else:
             yield tag("b.red" if piece[-1] in "♥♦" else "b", piece)
 
 
-def _deal(words: Wording, dealt: RoundDealt) -> Iterator[Html]:
+def _deal(words: Wording, names: Sequence[Html], dealt: RoundDealt) -> Iterator[Html]:
     t, faces = words.t, words.faces
     for seat, hand in enumerate(dealt.hands):
         if hand is not None:
-            yield _cards(
-                words, who(seat, words.names[seat]), in_order(faces[slot] for slot in hand)
-            )
+            yield _cards(words, names[seat], in_order(faces[slot] for slot in hand))
     if dealt.upcard:
         yield _cards(words, t("report.upcard"), [dealt.upcard])
 
 
-def _count(words: Wording, scored: Scored) -> Iterator[Html]:
+def _count(words: Wording, names: Sequence[Html], scored: Scored) -> Iterator[Html]:
     for seat, hand in enumerate(scored.hands):
         if hand is not None:
             note = words.t(
                 "report.counted", points=f"{scored.points[seat] or 0:+}", total=scored.totals[seat]
             )
-            yield _cards(words, who(seat, words.names[seat]), in_order(hand), note)
+            yield _cards(words, names[seat], in_order(hand), note)
+
+
+def _moves(presenter: Presenter[Any], words: Wording, score: RoundScore) -> Iterator[Html]:
+    """The round's events, but for the seatings that came before it."""
+    events, has_begun = score.events, False
+    for lineup, first, end in score.lineup.stretches(events):
+        names, has_begun = _seats(lineup), has_begun or first < end
+        for sentence in narrate(presenter, _masked(words, lineup), events[:end], first):
+            yield tag("li", _sentence(sentence, names))
+        if has_begun and end < len(events) and isinstance(seating := events[end], Reseated):
+            yield tag("li", tell_seating(words, lineup, seating))
+
+
+def seating_notes(words: Wording, lineup: Lineup, events: Iterable[Event]) -> Html:
+    """The seatings with which these events begin."""
+    leading = takewhile(lambda event: isinstance(event, Reseated), events)
+    seatings = [event for event in leading if isinstance(event, Reseated)]
+    return joined(tag("p.seating", text) for text in dated_seatings(words, lineup, seatings))
 
 
 def _section(heading: str, *content: Content) -> Content:
@@ -99,20 +108,24 @@ def round_section(
 ) -> Html:
     """A game that tells no deal, no move or no score has no such section."""
     t, words = words.t, replace(words, faces=score.opened.faces)
-    masked = replace(words, names=[chr(_FIRST_STAND_IN + seat) for seat in range(len(words.names))])
-    result = presenter.round_result(masked, score.scored) if score.scored else ""
+    counted = score.lineup_at(score.scored) if score.scored else score.lineup
+    result = presenter.round_result(_masked(words, counted), score.scored) if score.scored else ""
     title = joined(
-        tag("b", t("report.round", number=number)), tag("span", _sentence(result, words.names))
+        tag("b", t("report.round", number=number)), tag("span", _sentence(result, _seats(counted)))
     )
     parts: list[Content] = []
     if dealt := next((event for event in score.events if isinstance(event, RoundDealt)), None):
         stock = words.cards(words.faces[slot] for slot in dealt.stock)
         note = stock and tag("p.note", _sentence(t("report.stock", cards=stock), ()))
-        parts.append(_section(t("report.deal"), tag("dl.hands", _deal(words, dealt)), note))
-    if told := narrate(presenter, masked, score.events):
-        moves = (tag("li", _sentence(sentence, words.names)) for sentence in told)
+        hands = _deal(words, _seats(score.lineup_at(dealt)), dealt)
+        parts.append(_section(t("report.deal"), tag("dl.hands", hands), note))
+    if moves := list(_moves(presenter, words, score)):
         parts.append(_section(t("report.moves"), tag("ol.moves", moves)))
     if score.scored:
-        parts.append(_section(t("report.count"), tag("dl.hands", _count(words, score.scored))))
+        hands = _count(words, _seats(counted), score.scored)
+        parts.append(_section(t("report.count"), tag("dl.hands", hands)))
     opened = {"open": ""} if number == 1 else {}
-    return tag("details", tag("summary", title), parts, id=f"round-{number}", **opened)
+    return joined(
+        seating_notes(words, score.lineup, score.events),
+        tag("details", tag("summary", title), parts, id=f"round-{number}", **opened),
+    )

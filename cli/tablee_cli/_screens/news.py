@@ -11,7 +11,7 @@ from .._ui.page import Text
 from .._ui.screen import Navigator
 from .._wording.cast import remarks
 from .._wording.rules import option_help, option_name, value_name
-from ..games._narration import game_result, narrate
+from ..games._narration import game_result
 from .table.pause_panel import way_back
 from .table.viewpoint import Viewpoint
 
@@ -83,15 +83,15 @@ class News:
         return Text(" ".join([news, *takeovers(t, before.charter, table.charter)]), "good")
 
     def _events(self, before: Table | None, at: Viewpoint) -> Iterator[Text]:
-        table, presenter, words, history = at.table, at.presenter, at.words, at.table.shown.history
+        table, words, history = at.table, at.words, at.table.shown.history
         # Only the present round is the context: a long game is not read again at each move.
         first = (before or table).shown.round_start
         start = len(before.shown.history) if before else first
         cuts = [i for i in range(start, len(history)) if isinstance(history[i], _MILESTONES)]
         for cut in (*cuts, None):
-            yield from map(Text, narrate(presenter, words, history[first:cut], start - first))
+            yield from map(Text, at.narrate(first, start, cut))
             if cut is not None:
-                yield Text(narrate(presenter, words, history[cut : cut + 1])[0], "strong")
+                yield Text(at.narrate(cut, cut, cut + 1)[0], "strong")
                 start = cut + 1
         winners = table.progress.winners
         just_won = winners is not None and not (before and before.progress.winners is not None)

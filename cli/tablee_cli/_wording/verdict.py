@@ -1,24 +1,45 @@
 """A verdict, for someone who knows the cards and not the cryptography."""
 
+from collections.abc import Iterator
+
 from tablee_node.errors import NodeError
-from tablee_node.names import clean, distinct, fingerprint
-from tablee_protocol import Charter, Verdict
+from tablee_node.names import clean, fingerprint
+from tablee_protocol import Charter, Charter2, Verdict
 
 from .._errors import explain
 from .._text.translator import Translator
 from .._text.typography import aligned, wrap
+from ..games._lineup import Lineup
 from ..games._plugin import plugin_named
+from ..games._seatings import dated_seatings
+from ..games._wording import Wording
 from .rules import variants
 
 _MARKS = {"finished": "✓", "unfinished": "…", "cheated": "✗", "damaged": "✗", "unreadable": "✗"}
 
 
 def seat_names(charter: Charter) -> list[str]:
-    """Printable and all different, whatever the log's author wrote."""
-    names: list[str] = []
-    for seat, player in enumerate(charter.players):
-        names.append(distinct(clean(player.name) or f"#{seat + 1}", names))
-    return names
+    """The names of a game's first players, printable and all different."""
+    return Lineup.of(charter.players).names
+
+
+def _first_lineup(verdict: Verdict) -> Lineup:
+    return Lineup.of(verdict.charter.players if verdict.charter else ())
+
+
+def last_lineup(verdict: Verdict) -> Lineup:
+    """The lineup by which the verdict numbers its seats."""
+    return _first_lineup(verdict).after(verdict.seatings)
+
+
+def _culprit(verdict: Verdict) -> tuple[Lineup, int]:
+    """The last lineup that seats the key at fault, and its seat there."""
+    return [
+        (lineup, seat)
+        for lineup, _, _ in _first_lineup(verdict).stretches(verdict.seatings)
+        for seat, player in enumerate(lineup.players)
+        if player.key == verdict.culprit_key
+    ][-1]
 
 
 def cheat_reason(t: Translator, reason: str) -> str:
@@ -34,26 +55,27 @@ def mark(verdict: Verdict) -> str:
 
 def headline(t: Translator, verdict: Verdict) -> str:
     culprit = ""
-    if verdict.charter and verdict.culprit is not None:
-        culprit = seat_names(verdict.charter)[verdict.culprit]
+    if verdict.culprit_key:
+        lineup, seat = _culprit(verdict)
+        culprit = lineup.names[seat]
     return t(f"verdict.headline.{verdict.kind}", name=culprit)
 
 
 def explanation(t: Translator, verdict: Verdict) -> list[str]:
     """What the verdict means and what to do about it, a paragraph an item."""
-    names = seat_names(verdict.charter) if verdict.charter else []
     match verdict.kind:
         case "finished":
             return [t("verdict.finished")]
         case "unfinished":
+            names = last_lineup(verdict).names
             awaited = t.join([names[seat] for seat in verdict.awaiting])
             torn = [t("verdict.cut-short")] if verdict.reason else []
             return [t("verdict.unfinished", names=awaited), *torn]
         case "cheated":
             assert verdict.charter is not None
-            assert verdict.culprit is not None
-            player = verdict.charter.players[verdict.culprit]
-            name, key = names[verdict.culprit], fingerprint(player.key)
+            lineup, culprit = _culprit(verdict)
+            names, player = lineup.names, lineup.players[culprit]
+            name, key = names[culprit], fingerprint(player.key)
             proof = [t("verdict.cheated", name=name, key=key, step=verdict.step)]
             if player.runner is not None:
                 proof.append(t("verdict.run-by", name=name, runner=names[player.runner]))
@@ -101,18 +123,34 @@ def summary(t: Translator, verdict: Verdict) -> list[str]:
         lines.append(t(f"verdict.{origin}", totals=totals, **earlier))
         if left := [f"{clean(seat.name)} ({fingerprint(seat.key)})" for seat in sequel.left]:
             lines.append(t(f"verdict.{without}", names=t.join(left)))
+    elif isinstance(charter, Charter2) and (before := charter.follows):
+        lines.append(t("verdict.follows", id=before.id[:8].hex(), head=fingerprint(before.head)))
     return lines
 
 
-def seat_notes(t: Translator, verdict: Verdict, seat: int) -> dict[str, str]:
-    """What stands beside a seat's name: each fact that holds, with its words."""
-    assert verdict.charter is not None
-    facts = {
-        "winner": verdict.kind != "damaged" and seat in (verdict.winners or ()),
-        "culprit": seat == verdict.culprit,
-        "character": verdict.charter.players[seat].runner is not None,
-    }
-    return {fact: t(f"verdict.note.{fact}") for fact, holds in facts.items() if holds}
+def seat_changes(t: Translator, verdict: Verdict) -> list[str]:
+    """Who left, who was replaced and who joined, and when: a paragraph for each seating."""
+    return list(dated_seatings(Wording(t), _first_lineup(verdict), verdict.seatings))
+
+
+def standings(t: Translator, verdict: Verdict) -> Iterator[tuple[int, str, dict[str, str]]]:
+    """Each seat, then each holder who has left: their column, their total, and their notes.
+
+    The notes are the facts that stand beside a name, each with its words.
+    """
+    lineup = last_lineup(verdict)
+    totals = lineup.by_column(verdict.totals or ())
+    winners = [lineup.columns[seat] for seat in verdict.winners or ()]
+    for column in (*lineup.columns, *lineup.former):
+        player = lineup.holders[column].player
+        facts = {
+            "winner": verdict.kind != "damaged" and column in winners,
+            "culprit": player.key == verdict.culprit_key,
+            "character": player.runner is not None,
+            "former": column not in totals,
+        }
+        notes = {fact: t(f"verdict.note.{fact}") for fact, holds in facts.items() if holds}
+        yield column, str(totals.get(column, "")), notes
 
 
 def verdict_lines(t: Translator, verdict: Verdict, width: int) -> list[str]:
@@ -122,11 +160,15 @@ def verdict_lines(t: Translator, verdict: Verdict, width: int) -> list[str]:
     if charter is None or totals is None or head is None:
         return lines
     rows = [[t("verdict.player"), t("verdict.total"), t("verdict.key"), ""]]
-    for seat, name in enumerate(seat_names(charter)):
-        total, key = f"{totals[seat]:>5}", fingerprint(charter.players[seat].key)
-        rows.append([name, total, key, ", ".join(seat_notes(t, verdict, seat).values())])
+    holders = last_lineup(verdict).holders
+    for column, total, notes in standings(t, verdict):
+        name, key = holders[column].name, fingerprint(holders[column].player.key)
+        rows.append([name, f"{total:>5}", key, ", ".join(notes.values())])
     lines += ["", *wrap("\n".join(summary(t, verdict)), width), ""]
     lines += [*(f"  {row}" for row in aligned(rows)), ""]
+    if changes := seat_changes(t, verdict):
+        lines += [t("game.seating.heading"), *wrap("\n".join(changes), width, "  ")]
+        lines += [*wrap(t("verdict.signers"), width), ""]
     lines += aligned([[t("verdict.id"), charter.id.hex()], [t("verdict.head"), head.hex()]])
     if verdict.kind == "finished":
         lines += ["", *wrap(t("verdict.compare"), width), f"  {fingerprint(head)}…"]

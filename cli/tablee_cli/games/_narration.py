@@ -4,11 +4,13 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from tablee_node.names import clean
-from tablee_protocol import Drew, Ended, Event, Reshuffled, RoundDealt, Scored
+from tablee_protocol import Drew, Ended, Event, Reseated, Reshuffled, RoundDealt, Scored
 
 from .._text.translator import Translator
 from ._fields import readable
+from ._lineup import Lineup
 from ._presenter import Presenter
+from ._seatings import tell_seating
 from ._wording import Wording
 
 _SHARED = (RoundDealt, Drew, Reshuffled, Scored, Ended)
@@ -22,17 +24,40 @@ def refusal_text(t: Translator, rule: str) -> str:
 def narrate(
     presenter: Presenter[Any], words: Wording, events: Sequence[Event], start: int = 0
 ) -> list[str]:
-    """Tell ``events[start:]``; those before give the context. A run of draws is one line."""
+    """Tell ``events[start:]``, which hold no seating; those before give the context.
+
+    A run of draws is one line.
+    """
     return [_tell(presenter, words, events, *bounds) for bounds in _groups(events, start)]
+
+
+def narrate_from(
+    lineup: Lineup,
+    presenter: Presenter[Any],
+    words: Wording,
+    events: Sequence[Event],
+    start: int = 0,
+) -> list[str]:
+    """`narrate` through seatings, each event under the names of its time.
+
+    ``lineup`` is the one before ``events[0]``.
+    """
+    told: list[str] = []
+    for seated, first, end in lineup.stretches(events):
+        told += narrate(presenter, seated.worded(words), events[:end], max(first, start))
+        if start <= end < len(events) and isinstance(seating := events[end], Reseated):
+            told.append(tell_seating(words, seated, seating))
+    return told
 
 
 def last_moves(
     presenter: Presenter[Any], words: Wording, events: Sequence[Event]
 ) -> dict[int, str]:
-    """Each seat's latest turn among a round's events, in a few words."""
+    """Each seat's latest turn among a round's events since any seating, in a few words."""
     turns: dict[int, list[str]] = {}
     latest = None
-    for first, last in _groups(events, 0):
+    seatings = [place for place, event in enumerate(events) if isinstance(event, Reseated)]
+    for first, last in _groups(events, max(seatings, default=-1) + 1):
         event = events[first]
         if isinstance(event, Drew):
             seat, text = event.seat, words.text("brief_drew", n=last - first)

@@ -16,7 +16,7 @@ from ..support import LOGS, altered, flipped, recorded
 
 KEYS = [
     *("verdict", "id", "head", "game", "seats", "rounds", "totals", "winners", "continues"),
-    *("awaiting", "culprit", "step", "reason"),
+    *("awaiting", "culprit", "step", "reason", "seatings", "culprit_key"),
 ]
 SEQUEL = LOGS / "sequel.tablee"
 
@@ -35,6 +35,8 @@ def test_json_gives_the_verdict_on_record(tablee, name, code):
     record |= {"verdict": record.pop("kind"), "game": game, "seats": seats}
     assert {key: result.json[key] for key in record} == record
     assert (result.json["continues"] is None) == (name != "sequel")
+    culprit = None if record["culprit"] is None else seats[record["culprit"]]["key"]
+    assert (result.json["seatings"], result.json["culprit_key"]) == ([], culprit)
 
 
 def test_a_sequel_says_what_it_continues_and_who_left(tablee):

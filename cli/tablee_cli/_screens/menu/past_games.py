@@ -81,7 +81,9 @@ class PastGame(Screen):
             sound = checked.verdict.kind in ("finished", "unfinished")
             body = [Text(first, "good" if sound else "bad"), *map(Text, rest)]
             if checked.rounds:
-                replay = ReplayScreen(self.shell, game.charter, checked.rounds)
+                replay = ReplayScreen(
+                    self.shell, game.charter, checked.rounds, then=checked.last_seatings
+                )
                 buttons.append(command(self.t, "review", partial(self.shell.push, replay)))
                 buttons.append(command(self.t, "report", partial(self._report, checked)))
         if game.resumable:

@@ -1,32 +1,53 @@
 """A finished game, move by move, with every hand open."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import partial
 
 from msgspec.structs import replace
 
 from tablee_node.names import clean
-from tablee_protocol import Charter, Round
+from tablee_protocol import Charter, Event, Frame, Reseated, Round
 
 from ..._ui.page import Action, Page, Text
 from ..._ui.screen import Navigator, Screen, command
-from ..._wording.verdict import seat_names
-from ...games._narration import narrate
+from ...games._lineup import Lineup
+from ...games._narration import narrate_from
 from ...games._plugin import plugin_named
+from ...games._seatings import dated_seatings
 from ...games._wording import Wording, in_order
 from .scene import public_scene, table_lines
 
 
+def _events(frames: Iterable[Frame]) -> list[Event]:
+    return [event for frame in frames for event in frame.events]
+
+
 class ReplayScreen(Screen):
-    """The opened rounds of a game, one frame at a time."""
+    """The opened rounds of a game, one frame at a time.
+
+    ``then`` are the seatings that followed the last round. They are told with its last frame.
+    """
 
     def __init__(
-        self, shell: Navigator, charter: Charter, rounds: Sequence[Round], first: int = 0
+        self,
+        shell: Navigator,
+        charter: Charter,
+        rounds: Sequence[Round],
+        first: int = 0,
+        then: Sequence[Reseated] = (),
     ) -> None:
         super().__init__(shell)
-        self._charter, self._rounds = charter, rounds
+        self._charter, self._rounds, self._then = charter, rounds, then
         self._plugin = plugin_named(charter.game, charter.revision)
         self._round, self._frame = first, 0
+        self._lineups = [Lineup.of(charter.players)]  # Before each round.
+        for played in rounds:
+            self._lineups.append(self._lineups[-1].after(_events(played.frames)))
+
+    @property
+    def _is_at_end(self) -> bool:
+        last = len(self._rounds) - 1, len(self._rounds[-1].frames) - 1
+        return (self._round, self._frame) == last
 
     def _step(self, by: int) -> None:
         frame = self._frame + by
@@ -47,25 +68,28 @@ class ReplayScreen(Screen):
 
     def describe(self) -> Page:
         t, charter, played = self.t, self._charter, self._rounds[self._round]
-        names = seat_names(charter)
-        presenter = self._plugin.presenter
-        words = Wording(self._plugin.translator(t), names, None, played.faces, self.shell.notation)
-        frames = played.frames[: self._frame + 1]
-        state, events = frames[-1].state, [event for frame in frames for event in frame.events]
+        presenter, frames = self._plugin.presenter, played.frames[: self._frame + 1]
+        state, events = frames[-1].state, _events(frames)
+        before = self._lineups[self._round]
+        lineup = before.after(events)
+        texts = self._plugin.translator(t)
+        words = lineup.worded(Wording(texts, faces=played.faces, notation=self.shell.notation))
         cut = len(events) - len(frames[-1].events)
-        latest = narrate(presenter, words, events, cut)
+        latest = narrate_from(before, presenter, words, events, cut)
+        if self._is_at_end:
+            latest += dated_seatings(words, lineup, self._then)
         place = t("table.replay.place", n=len(frames), total=len(played.frames))
         scene = replace(
-            public_scene(charter, presenter, words, state, events, {}),
+            public_scene(lineup.players, presenter, words, state, events, {}),
             banner=place,
             latest=latest,
             open_hands=[
-                (names[seat], in_order(played.faces[slot] for slot in hand))
+                (words.names[seat], in_order(played.faces[slot] for slot in hand))
                 for seat, hand in enumerate(state.hands)
                 if hand or state.standing(seat) is not None
             ],
         )
-        earlier = narrate(presenter, words, events[:cut])
+        earlier = narrate_from(before, presenter, words, events[:cut])
         return Page(
             name=f"replay {self._round}",
             title=" · ".join(filter(None, (clean(charter.table), self._plugin.title(t)))),
@@ -103,7 +127,7 @@ class ReplayScreen(Screen):
         return True
 
     def unroll(self) -> bool:
-        if (self._round + 1, self._frame + 1) == (len(self._rounds), len(self._rounds[-1].frames)):
+        if self._is_at_end:
             return False
         self._step(1)
         return True

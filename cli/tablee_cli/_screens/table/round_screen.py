@@ -184,7 +184,7 @@ class RoundScreen(NodeScreen[Table]):
         shown = table.shown
         events = shown.history[shown.round_start :]
         scene = public_scene(
-            table.charter, at.presenter, at.words, shown.state, events, table.company.absent
+            at.players, at.presenter, at.words, shown.state, events, table.company.absent
         )
         onlooker = table.seat is None or self._pause.onlooker_button() is not None
         scene = replace(scene, banner=self._banner(scene), onlooker=onlooker and not hand.order)

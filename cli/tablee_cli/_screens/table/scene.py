@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from tablee_node.snapshots import Absence
-from tablee_protocol import Charter, Event, State
+from tablee_protocol import Event, Player, State
 
 from ..._ui.page import Scene, SeatRow, SeatStatus
 from ..._wording.lists import clock
@@ -13,7 +13,7 @@ from ...games._narration import last_moves
 
 
 def public_scene(
-    charter: Charter,
+    players: Sequence[Player],
     presenter: Presenter[Any],
     words: Wording,
     state: State,
@@ -21,7 +21,7 @@ def public_scene(
     absent: Mapping[int, Absence],
 ) -> Scene:
     """The players in their order of play, from the reader's seat. ``events`` are the round's."""
-    t, count = words.t, len(charter.players)
+    t, count = words.t, len(players)
     board, notes = presenter.board(words, state), last_moves(presenter, words, events)
 
     def row(seat: int) -> SeatRow:
@@ -34,7 +34,7 @@ def public_scene(
             status, note = "silent", t(key, time=clock(absence.since))
         return SeatRow(
             name=words.name(seat),
-            is_character=charter.players[seat].runner is not None,
+            is_character=players[seat].runner is not None,
             cards=len(state.hands[seat]),
             total=state.totals[seat],
             note=note,

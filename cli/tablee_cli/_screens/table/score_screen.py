@@ -15,7 +15,7 @@ from ..._ui.dialogs import Question
 from ..._ui.focus import Spot
 from ..._ui.page import Action, Body, Item, Page, Text, in_media, only
 from ..._ui.screen import command
-from ...games._narration import game_result, narrate
+from ...games._narration import game_result
 from ..leaving import leave_button
 from ..node_screen import NodeScreen
 from ..sitting import Sitting
@@ -94,30 +94,33 @@ class ScoreScreen(NodeScreen[Table]):
         scored = None if place is None else table.shown.history[place]
         assert scored is None or isinstance(scored, Scored)
         return [
-            *only("drawn", Text(), self._headline(scored), Text()),
+            *only("drawn", Text(), self._headline(scored, place or 0), Text()),
             score_grid(self._at, scored),
             *only("drawn", Text(), *self._notes(place)),
             Text(self.t("table.verified"), "good"),
         ]
 
-    def _headline(self, scored: Scored | None) -> Text:
+    def _headline(self, scored: Scored | None, place: int) -> Text:
         at, winners = self._at, self.stage.progress.winners
         if winners is not None:
             return Text(f"★ {game_result(at.words, winners)}", "accent")
         if scored is None:
             return Text(at.words.text("round_over"), "strong")
-        why = at.plugin.extras.why_stopped(at.words, self.stage.shown.state, scored)
-        return Text(why or at.presenter.round_result(at.words, scored), "strong")
+        words = at.lineup_at(place).worded(at.words)
+        why = at.plugin.extras.why_stopped(words, self.stage.shown.state, scored)
+        return Text(why or at.presenter.round_result(words, scored), "strong")
 
     def _notes(self, scored_at: int | None) -> list[Item]:
         """What the cards count for, then the goal or what has followed the score."""
         at, table = self._at, self.stage
         if table.progress.conviction:
             return []
-        following = () if scored_at is None else table.shown.history[scored_at + 1 :]
+        history = table.shown.history
+        start = len(history) if scored_at is None else scored_at + 1
+        end = len(history) - any(isinstance(event, Ended) for event in history[-1:])
         notes = [] if table.progress.is_over else [Text(at.t.get("game.legend"), "dim")]
-        if after := [event for event in following if not isinstance(event, Ended)]:
-            notes.append(Text(" ".join(narrate(at.presenter, at.words, after))))
+        if following := at.narrate(start, start, end):
+            notes.append(Text(" ".join(following)))
         else:
             notes.append(Text(at.t.get("game.goal", **table.charter.rules), "dim"))
         return [note for note in notes if note.text]

@@ -1,10 +1,13 @@
 """Scores as tables."""
 
+from collections.abc import Iterator, Mapping, Sequence
+
 from tablee_node.names import fingerprint
 from tablee_node.snapshots import Table
-from tablee_protocol import Scored
+from tablee_protocol import Reseated, Scored
 
 from ..._ui.page import Grid, Heading, Item, Tab, Text
+from ...games._seatings import dated_seatings
 from ...games._wording import in_order
 from .viewpoint import Viewpoint
 
@@ -18,7 +21,10 @@ def last_score(table: Table) -> int | None:
 
 def score_grid(at: Viewpoint, scored: Scored | None) -> Grid:
     """One round: what each player was left with, the leader first, then those who are out."""
-    t, words, state, extras = at.t, at.words, at.table.shown.state, at.plugin.extras
+    t, state, extras = at.t, at.table.shown.state, at.plugin.extras
+    # The rows are those who played the round, whereas the state is that of the present seats.
+    lineup = at.lineup_at(last_score(at.table) or 0) if scored else at.lineup
+    words = lineup.worded(at.words)
     counted = scored.totals if scored else state.totals
     totals = {seat: total for seat, total in enumerate(counted) if total is not None}
     sign = {"lowest": 1, "highest": -1, None: 0}[at.presenter.best]
@@ -30,14 +36,19 @@ def score_grid(at: Viewpoint, scored: Scored | None) -> Grid:
             return t("table.out.note")
         return words.cards(in_order(scored.hands[seat] or ())) or t("cards.none")
 
+    def present(values: Sequence[int], seat: int) -> str:
+        return str(at.lineup.by_column(values).get(lineup.columns[seat], ""))
+
     columns = {t("table.column.player"): [words.name(seat) for seat in seats]}
     if scored and any(scored.hands):
         columns[t("table.column.left")] = [*map(left, seats)]
     if scored:
         columns[t("table.column.round")] = [_signed(scored.points[seat]) for seat in seats]
-    columns[t("table.column.total")] = [str(totals.get(seat, state.totals[seat])) for seat in seats]
-    if counters := extras.counters(words, state):
-        columns[counters[0]] = [str(counters[1][s]) if s in totals else "" for s in seats]
+    columns[t("table.column.total")] = [
+        str(totals[seat]) if seat in totals else present(state.totals, seat) for seat in seats
+    ]
+    if counters := extras.counters(at.words, state):
+        columns[counters[0]] = [present(counters[1], s) if s in totals else "" for s in seats]
     limit = extras.limit(at.table.charter.rules)
     return Grid(
         header=[*columns],
@@ -58,30 +69,57 @@ def _before(scored: Scored) -> list[int | None]:
     return [None if total is None or points is None else total - points for total, points in pairs]
 
 
+def _rows(at: Viewpoint) -> Iterator[tuple[str, Mapping[int, str]]]:
+    """Each row's label and its cells by column, such that a column adds up to its total."""
+    t, table, lineup = at.t, at.table, at.first
+    counters = at.plugin.extras.counters(at.words, table.shown.state)
+    totals: Sequence[int | None] = [None] * len(lineup.players)
+
+    def changes(later: Mapping[int | None, int | None]) -> Iterator[tuple[str, dict[int, str]]]:
+        """What no score accounts for between ``totals`` and these, such as a buy-back."""
+        cells = {
+            lineup.columns[seat]: _signed(new - old)
+            for seat, old in enumerate(totals)
+            if old is not None and (new := later.get(seat)) is not None and new != old
+        }
+        if counters and cells:
+            yield counters[0], cells
+
+    if carried := table.charter.continues:
+        yield t("table.carried"), lineup.by_column(map(str, carried.totals))
+    number = 0
+    for event in table.shown.history:
+        if isinstance(event, Scored):
+            yield from changes(dict(enumerate(_before(event))))
+            number, totals = number + 1, event.totals
+            yield t("table.round", n=number), lineup.by_column(map(_signed, event.points))
+        elif isinstance(event, Reseated):
+            yield from changes(dict(zip(event.continues, event.totals, strict=True)))
+            seated, lineup, totals = lineup, lineup.after([event]), event.totals
+            arrivals = {
+                lineup.columns[seat]: str(event.totals[seat])
+                for seat, old in enumerate(event.continues)
+                if old is None or seated.columns[old] != lineup.columns[seat]
+            }
+            if arrivals:
+                yield t("game.seating.row"), arrivals
+    yield from changes(dict(enumerate(table.shown.state.totals)))
+    yield t("table.column.total"), lineup.by_column(map(str, table.shown.state.totals))
+
+
 def all_rounds(at: Viewpoint) -> Tab:
-    """Every round's points, and who is who."""
-    t, words, table, state = at.t, at.words, at.table, at.table.shown.state
-    scores = [event for event in table.shown.history if isinstance(event, Scored)]
-    counters = at.plugin.extras.counters(words, state)
-    rows: list[tuple[str, ...]] = []
-    for number, scored in enumerate(scores, 1):
-        rows.append((t("table.round", n=number), *map(_signed, scored.points)))
-        restart = _before(scores[number]) if number < len(scores) else state.totals
-        changes = [
-            "" if old is None or new is None or old == new else _signed(new - old)
-            for old, new in zip(scored.totals, restart, strict=True)
-        ]
-        if counters and any(changes):  # So that each column adds up to its total.
-            rows.append((counters[0], *changes))
-    if table.charter.continues:
-        rows.insert(0, (t("table.carried"), *map(str, table.charter.continues.totals)))
-    rows.append((t("table.column.total"), *map(str, state.totals)))
-    items: list[Item] = [
-        Text(),
-        Grid(["", *map(words.name, range(len(words.names)))], rows, mine=len(rows) - 1),
-        Text(),
-        Heading(t("table.fingerprints")),
+    """Every round's points for all who have held a seat, the changes of seat, and who is who."""
+    t, words, holders = at.t, at.words, at.lineup.holders
+    seated = at.lineup.by_column(map(words.name, range(len(words.names))))
+    header = ["", *(seated.get(column, holder.name) for column, holder in enumerate(holders))]
+    rows = [
+        (label, *(cells.get(column, "") for column in range(len(holders))))
+        for label, cells in _rows(at)
     ]
-    for name, player in zip(words.names, table.charter.players, strict=True):
-        items.append(Text(f"{fingerprint(player.key)}  {name}"))
+    items: list[Item] = [Text(), Grid(header, rows, mine=len(rows) - 1), Text()]
+    if seatings := [event for event in at.table.shown.history if isinstance(event, Reseated)]:
+        changes = map(Text, dated_seatings(words, at.first, seatings))
+        items += [Heading(t("game.seating.heading")), *changes, Text()]
+    items.append(Heading(t("table.fingerprints")))
+    items += [Text(f"{fingerprint(holder.player.key)}  {holder.name}") for holder in holders]
     return Tab(t("table.all_rounds"), items)

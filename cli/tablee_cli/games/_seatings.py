@@ -1,0 +1,42 @@
+"""Changes of seat, in players' words."""
+
+from collections.abc import Iterable, Iterator
+
+from tablee_protocol import Reseated
+
+from ._lineup import Lineup
+from ._wording import Wording
+
+
+def tell_seating(words: Wording, before: Lineup, seating: Reseated) -> str:
+    """Who leaves, who sits down and what becomes of the round, in one paragraph."""
+    after = before.after([seating])
+    old, new = before.worded(words), after.worded(words)
+    dropped = [seat for seat in range(len(before.players)) if seat not in seating.continues]
+    told = [old.says("seating.leaves", seat) for seat in dropped]
+    for seat in seating.newcomers:
+        taken, runner = seating.continues[seat], seating.players[seat].runner
+        is_same = taken is not None and before.columns[taken] == after.columns[seat]
+        if taken is None:
+            told.append(new.says("seating.sits", seat, n=seating.totals[seat]))
+        elif taken == old.seat:
+            told.append(new.text("seating.takes_yours", name=new.names[seat]))
+        elif not is_same:
+            told.append(new.says("seating.takes", seat, leaver=old.names[taken]))
+        if runner is not None:
+            key = "seating.moved" if is_same else "seating.character"
+            told.append(new.says(key, runner, character=new.names[seat]))
+    kept = [seat for seat in seating.continues if seat is not None]
+    if kept != sorted(kept):
+        told.append(new.text("seating.order", names=new.t.join(new.names)))
+    if seating.redealt:
+        told.append(new.text("seating.redealt"))
+    return " ".join(told)
+
+
+def dated_seatings(words: Wording, lineup: Lineup, seatings: Iterable[Reseated]) -> Iterator[str]:
+    """A paragraph for each seating from that lineup on, which starts with its round."""
+    for seating in seatings:
+        key = "seating.during" if seating.redealt else "seating.before"
+        yield words.text(key, n=seating.round, what=tell_seating(words, lineup, seating))
+        lineup = lineup.after([seating])
