@@ -1,11 +1,12 @@
 """What a player asks of a running node. A command that no longer applies is dropped."""
 
-from typing import TypeAlias
+from typing import Literal, TypeAlias
 
 from msgspec import Struct
 
 from tablee_protocol import Move, Rules
 
+from .intents import Wish
 from .snapshots import Listing
 
 MAX_CHAT = 200
@@ -18,9 +19,18 @@ class Pick(Struct, frozen=True):
 
 
 class SetReady(Struct, frozen=True):
-    """A guest says whether it is ready. Guests arrive ready; a change of rules asks them again."""
+    """Say whether one is ready for the lobby's game, which starts once everyone is.
+
+    Guests arrive ready. They are asked again after a game, and if its rules or its people change.
+    """
 
     ready: bool
+
+
+class SetGame(Struct, frozen=True):
+    """The host chooses another installed game in the lobby, with its default rules."""
+
+    game: str
 
 
 class SetRules(Struct, frozen=True):
@@ -30,7 +40,7 @@ class SetRules(Struct, frozen=True):
 
 
 class SetPassword(Struct, frozen=True):
-    """The host changes the password in the lobby. Guests who are seated stay."""
+    """The host changes the password in a table's first lobby. Guests who are seated stay."""
 
     password: str | None
 
@@ -42,9 +52,16 @@ class AddCharacter(Struct, frozen=True):
 
 
 class Remove(Struct, frozen=True):
-    """The host in the lobby: take a character away, or turn a guest away for good."""
+    """The host takes a seat out of the lobby. In a table's first, a guest is turned away."""
 
     key: bytes
+
+
+class MoveSeat(Struct, frozen=True):
+    """The host moves a seat to that ``place`` in the order of play."""
+
+    key: bytes
+    place: int
 
 
 class Start(Struct, frozen=True):
@@ -62,18 +79,42 @@ class NextRound(Struct, frozen=True):
     """Leave the score sheet, while `Table.asks_next`."""
 
 
-class ProposeSequel(Struct, frozen=True):
-    """Offer to go on without `SequelOptions.leavers` or, once the game is over, a rematch.
+class SetWish(Struct, frozen=True):
+    """Ask for a seat, only watch, or leave one's seat at the end of the round.
 
-    ``stand_in`` is a character to take each leaver's place and total.
+    Asking for a seat while the others have gone on without this node joins their game.
     """
 
+    wish: Wish
+
+
+class StepAway(Struct, frozen=True):
+    """Have this character play one's hand on this node, or with None take the hand back."""
+
+    stand_in: str | None
+
+
+class OfferSeats(Struct, frozen=True):
+    """Offer a change of seats, and agree to it. Nothing happens if the game cannot be seated so.
+
+    Attributes:
+        without: the people who lose their seats. Their characters stay, and this node runs them.
+        stand_in: a character for each of those seats that no newcomer takes; None drops them.
+        newcomers: the key of each onlooker who sits down, and the seat that they take: a
+            character's, one of ``without``, or None for a new one.
+        worst: which total of those in play a new seat starts with.
+    """
+
+    without: tuple[int, ...] = ()
     stand_in: str | None = None
+    newcomers: tuple[tuple[bytes, int | None], ...] = ()
+    worst: Literal["highest", "lowest"] = "highest"
 
 
-class AnswerSequel(Struct, frozen=True):
-    """Agree to `SequelOptions.proposal`, or with False refuse it or take back one's agreement."""
+class AnswerOffer(Struct, frozen=True):
+    """Agree to the `SeatOffer` with that id, or with False refuse it or take one's word back."""
 
+    offer: bytes
     agree: bool
 
 
@@ -84,7 +125,7 @@ class SetPace(Struct, frozen=True):
 
 
 class Say(Struct, frozen=True):
-    """Chat, cut to `MAX_CHAT` characters. Spectators cannot."""
+    """Chat, cut to `MAX_CHAT` characters."""
 
     text: str
 
@@ -92,15 +133,19 @@ class Say(Struct, frozen=True):
 Command: TypeAlias = (
     Pick
     | SetReady
+    | SetGame
     | SetRules
     | SetPassword
     | AddCharacter
     | Remove
+    | MoveSeat
     | Start
     | Play
     | NextRound
-    | ProposeSequel
-    | AnswerSequel
+    | SetWish
+    | StepAway
+    | OfferSeats
+    | AnswerOffer
     | SetPace
     | Say
 )

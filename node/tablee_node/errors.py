@@ -19,7 +19,6 @@ Reason: TypeAlias = Literal[
     "nothing-to-resume",
     "already-running",
     "seat-in-use",
-    "left-out",  # The detail names a player who went on without this one.
     "log-too-large",
     # This machine's network. The detail is the address or the port.
     "no-network",
@@ -31,13 +30,12 @@ Reason: TypeAlias = Literal[
     # What a table answers.
     "incompatible",
     "table-full",
-    "game-started",
-    "not-as-agreed",
     "turned-away",
     "table-closed",
     "same-identity",
     "password-needed",
     "wrong-password",
+    "password-unproved",
     "no-password-here",
     "too-many-attempts",
     "too-many-spectators",

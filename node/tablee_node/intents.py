@@ -1,6 +1,6 @@
 """What a node is started for. Characters are named as `characters.load` takes them."""
 
-from typing import NamedTuple, TypeAlias
+from typing import Literal, NamedTuple, TypeAlias
 
 from msgspec import Struct
 
@@ -8,6 +8,9 @@ from tablee_protocol import Rules
 
 DEFAULT_PORT = 7878
 DEFAULT_PACE = 1.0
+
+Wish: TypeAlias = Literal["seat", "watch", "go"]
+"""What someone at a table wants: to hold a seat, only to watch, or to leave after the round."""
 
 
 class Address(NamedTuple):
@@ -47,8 +50,10 @@ class Host(Struct, frozen=True):
 
 
 class Join(Struct, frozen=True):
-    """Sit at the table with that name, at that address, or with None at the only open one.
+    """Sit at the table with that name, at that address, or with None at the only one.
 
+    If it is playing, the node watches and asks for a seat; with ``only_watches``, it asks later or
+    never. A full lobby turns the player away, unless they do that or are ready to ``wait``.
     With ``new_key``, the player's key is first replaced: another computer has a copy of it.
     """
 
@@ -56,17 +61,20 @@ class Join(Struct, frozen=True):
     target: str | Address | None = None
     password: str | None = None
     new_key: bool = False
+    only_watches: bool = False
+    wait: bool = False
 
 
 class Watch(Struct, frozen=True):
-    """Follow a table as a spectator; ``target`` is as for `Join`."""
+    """Follow a table as a spectator, who stores nothing and cannot sit. See `Join`."""
 
     target: str | Address | None = None
     password: str | None = None
+    name: str = ""
 
 
 class Resume(Struct, frozen=True):
-    """Take a seat again. ``folder`` is a `home.StoredGame`'s; ``at`` is another player's node."""
+    """Take a seat again. ``folder`` is from `Home.to_resume`; ``at`` is another player's node."""
 
     folder: str
     at: Address | None = None
@@ -81,6 +89,9 @@ class Options(Struct, frozen=True):
     ``auto`` is a character that plays this node's own seat, and ``pace`` how long characters
     pause, in seconds. ``interface`` is a name or an address. With ``zeroconf`` off, the node
     neither advertises nor looks for tables.
+
+    With ``auto``, the node stays for so many ``games``. With ``admit`` it gives a character's seat
+    to whoever asks, and after ``patience`` seconds it offers a silent seat to a character.
     """
 
     auto: str | None = None
@@ -88,3 +99,6 @@ class Options(Struct, frozen=True):
     interface: str | None = None
     port: int | None = None
     zeroconf: bool = True
+    games: int = 1
+    admit: bool = False
+    patience: float | None = None

@@ -67,7 +67,7 @@ class Node:
             stack.push_async_callback(_outlast, making)
             core = self._core = await asyncio.shield(making)
             environment.core_thread = CoreThread(core, self._report, self._news.put_nowait)
-            if core.stage.secrets.room or isinstance(self._intent, Join | Watch):
+            if core.stage.room or isinstance(self._intent, Join | Watch):
                 # Solo play needs neither TLS nor zeroconf, and both are slow to load.
                 networking = import_module("tablee_node._runtime.networking")
                 self._multicast = await networking.connect(

@@ -8,9 +8,9 @@ from typing import Literal, TypeAlias
 
 from msgspec import Struct
 
-from tablee_protocol import Charter, Conviction, Event, Faces, Game, Rules, State, View
+from tablee_protocol import Charter, Conviction, Event, Faces, Game, Player, Rules, State, View
 
-from .intents import Address
+from .intents import Address, Wish
 
 
 class Listing(Struct, frozen=True):
@@ -68,41 +68,69 @@ class LobbySeat(Struct, frozen=True):
     character: str | None
 
 
-class Lobby(Struct, frozen=True):
-    """A table before its game starts. Seats are in the order of play, the host's first.
+class Onlooker(Struct, frozen=True):
+    """Someone who is at the table with no seat in play. ``waits`` if they ask for one.
 
-    ``addresses`` are the host's, the likeliest first. An ``unlisted`` table is in no menu.
+    ``former_seat`` is the seat that they left in this game, if a character now holds it.
+    """
+
+    name: str
+    key: bytes
+    waits: bool
+    former_seat: int | None = None
+
+
+class Lobby(Struct, frozen=True):
+    """A table before a game starts. Seats are in the order of play.
+
+    Attributes:
+        me: this player's seat, or None if they have none.
+        host: the seat of whoever sets the game up. After a table's ``is_first`` game, that is the
+            first of its people who is still there.
+        can_start: the seats suit the game, and everyone but the host is ready.
+        addresses: the host's, the likeliest first.
+        unlisted: the table is in no menu.
     """
 
     table: str
     game: Game
     rules: Rules
     seats: tuple[LobbySeat, ...]
-    me: int
+    me: int | None
     locked: bool
     starts_at: int | None
     can_start: bool
     addresses: tuple[Address, ...]
     unlisted: bool = False
+    host: int = 0
+    is_first: bool = True
+    onlookers: tuple[Onlooker, ...] = ()
 
     @property
     def hosting(self) -> bool:
-        return self.me == 0
+        return self.me == self.host
 
 
-class Proposal(Struct, frozen=True):
-    """A sequel on offer. Seat numbers are those of the present game.
+class SeatOffer(Struct, frozen=True):
+    """A change of seats on offer. Every seat number but ``sources`` is a place in ``players``.
 
-    ``charter`` is the draft: who would play, and in ``continues`` their totals and who is left
-    out. ``matches`` is False if those totals are not the ones that this node counted.
+    Attributes:
+        id: it tells this offer from any other.
+        sources: the present seat that each one continues, or None for a new seat.
+        totals: what each would have if the change were made now.
+        at_once: the round under way is dealt again. Otherwise the change waits for the next deal.
+        me: this player's place, or None if the offer does not seat them.
     """
 
-    charter: Charter
-    rematch: bool
+    id: bytes
+    players: tuple[Player, ...]
+    sources: tuple[int | None, ...]
+    totals: tuple[int, ...]
+    at_once: bool
+    me: int | None
     agreed: tuple[int, ...]
     awaiting: tuple[int, ...]
     refused: tuple[int, ...]
-    matches: bool
 
 
 Activity: TypeAlias = Literal["shuffling", "dealing", "moving", "opening", "reading-scores", "over"]
@@ -152,20 +180,23 @@ class OwnSeat(Struct, frozen=True):
         asks_next: the table waits for this player's `NextRound`.
         window_ends: when the node will let a window for calls go by for this player.
         catching_up: the node signs nothing until it has heard where the other seats are.
+        stand_in: the character that plays this hand until the player takes it back.
     """
 
     view: View[State]
     asks_next: bool = False
     window_ends: float | None = None
     catching_up: bool = False
+    stand_in: str | None = None
 
 
 class Absence(Struct, frozen=True):
     """Since when a seat, or the node that runs it, has not been heard, and what is known of why.
 
-    It may have ``quit``, have ``gone-on`` to another game for good, or have an ``other-version``
-    answering at its address. When several hold, the cause is the first of gone-on, other-version
-    and quit. Failing those, it is ``offline`` if this computer has lost its own network.
+    It may have ``quit``, have signed to go on without this node (``gone-on``), or have an
+    ``other-version`` answering at its address. When several hold, the cause is the first of
+    gone-on, other-version and quit. Failing those, it is ``offline`` if this computer has lost its
+    own network.
     """
 
     since: float
@@ -181,6 +212,8 @@ class Company(Struct, frozen=True):
         way_back: where those people could reach this node.
         needed_for: why the others would be stopped if this node left now.
         lacking_end: the people who have not said that they hold the end of the game.
+        onlookers: the others who watch, or wait for a seat.
+        stepped_away: the people for whom a character is playing.
         settled: the game has ended, and the other players and every linked neighbour know.
     """
 
@@ -189,36 +222,49 @@ class Company(Struct, frozen=True):
     way_back: Address | None = None
     needed_for: Literal["playing", "characters", "relay"] | None = None
     lacking_end: tuple[int, ...] = ()
+    onlookers: tuple[Onlooker, ...] = ()
+    stepped_away: tuple[int, ...] = ()
     settled: bool = False
 
 
-class SequelOptions(Struct, frozen=True):
-    """The ways to go on with another game.
+class SeatChoices(Struct, frozen=True):
+    """The ways to change who sits.
 
     Attributes:
-        leavers: who a sequel would leave out: silent seats, a cheat, a seat that has kept the
-            table waiting for two minutes, and their characters.
-        can_propose: `ProposeSequel` is possible; with ``needs_stand_in``, only with a stand-in.
-        proposal: the one on offer.
+        missing: the people whom the table may go on without at once: they are silent, have
+            cheated, or have kept it waiting for two minutes.
+        going: the people who have said that they leave at the end of the round.
+        can_offer: this player may send `OfferSeats`.
+        offer: the change on offer.
     """
 
-    leavers: tuple[int, ...] = ()
-    can_propose: bool = False
-    needs_stand_in: bool = False
-    proposal: Proposal | None = None
+    missing: tuple[int, ...] = ()
+    going: tuple[int, ...] = ()
+    can_offer: bool = False
+    offer: SeatOffer | None = None
 
 
 class Table(Struct, frozen=True):
-    """A game. A spectator has no ``own`` seat. When a sequel starts, ``id`` changes."""
+    """A game. Its ``id`` lasts, whoever comes and goes. An onlooker has no ``own`` seat.
+
+    Attributes:
+        charter: how the game began.
+        players: who holds each seat now.
+        wish: what this player has last said that they want.
+        lobby: once the game is won, the table's next one.
+    """
 
     charter: Charter
     game: Game
     id: bytes
+    players: tuple[Player, ...]
     progress: Progress
     shown: ShownRound
     own: OwnSeat | None = None
     company: Company = Company()
-    sequel: SequelOptions = SequelOptions()
+    seats: SeatChoices = SeatChoices()
+    wish: Wish = "seat"
+    lobby: Lobby | None = None
 
     @property
     def view(self) -> View[State] | None:

@@ -5,9 +5,9 @@ from typing import TypeAlias
 
 from ._log.certificate import consents_among
 from ._log.charter import Charter, Charter2, Leaver, Player, Predecessor, Sequel
-from ._log.codec import decode
+from ._log.codec import DecodeError, decode
 from ._referee.referee import Referee, progress_of
-from ._referee.seating import ProposalError, Seating
+from ._referee.seating import ProposalError, Seating, is_seating, read_certified
 from ._rules.game import Standing
 
 Proposal: TypeAlias = Charter2 | Seating
@@ -22,6 +22,15 @@ def read_proposal(data: bytes) -> Proposal:
 def consents(proposal: Proposal, entries: Iterable[bytes]) -> dict[int, bytes]:
     """Those of the entries by which a seat truly agrees to the proposal, by seat."""
     return consents_among(entries, proposal.id, proposal.players)
+
+
+def read_seating(data: bytes) -> tuple[Seating, dict[int, bytes]] | None:
+    """The seating that a log's record holds, and its true `consents`; None for any other record."""
+    try:
+        seating, certificate = read_certified(data) if is_seating(data) else (None, ())
+    except DecodeError:
+        return None
+    return (seating, consents(seating, certificate)) if seating else None
 
 
 def predecessor(referee: Referee) -> Predecessor:

@@ -3,7 +3,7 @@
 from random import Random
 
 from tablee_node._core.links.messages import Entries, read_message
-from tablee_node.commands import AnswerSequel, NextRound, Play, ProposeSequel
+from tablee_node.commands import AnswerOffer, NextRound, OfferSeats, Play
 from tablee_node.snapshots import Table
 from tablee_protocol import Seat
 from tablee_protocol._log.entry import Body, Entry, sign
@@ -36,12 +36,11 @@ class Person:
             return None
         rng = Random(table.progress.head + self.machine.core.context.gossip.boot)
         if self.may_go_on(table):
-            if table.sequel.proposal and table.seat not in table.sequel.proposal.agreed:
-                return AnswerSequel(True)
-            if table.sequel.can_propose and not table.sequel.proposal:
-                return ProposeSequel(
-                    "random" if table.sequel.needs_stand_in else rng.choice([None, "random"])
-                )
+            offer = table.seats.offer
+            if offer and offer.me in offer.awaiting:
+                return AnswerOffer(offer.id, True)
+            if table.seats.missing and table.seats.can_offer and not offer:
+                return OfferSeats(table.seats.missing, "random")
         if table.view.moves:
             # Shedding cards keeps games short.
             most = max(len(move.shown()) for move in table.view.moves)

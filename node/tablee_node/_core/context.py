@@ -7,6 +7,7 @@ from tablee_protocol import SigningKey
 
 from ..intents import Options
 from .environment import Advert, Environment
+from .limits import SPECTATOR_BYTES, RateLimit
 from .links.gossip import Gossip
 from .links.open_links import Links
 
@@ -14,8 +15,8 @@ from .links.open_links import Links
 class NodeContext:
     """What every stage works with: the environment, the node's key, its links and its gossip.
 
-    ``auto`` is the character that plays this node's own seat, if any. Only ``pace`` and ``adverts``
-    ever change, and only `Core` sets them. What belongs to a table is in each stage's ``secrets``.
+    Only ``pace`` and ``adverts`` ever change, and only `Core` sets them. ``for_spectators`` limits
+    the bytes of logs that are sent to those who have had no seat.
     """
 
     def __init__(
@@ -28,8 +29,9 @@ class NodeContext:
         self.environment: Final = environment
         self.identity: Final = identity
         self.key: Final = identity.public
-        self.auto: Final = options.auto
+        self.options: Final = options
         self.links: Final = Links(environment)
         self.gossip: Final = Gossip(environment, self.links, identity, room)
+        self.for_spectators: Final = RateLimit(burst=4 * SPECTATOR_BYTES, rate=SPECTATOR_BYTES)
         self.pace = options.pace
         self.adverts: tuple[Advert, ...] = ()

@@ -10,12 +10,9 @@ from msgspec.structs import replace
 from tablee_protocol import SigningKey
 from tablee_protocol.wire import DecodeError
 
-from .. import characters, commands, games
-from .._storage.disk import Disk
-from .._storage.identities import claim_identity, reserve_identity
-from .._storage.records import SeatRecord, Secrets
-from .._storage.seat_folder import SeatFolder
-from ..errors import NodeError
+from .. import characters, commands
+from .._storage.identities import claim_identity
+from .._storage.records import Secrets
 from ..intents import Address, Host, Intent, Join, Options, Resume, Solo, Watch
 from ..snapshots import Snapshot
 from .context import NodeContext
@@ -24,11 +21,12 @@ from .limits import MAX_VISITOR_FRAME
 from .links.admission import Admission
 from .links.messages import Note, read_message
 from .links.open_links import Link
-from .links.password import stretch_password
-from .stages.hosting import Hosting
-from .stages.seated import Seated
+from .links.password import salt_password, stretch_password
+from .stages.arriving import open_table, record_to_resume, resume_table
+from .stages.evening import Arrival, Evening
 from .stages.stage import NodeStage
 from .stages.visiting import Visiting
+from .table.consent import Consent
 
 
 def _new_secrets(environment: Environment, intent: Solo | Host | Join | Watch) -> Secrets:
@@ -43,33 +41,17 @@ def _new_secrets(environment: Environment, intent: Solo | Host | Join | Watch) -
 def _first_stage(
     context: NodeContext, secrets: Secrets, intent: Solo | Host | Join | Watch
 ) -> NodeStage:
+    if isinstance(intent, Join | Watch):
+        return Visiting(context, secrets, intent)
     if isinstance(intent, Solo):
         seats = len(intent.characters) + 1
-        host = Host(intent.name, intent.game, "", intent.characters, intent.rules, seats)
-        return Hosting(context, secrets, host)
-    secrets = replace(secrets, password=stretch_password(intent.password))
-    if isinstance(intent, Host):
-        return Hosting(context, replace(secrets, room=context.environment.entropy(16)), intent)
-    return Visiting(context, secrets, intent)
-
-
-def _claim_seat(disk: Disk, intent: Resume) -> tuple[SeatFolder, SeatRecord]:
-    """Lock the seat to resume, which is in the last of its game's sequels."""
-    folder = SeatFolder(disk, intent.folder)
-    while sequel := folder.sequel():
-        folder = sequel
-    record = folder.record()
-    if record is None:
-        raise NodeError("no-such-game", folder.name)
-    games.find(record.charter.game, record.charter.revision)  # It raises before anything changes.
-    if not folder.claim():
-        raise NodeError("already-running", record.charter.table)
-    # A player who was told that the others went on may give an address to check for themselves.
-    if (informer := folder.status().left_out) and not intent.at:
-        raise NodeError("left-out", informer)
-    folder.update(forgotten=False, left_out="")
-    reserve_identity(disk, record.secrets.identity)
-    return folder, record
+        intent = Host(intent.name, intent.game, "", intent.characters, intent.rules, seats)
+    else:
+        room = context.environment.entropy(16)
+        password = salt_password(stretch_password(intent.password), room)
+        secrets = replace(secrets, room=room, password=password)
+    place = open_table(context, secrets, intent)
+    return Evening(context, place, Arrival("seat", Consent(on_sight=False)))
 
 
 class Core:
@@ -78,15 +60,16 @@ class Core:
     def __init__(self, environment: Environment, intent: Intent, options: Options) -> None:
         def context_for(secrets: Secrets) -> NodeContext:
             identity = SigningKey(secrets.identity)
-            return NodeContext(environment, identity, options, lambda: self.stage.secrets.room)
+            return NodeContext(environment, identity, options, lambda: self.stage.room)
 
         if options.auto:
             characters.check(options.auto)
         self.stage: NodeStage
         if isinstance(intent, Resume):
-            folder, record = _claim_seat(environment.disk, intent)
+            record = record_to_resume(environment, intent.folder)
             self.context = context = context_for(record.secrets)
-            self.stage = Seated(context, folder, record, hint=intent.at)
+            arrival = Arrival("seat", Consent(on_sight=record.setup is None), intent.at)
+            self.stage = Evening(context, resume_table(context, record), arrival)
         else:
             secrets = _new_secrets(environment, intent)
             self.context = context = context_for(secrets)
@@ -116,7 +99,7 @@ class Core:
         context = self.context
         link.last_heard = context.environment.now()
         # Seats in a game may talk as fast as they play; anyone else has little to say.
-        in_game = link.role == "seat" and (link.dialled or self.stage.is_known)
+        in_game = link.admitted and (link.dialled or self.stage.knows(link.key))
         if not in_game and (
             len(data) > MAX_VISITOR_FRAME or not link.rate_limit.spend(context.environment.now())
         ):
@@ -127,13 +110,12 @@ class Core:
         except DecodeError:
             context.links.drop(link)
             return
-        if link.role is None:
+        if not link.admitted:
             self._admission.receive(link, message, self.stage)
-        elif not isinstance(message, Note):
+        elif isinstance(message, Note):
+            context.gossip.receive(link, message, self.stage)
+        else:
             self.stage.receive(link, message)
-        elif link.role == "seat":  # A spectator could only replay old notes.
-            stage = self.stage
-            context.gossip.receive(link, message, stage.members, stage.neighbours)
 
     def set_adverts(self, adverts: Sequence[Advert]) -> None:
         """These are the live adverts of the network now. A copy of this home has this key too."""
@@ -155,11 +137,13 @@ class Core:
         deadline = self.stage.poll()
         while self._move_on():
             deadline = self.stage.poll()
-        return min(deadline, self.context.gossip.tell(self.stage.status(), self.stage.members))
+        status = self.stage.status()
+        return min(deadline, self.context.gossip.tell(status, self.stage)) if status else deadline
 
     def leave(self) -> None:
         """Tell the table, so that nobody waits for the silence to show."""
-        self.context.gossip.tell(replace(self.stage.status(), leaving=True), self.stage.members)
+        if status := self.stage.status():
+            self.context.gossip.tell(replace(status, leaving=True), self.stage)
         self.stage.leave()
 
     def snapshot(self) -> Snapshot:

@@ -8,17 +8,21 @@ SEAT_SILENCE = 7.0  # A seat that is not heard for so long is shown as silent.
 HANDSHAKE_TIME = 5.0  # For the encrypted handshake, and again for admission.
 GATHERING = 0.03  # How long a poll waits for the rest of a step that all nodes answer at once.
 CALL_WINDOW = 3.0
+LEAST_WINDOW = 1.0  # What is left of it to a seat, however soon another node speaks.
 STALL = 120.0  # The others may go on without a seat that is there, but awaited for so long.
 
 MAX_FRAME = 256 * 1024
-MAX_VISITOR_FRAME = 8 * 1024  # The limit for whoever has no seat in a game.
+MAX_NOTE = 15 * 1024
+MAX_VISITOR_FRAME = 16 * 1024  # The limit for whoever has no seat in a game.
 MAX_BATCH = 96 * 1024  # Bytes of entries in one message.
+MAX_BATCH_ENTRIES = 250
 MAX_UNSENT = 2 * 2**20  # A reader that falls so far behind is dropped.
 MAX_SEATS = 16  # As many as a charter holds, whatever a game allows.
 MAX_ADDRESSES = 8
 MAX_CONNECTIONS = 96
 MAX_CONNECTIONS_PER_HOST = 24
 MAX_SPECTATORS = 16
+MAX_KNOWN = 64  # The people of a table's earlier games who may come back with no password.
 SPECTATOR_BYTES = 512 * 1024  # Each second, shared by the spectators who are catching up.
 
 

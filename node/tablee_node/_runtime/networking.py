@@ -9,7 +9,7 @@ from .._net.connections import Connections
 from .._net.listener import listen
 from .._net.multicast import Multicast
 from .._storage.disk import Disk
-from .._storage.seat_folder import SeatFolder
+from .._storage.table_file import TableFile
 from ..errors import NodeError
 from ..intents import DEFAULT_PORT, Address, Intent, Join, Options, Resume, Watch
 from .real_environment import RealEnvironment
@@ -48,8 +48,8 @@ def _preferred_ports(disk: Disk, intent: Intent) -> list[int]:
     """Ports that are easy to remember. A guest leaves free those that a host here may want."""
     ports = list(range(DEFAULT_PORT, DEFAULT_PORT + _SPARE_PORTS))
     match intent:
-        case Resume(folder) if last := SeatFolder(disk, folder).status().port:
-            return [last, *ports]
+        case Resume(folder) if table := TableFile.to_resume(disk, folder).read():
+            return [table.port, *ports] if table.port else ports
         case Join(target=target):
             dialled = target.port if isinstance(target, Address) else None
             return [port for port in ports if port not in (DEFAULT_PORT, dialled)]

@@ -9,20 +9,22 @@ from ..errors import NodeError
 
 T = TypeVar("T")
 
-_FORMAT = b"\x01"  # A msgpack integer.
 
-
-def with_checksum(value: object) -> bytes:
-    data = _FORMAT + encode(value)
+def with_checksum(value: object, format_number: int = 1) -> bytes:
+    data = encode(format_number) + encode(value)
     return data + digest("stored", data)
 
 
-def read_checked(data: bytes, kind: type[T], name: str) -> T:
-    """Every format ends with this checksum, so that damage is never taken for a newer one."""
+def read_checked(data: bytes, kind: type[T], name: str, *later: type[T]) -> T:
+    """The value, of that ``kind`` in format 1 and of the ``later`` ones in the formats after it.
+
+    Every format ends with this checksum, so that damage is never taken for a newer one.
+    """
+    kinds = {encode(number): each for number, each in enumerate((kind, *later), 1)}
     body, checksum = data[:-32], data[-32:]
     if checksum == digest("stored", body):
-        if body[:1] != _FORMAT:
+        if body[:1] not in kinds:
             raise NodeError("newer-save", name)
         with suppress(DecodeError):
-            return decode(body[1:], kind)
+            return decode(body[1:], kinds[body[:1]])
     raise NodeError("damaged-save", name)

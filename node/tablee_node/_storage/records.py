@@ -1,16 +1,22 @@
-"""The values that a seat's folder stores beside its entries."""
+"""The values that are stored for a table, and for a seat beside its entries."""
+
+from typing import TypeAlias
 
 from msgspec import Struct
 
-from tablee_protocol import Charter, SigningKey
-from tablee_protocol.wire import digest
+from tablee_protocol import Charter, Charter2, SigningKey
+from tablee_protocol.wire import Pledge, digest
+
+Peers: TypeAlias = tuple[tuple[bytes, tuple[tuple[str, int], ...]], ...]
+"""People's keys, each with the addresses where they were last found."""
 
 
 class Secrets(Struct, frozen=True, array_like=True):
-    """What makes this node a member of a table. It outlives a game: sequels keep it.
+    """What makes this node a member of a table. It lasts from one game to the next.
 
-    ``room`` names the table on the network, and is empty for solo play. ``password`` is stretched.
-    ``characters`` says, by seat name, what plays each character that this node runs.
+    ``room`` names the table on the network, and is empty for solo play. ``password`` is stretched
+    and, except in a seat of format 1, salted. ``characters`` says, by seat name, what plays each
+    character that this node runs.
     """
 
     identity: bytes
@@ -18,10 +24,6 @@ class Secrets(Struct, frozen=True, array_like=True):
     room: bytes = b""
     password: bytes | None = None
     characters: dict[str, str] = {}
-
-    def nonce(self, purpose: bytes = b"") -> bytes:
-        """This node's share of a charter's randomness."""
-        return digest("secret/nonce", self.seed, purpose)
 
     def character_key(self, name: str) -> SigningKey:
         """The key of the character that this node runs under that name."""
@@ -31,8 +33,8 @@ class Secrets(Struct, frozen=True, array_like=True):
 class SeatRecord(Struct, frozen=True, array_like=True):
     """All that is needed to take a seat again. It is written once, before the seat signs.
 
-    ``earlier_keys`` are the people of the games that this one continues. Among them, ``onlookers``
-    were eliminated rather than left out, and may still carry entries between the players.
+    Only seats of format 1 fill ``earlier_keys``, the people of the games that this one continues,
+    and ``onlookers``, those of them who were eliminated.
     """
 
     charter: Charter
@@ -42,16 +44,52 @@ class SeatRecord(Struct, frozen=True, array_like=True):
     onlookers: tuple[bytes, ...] = ()
 
 
+class SeatRecord2(SeatRecord, frozen=True, array_like=True):
+    """The record of a seat in a game of format 2."""
+
+    charter: Charter2
+
+
 class SeatStatus(Struct, frozen=True, array_like=True):
-    """A seat's summary, for lists and for reconnecting. Losing it loses nothing of the game."""
+    """A seat's summary, for lists. Losing it loses nothing of the game.
+
+    ``sequel`` is the folder to which its totals were carried. ``port`` and ``peers`` are read only
+    for a seat that has no `TableRecord` yet.
+    """
 
     rounds: int = 0
     totals: tuple[int, ...] = ()
     finished: bool = False
     cheated: bool = False
     forgotten: bool = False
-    left_out: str = ""  # Who said that the others went on without this seat.
+    left_out: str = ""  # Someone who signed to go on without this seat.
     sequel: str | None = None
     port: int = 0
-    peers: tuple[tuple[bytes, tuple[tuple[str, int], ...]], ...] = ()
+    peers: Peers = ()
     failures: tuple[str, ...] = ()  # The seat name of a home-made character, each time it failed.
+
+
+class TableRecord(Struct, frozen=True, array_like=True):
+    """This node's place at one table. It is stored before the node tells any nonce.
+
+    Attributes:
+        game: the folder of the last game in which it had a seat. No other may sign again.
+        seated: it still signs for that seat.
+        in_lobby: it was ready for a game that has not started here, so `resume` comes back.
+        host: the key of whoever opened the table.
+        setup: for that host, its first lobby, which ``starts_at`` so many seats.
+        known: the people of the table's earlier games.
+    """
+
+    secrets: Secrets
+    pledge: Pledge
+    name: str
+    game: str | None = None
+    seated: bool = False
+    in_lobby: bool = False
+    host: bytes = b""
+    setup: Charter2 | None = None
+    starts_at: int | None = None
+    known: tuple[bytes, ...] = ()
+    port: int = 0
+    peers: Peers = ()

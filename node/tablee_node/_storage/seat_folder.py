@@ -7,20 +7,27 @@ from itertools import islice
 
 from msgspec.structs import replace
 
-from tablee_protocol import Charter
+from tablee_protocol import Charter, Charter2, Player
 from tablee_protocol.wire import DecodeError, LogError, decode, digest, read_records, record
 
 from ..errors import NodeError
 from .checksums import read_checked, with_checksum
 from .disk import Disk
 from .order import Milestone, put_last
-from .records import SeatRecord, SeatStatus
+from .records import SeatRecord, SeatRecord2, SeatStatus
 
 LOG_NAME = "game.tablee"
 
 
 def folder_name(game: bytes, key: bytes) -> str:
     return f"{game[:8].hex()}-{key[:4].hex()}"
+
+
+def read_charter(data: bytes) -> Charter:
+    """A log's first record, in either format. Raises DecodeError."""
+    with suppress(DecodeError):
+        return decode(data, Charter)
+    return decode(data, Charter2)
 
 
 class SeatFolder:
@@ -37,7 +44,7 @@ class SeatFolder:
         self._record, self._status, self._journal, self._log, self._lock = (
             f"games/{name}/{file}" for file in ("secret", "status", "journal", LOG_NAME, "lock")
         )
-        self._lacking = f"games/{name}/lacking"
+        self._lacking, self._seats = f"games/{name}/lacking", f"games/{name}/seats"
         self._journalling = self._unsynced = False
 
     def claim(self) -> bool:
@@ -53,13 +60,13 @@ class SeatFolder:
             data = self._disk.read(self._record)  # Another terminal may just have written both.
             if data is None:
                 raise NodeError("missing-save", self._record)
-        return None if data is None else read_checked(data, SeatRecord, self._record)
+        return None if data is None else read_checked(data, SeatRecord, self._record, SeatRecord2)
 
     def _has_entries(self) -> bool:
         return any(self._disk.read(name) for name in (self._log, self._journal))
 
     def create(self, seat: SeatRecord) -> None:
-        self._disk.replace(self._record, with_checksum(seat))
+        self._disk.replace(self._record, with_checksum(seat, seat.charter.format))
         self.note("begun", "played")
 
     def note(self, *milestones: Milestone) -> None:
@@ -70,7 +77,7 @@ class SeatFolder:
         """The charter as the log or the journal has it, for a seat whose secrets are lost."""
         for name in (self._log, self._journal):
             with suppress(NodeError, LogError, DecodeError, StopIteration):
-                charter = decode(next(read_records(BytesIO(self._disk.read(name) or b""))), Charter)
+                charter = read_charter(next(read_records(BytesIO(self._disk.read(name) or b""))))
                 if self.name.startswith(folder_name(charter.id, b"")):
                     return charter
         return None
@@ -92,6 +99,28 @@ class SeatFolder:
         if (new := replace(old, **changes)) != old:
             self._disk.replace(self._status, with_checksum(new))
 
+    def players(self) -> tuple[Player, ...] | None:
+        """Who holds each seat, once the seats have changed. None before, or if that is lost."""
+        with suppress(NodeError):
+            data = self._disk.read(self._seats) or b""
+            return read_checked(data, tuple[Player, ...], self._seats)
+        return None
+
+    def set_players(self, players: tuple[Player, ...]) -> None:
+        if players != self.players():
+            self._disk.replace(self._seats, with_checksum(players))
+
+    def log_at(self, room: bytes) -> bytes:
+        """The log, if the game was played at the table with that room. Otherwise nothing."""
+        with suppress(NodeError):
+            if (seat := self.record()) and seat.secrets.room == room:
+                return self._disk.read(self._log) or b""
+        return b""
+
+    def keep_apart(self, log: bytes) -> None:
+        """Keep a log whose scores are not in the one that replaces it."""
+        self._disk.replace(f"{self._log}.left-{digest('stored', log)[:4].hex()}", log)
+
     def lacking_end(self) -> set[bytes]:
         """The keys of the people who have not been seen to hold the end of this finished game."""
         data = self._disk.read(self._lacking) or b""
@@ -110,13 +139,14 @@ class SeatFolder:
         made = name and (self._disk.read(folder._record) is not None or folder._has_entries())
         return folder if made else None
 
-    def restore(self, status: SeatStatus, log: bytes) -> None:
-        """Write the status and the log where they are lost, unless a terminal is in the seat."""
+    def restore(self, status: SeatStatus, log: bytes, players: tuple[Player, ...]) -> None:
+        """Write these where they are lost, unless a terminal is in the seat."""
         with suppress(NodeError):  # A home that is read-only is still listed.
             if self.claim():
                 try:
                     if self.stored_status() is None:
                         self._disk.replace(self._status, with_checksum(status))
+                    self.set_players(players)
                     if not self._disk.read(self._log) and self._disk.read(self._journal):
                         self._disk.replace(self._log, log)
                 finally:

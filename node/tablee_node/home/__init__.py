@@ -1,15 +1,17 @@
 """A player's folders, and finding the games that are stored in them."""
 
 import os
+import time
 from collections.abc import Iterator
 from pathlib import Path
 
 import platformdirs
 from msgspec import Struct
 
-from .._storage.disk import RealDisk, is_in_use
+from .._storage.disk import RealDisk, disk_errors, is_in_use
 from .._storage.order import ORDER_NAME, Milestone, ranks
 from .._storage.seat_folder import SeatFolder
+from .._storage.table_file import TABLES_NAME, TableFile
 from ..errors import NodeError
 from ..names import fold
 from ._stored_game import (
@@ -24,7 +26,15 @@ from ._stored_game import (
 
 __all__ = ["OWN_NAMES", "Home", "StoredGame", "UnreadableGame", "is_in_use"]
 
-OWN_NAMES = ("games", "identity", ORDER_NAME)  # All that a node keeps in `Home.data`.
+OWN_NAMES = ("games", "identity", TABLES_NAME, ORDER_NAME)  # All that a node keeps in `Home.data`.
+
+
+_LOBBY_LIFE = 6 * 3600  # After so many seconds, nobody is still waiting in a lobby.
+
+
+def _may_come_back(game: StoredGame) -> bool:
+    """Whether the player was left out of a game that may still be going on."""
+    return game.left_out and not (game.forgotten or game.finished or game.sequel)
 
 
 class Home(Struct, frozen=True):
@@ -88,6 +98,21 @@ class Home(Struct, frozen=True):
             raise NodeError("no-such-game", wanted)
         return found
 
+    def lobby_to_resume(self) -> str | None:
+        """The name to `Resume` a table whose game was starting, if nothing was played since."""
+        since = max([time.time() - _LOBBY_LIFE, *(game.updated for game in self.waiting()[:1])])
+        with disk_errors(self.data):
+            files = {
+                path.name: path.stat().st_mtime for path in (self.data / TABLES_NAME).glob("*")
+            }
+        for name in sorted(files, key=files.__getitem__, reverse=True):
+            file = TableFile(RealDisk(self.data), name)
+            is_recent = "." not in name and files[name] >= since
+            if is_recent and (record := file.read()) and record.in_lobby and file.claim():
+                file.release()
+                return name
+        return None
+
     def to_resume(self, wanted: str | None = None) -> StoredGame:
         """The seat that `resume` takes: by default, the one last played. Raises NodeError.
 
@@ -95,7 +120,7 @@ class Home(Struct, frozen=True):
         missed the end.
         """
         if wanted is None:
-            games = self.waiting() or [g for g in self.games() if g.left_out and not g.forgotten]
+            games = self.waiting() or [g for g in self.games() if _may_come_back(g)]
         else:
             games = self._latest_first(self.find(wanted), "played")
             games.sort(key=lambda game: not game.resumable)  # A table's name may be used again.

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from msgspec import Struct
 from msgspec.structs import replace
 
-from tablee_protocol import Charter, SigningKey
+from tablee_protocol import Charter, Player
 
 from .._storage.disk import RealDisk, disk_errors
 from .._storage.records import SeatStatus
@@ -22,13 +22,15 @@ if TYPE_CHECKING:
 class StoredGame(Struct, frozen=True):
     """One seat in one game. Times are Unix times; ``sequel`` is the folder that continues it.
 
+    ``players`` hold the seats now; ``seat`` is this player's, or None if they have left it.
     ``size`` is the log's, in bytes. ``damage`` says why the seat's secrets cannot be read: such a
     seat cannot be taken again, but its log can be checked and its game given up.
     """
 
     folder: str
     charter: Charter
-    seat: int
+    players: tuple[Player, ...]
+    seat: int | None
     log: Path
     created: float
     updated: float
@@ -91,29 +93,28 @@ def read_game(data: Path, name: str) -> StoredGame | None:
     except NodeError as error:
         if error.reason == "newer-save" or (charter := folder.logged_charter()) is None:
             raise
-        names = [folder_name(charter.id, player.key) for player in charter.players]
-        seat = names.index(name) if name in names else 0
         damage, created, solo = error, _modified(log) or 0.0, not charter.table
     else:
-        charter, key = record.charter, SigningKey(record.secrets.identity).public
-        seat = [player.key for player in charter.players].index(key)
-        created, solo = record.created, not record.secrets.room
+        charter, created, solo = record.charter, record.created, not record.secrets.room
     status = folder.stored_status()
     if status and not status.forgotten and is_marked_forgotten(data, name):
         with suppress(NodeError):  # It was resumed since. A home that is read-only is still listed.
             RealDisk(data).remove(forgotten_mark(name))
-    if status is None or not _size(log):
+    if status is None or not _size(log) or _has_lost_its_seats(data, folder, charter, status):
         status = _rebuild(data, folder, charter, status)
+    players = folder.players() or charter.players
+    names = [folder_name(charter.id, player.key) for player in players]
     return StoredGame(
         folder=name,
         charter=charter,
-        seat=seat,
+        players=players,
+        seat=names.index(name) if name in names else None,
         log=log,
         created=created,
         updated=_modified(log) or created,
         size=_size(log),
         rounds=status.rounds,
-        totals=status.totals or (0,) * len(charter.players),
+        totals=status.totals if len(status.totals) == len(players) else (0,) * len(players),
         finished=status.finished,
         cheated=status.cheated,
         forgotten=status.forgotten,
@@ -123,6 +124,14 @@ def read_game(data: Path, name: str) -> StoredGame | None:
         solo=solo,
         damage=damage,
     )
+
+
+def _has_lost_its_seats(
+    data: Path, folder: SeatFolder, charter: Charter, status: SeatStatus
+) -> bool:
+    is_damaged = _size(data / "games" / folder.name / "seats") and not folder.players()
+    seats = len(folder.players() or charter.players)
+    return bool(is_damaged) or len(status.totals) not in (0, seats)
 
 
 def _rebuild(
@@ -135,7 +144,7 @@ def _rebuild(
         entries = ledger.save()
         status = status or replace(blank, **ledger.summary(), sequel=_sequel(data, folder, charter))
         if entries or status.sequel:  # Otherwise it is a guess, which a backup may correct.
-            folder.restore(status, ledger.log)
+            folder.restore(status, ledger.log, ledger.referee.players)
     return status or blank
 
 

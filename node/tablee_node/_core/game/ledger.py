@@ -4,17 +4,15 @@ from collections.abc import Container
 from typing import Any
 
 from tablee_protocol import Charter, Referee, Ruling
-from tablee_protocol.wire import MAX_LOG
+from tablee_protocol.wire import MAX_LOG, read_seating, record
 
 from ... import games
 from ..._storage.seat_folder import SeatFolder
 from ...errors import NodeError
 from ...names import clean
-from ..limits import MAX_BATCH
+from ..limits import MAX_BATCH, MAX_BATCH_ENTRIES
 from ..links.messages import Position
 from .rounds import Rounds
-
-_BATCH_ENTRIES = 250
 
 
 def referee_for(charter: Charter) -> Referee:
@@ -26,33 +24,42 @@ def referee_for(charter: Charter) -> Referee:
         raise NodeError("incompatible", clean(charter.table)) from None
 
 
-def is_playable(charter: Charter) -> bool:
-    try:
-        referee_for(charter)
-    except NodeError:
-        return False
-    return True
-
-
 class Ledger:
-    """This node's copy of a game: the referee, the entries that it took, and the log.
+    """This node's copy of a game: the referee, the records that it took, and the log.
 
-    Opening one reads back, and repairs, what ``folder`` holds. A spectator's has no folder.
+    Opening one reads back, and repairs, what ``folder`` holds. An onlooker's may have no folder.
+
+    Attributes:
+        certificates: by id, the consents to the charter and to each seating, oldest first.
+        signers: by the same ids, the keys that gave those consents.
+        people: by key, the name of each person who has had a seat.
+        eliminated: the keys that have been put out of the game.
     """
 
-    def __init__(self, charter: Charter, folder: SeatFolder | None) -> None:
+    def __init__(self, charter: Charter, folder: SeatFolder | None = None) -> None:
         self.referee = referee_for(charter)
-        self._log = bytearray(self.referee.log_start)
+        self.id = charter.id
         self.rounds = Rounds(self.referee)
-        self._folder = folder
+        self.folder: SeatFolder | None = None
+        self.certificates: dict[bytes, tuple[bytes, ...]] = {}
+        self.signers: dict[bytes, set[bytes]] = {}
+        self.people = {p.key: p.name for p in charter.players if p.runner is None}
+        self.eliminated: set[bytes] = set()
+        self.evidence: list[bytes] = []
+        self._log = bytearray(self.referee.log_start)
         self._steps: list[dict[int, bytes]] = []
-        self._evidence: list[bytes] = []
-        self._unsaved: list[bytes] = []
+        self._journal: list[bytes] = []  # Every record taken, in the order that it came.
+        self._saved, self._saved_size = 0, len(self._log)
+        self._summary: object = None
         if folder:
             folder.set_aside(folder.read_entries(self.takes))
-            folder.rewrite(self.referee.log_start, self._unsaved, bytes(self._log))
-        self._unsaved, self._saved_size = [], len(self._log)
-        self._summary: object = None
+            self.store_in(folder)
+
+    def store_in(self, folder: SeatFolder) -> None:
+        """Write this game in the folder, in place of what it holds, and keep it there."""
+        folder.rewrite(self.referee.log_start, self._journal, bytes(self._log))
+        self.folder, self._summary = folder, None
+        self._saved, self._saved_size = len(self._journal), len(self._log)
         self._summarise()
 
     @property
@@ -64,46 +71,94 @@ class Ledger:
         """The stored part of the log. Were an entry shown, then lost, its seat might sign twice."""
         return bytes(self._log[: self._saved_size])
 
-    def takes(self, entry: bytes) -> bool:
-        """Add a stored entry, and say whether it belongs in the game's files."""
-        status = self.add(entry).status
-        return self.referee.conviction is not None if status == "unplaced" else status != "invalid"
+    @property
+    def taken(self) -> int:
+        """How many records it holds."""
+        return len(self._journal)
+
+    def takes(self, data: bytes) -> bool:
+        """Follow a record of a log, and say whether it belongs in the game's files."""
+        if seating := read_seating(data):
+            if seating[0].id in self.certificates:
+                return True
+            if is_taken := self.referee.follow(data).status == "accepted":
+                self.note_seating(data)
+            return is_taken
+        ruling = self.add(data)
+        if ruling.status == "unplaced":
+            return self.referee.conviction is not None
+        return ruling.status != "invalid"
 
     def add(self, entry: bytes) -> Ruling:
-        ruling = self.referee.add(entry)
+        referee = self.referee
+        ruling = referee.add(entry)
         if ruling.step is None or ruling.seat is None or ruling.status in ("known", "unplaced"):
             return ruling
-        if len(self._log) + len(ruling.log) > MAX_LOG:
-            raise NodeError("log-too-large", self.referee.charter.table)
+        self._append(entry, ruling.log)
         if ruling.status == "evidence":
             first = self.at(ruling.step).get(ruling.seat)
-            self._evidence = [first, entry] if first else [entry]
+            self.evidence = [first, entry] if first else [entry]
         elif ruling.step == len(self._steps):
             self._steps.append({ruling.seat: entry})
         else:
             self._steps[ruling.step][ruling.seat] = entry
-        self._unsaved.append(entry)
-        self._log += ruling.log
+        if referee.step == 1 and not self.certificates:
+            self.certificates[referee.id] = tuple(self._steps[0].values())
+            self.signers[referee.id] = {player.key for player in referee.players}
+        if ruling.events:
+            seats = zip(referee.players, referee.standings, strict=True)
+            self.eliminated.update(player.key for player, standing in seats if standing is None)
         self.rounds.follow(ruling)
         return ruling
 
+    def note_seating(self, data: bytes) -> None:
+        """The referee has just been taken into the seating that this record holds."""
+        referee, read = self.referee, read_seating(data)
+        assert read
+        seating, consents = read
+        self._append(data, record(data))
+        self._steps[referee.step - 1 :] = [{}]  # The open step was dropped.
+        self.certificates[seating.id] = tuple(consents.values())
+        self.signers[seating.id] = {seating.players[seat].key for seat in consents}
+        self.people |= {p.key: p.name for p in seating.players if p.runner is None}
+        self.rounds.follow_seating()
+
+    def _append(self, data: bytes, log: bytes) -> None:
+        if len(self._log) + len(log) > MAX_LOG:
+            raise NodeError("log-too-large", self.referee.charter.table)
+        self._journal.append(data)
+        self._log += log
+
+    def holds(self, head: bytes) -> bool:
+        """Whether this ledger has, or once had, that head."""
+        return any(self.referee.head_at(step) == head for step in range(self.referee.step + 1))
+
+    def needed(self) -> set[bytes]:
+        """The keys of the people without whose nodes the game cannot go on."""
+        players, standings = self.referee.players, self.referee.standings
+        return {
+            players[seat if player.runner is None else player.runner].key
+            for seat, player in enumerate(players)
+            if standings[seat]
+        }
+
     def sync(self) -> None:
         """Make what was saved durable: only then may it be sent."""
-        if self._folder:
-            self._folder.sync()
+        if self.folder:
+            self.folder.sync()
 
     def save(self, theirs: Container[bytes] = ()) -> list[bytes]:
         """Write the new entries, and return them.
 
         This node's own are made durable at once. ``theirs`` came from peers; they can await `sync`.
         """
-        fresh = self._unsaved
-        if fresh and self._folder:
-            self._folder.append(fresh, bytes(self._log[self._saved_size :]))
+        fresh = self._journal[self._saved :]
+        if fresh and self.folder:
+            self.folder.append(fresh, bytes(self._log[self._saved_size :]))
             if not all(entry in theirs for entry in fresh):
-                self._folder.sync()
+                self.folder.sync()
             self._summarise()
-        self._unsaved, self._saved_size = [], len(self._log)
+        self._saved, self._saved_size = len(self._journal), len(self._log)
         return fresh
 
     def summary(self) -> dict[str, Any]:
@@ -118,13 +173,15 @@ class Ledger:
 
     def _summarise(self) -> None:
         summary = self.summary()
-        if self._folder and summary != self._summary:
-            self._folder.sync()
+        if self.folder and (summary, self.referee.id) != self._summary:
+            self.folder.sync()
+            if self.referee.seatings:
+                self.folder.set_players(self.referee.players)
             if summary["finished"]:
-                self._folder.seal()
-            self._folder.update(**summary)
-            self._folder.note("played")
-        self._summary = summary
+                self.folder.seal()
+            self.folder.update(**summary)
+            self.folder.note("played")
+        self._summary = (summary, self.referee.id)
 
     def at(self, step: int) -> dict[int, bytes]:
         return self._steps[step] if step < len(self._steps) else {}
@@ -132,7 +189,8 @@ class Ledger:
     def position(self) -> Position:
         referee = self.referee
         held = tuple(sorted(self.at(referee.step)))
-        return Position(referee.id, referee.step, referee.head, held, bool(referee.conviction))
+        stopped, won = referee.conviction is not None, referee.winners is not None
+        return Position(self.id, referee.id, referee.step, referee.head, held, stopped, won)
 
     def covers(self, other: Position) -> bool:
         """Whether this ledger holds every entry that a node at that position holds."""
@@ -149,8 +207,8 @@ class Ledger:
         for step in range(other.step, len(self._steps)):
             for seat, entry in self._steps[step].items():
                 if step > other.step or seat not in other.held:
-                    if size > MAX_BATCH or len(batch) == _BATCH_ENTRIES:
+                    if size > MAX_BATCH or len(batch) == MAX_BATCH_ENTRIES:
                         return batch, True
                     batch.append(entry)
                     size += len(entry)
-        return batch + self._evidence, False
+        return batch + self.evidence, False

@@ -11,7 +11,7 @@ from ..._storage.records import Secrets
 from ...errors import NodeError
 from ...snapshots import ShownRound
 from ..context import NodeContext
-from ..limits import CALL_WINDOW
+from ..limits import CALL_WINDOW, LEAST_WINDOW
 from .ledger import Ledger
 from .rounds import AFTER_SHEET
 
@@ -38,13 +38,13 @@ class LocalSeats:
         self._referee = referee = ledger.referee
         self.person = Seat(referee, context.identity, secrets.seed)
         self._seats = {self.person.number: self.person}
-        self._specs = {self.person.number: context.auto} if context.auto else {}
-        for number, player in enumerate(referee.charter.players):
+        self._specs: dict[int, str] = {}
+        for number, player in enumerate(referee.players):
             if player.runner == self.person.number:
                 self._seats[number] = Seat(
                     referee, secrets.character_key(player.name), secrets.seed
                 )
-                self._specs[number] = secrets.characters.get(player.name) or _built_in(
+                self._specs[number] = secrets.characters.get(player.name) or cast_member(
                     player.character
                 )
         self._characters: dict[int, Character] = {}
@@ -55,6 +55,14 @@ class LocalSeats:
         self._plans: dict[int, Move] = {}
         self._turn: tuple[int, tuple[int, ...]] | None = None
         self._same_turn = self._just_dealt = False
+
+    def let_play(self, spec: str | None) -> None:
+        """Have that character play the person's hand, or with None the person."""
+        me = self.person.number
+        if spec != self._specs.get(me):
+            for mapping in (self._specs, self._characters, self._plans):
+                mapping.pop(me, None)
+            self._specs |= {me: spec} if spec else {}
 
     @property
     def sheet(self) -> ShownRound | None:
@@ -68,12 +76,13 @@ class LocalSeats:
         """
         rounds, sheet = self._offered
         is_current = rounds == self._referee.rounds and not self._ledger.ended
-        return sheet if is_current and self._ready_for != rounds else None
+        is_read = self._ready_for == rounds or self.person.number in self._specs
+        return sheet if is_current and not is_read else None
 
     @property
     def asks_next(self) -> bool:
         referee, me = self._referee, self.person.number
-        if not self.sheet or self._context.auto or self._ready_for == referee.rounds:
+        if not self.sheet or me in self._specs or self._ready_for == referee.rounds:
             return False
         if self._unread_sheet():
             return True
@@ -151,7 +160,7 @@ class LocalSeats:
 
     def _move(self, number: int, now: float) -> bytes | None:
         seat, silence = self._seats[number], self._silence()
-        if silence and any(move != silence for move in self._referee.moves_made.values()):
+        if silence and self._has_someone_spoken(silence, now):
             return seat.play(silence)
         if number not in self._specs:
             over = silence and self._is_time(self._since + CALL_WINDOW, now)
@@ -168,12 +177,19 @@ class LocalSeats:
         except Exception as error:  # A character may be anyone's code.
             raise self._failure(number, error) from error
 
+    def _has_someone_spoken(self, silence: Move, now: float) -> bool:
+        """Another node's word closes a window for calls, but never before a person could speak."""
+        spoken = {seat for seat, move in self._referee.moves_made.items() if move != silence}
+        if not spoken or spoken & self._seats.keys():
+            return bool(spoken)
+        return self._is_time(self._since + LEAST_WINDOW, now)
+
     def _failure(self, number: int, error: Exception) -> NodeError:
         spec = self._specs[number]
         detail = error.detail if isinstance(error, NodeError) else f"{spec}: {error!r}"
         if number == self.person.number or spec in characters.CAST:
             return NodeError("character-failed", detail)
-        self._failed(self._referee.charter.players[number].name)
+        self._failed(self._referee.players[number].name)
         return NodeError("home-made-failed", detail)
 
     def _pause(self, number: int) -> float:
@@ -199,6 +215,6 @@ class LocalSeats:
         return Random(digest(f"secret/{purpose}", *parts))
 
 
-def _built_in(label: str | None) -> str:
+def cast_member(label: str | None) -> str:
     """A charter's label comes from the network: it may pick from the cast, never name code."""
     return label if label is not None and label in characters.CAST else "expert"

@@ -12,18 +12,18 @@ class RemotePlayers:
     """What this node knows of the other people in its game, from their presences.
 
     People are known here by their seats; a character is reached through its runner. ``gone_on``
-    holds those who have said that they are in a later game, and have not been heard since.
+    holds the keys of those who have signed to go on without this node.
     """
 
     def __init__(self, ledger: Ledger, context: NodeContext) -> None:
         self._ledger, self._context = ledger, context
-        self._players = ledger.referee.charter.players
+        self._players = ledger.referee.players
         self.keys = {
             seat: player.key
             for seat, player in enumerate(self._players)
             if player.runner is None and player.key != context.key
         }
-        self.gone_on: set[int] = set()
+        self.gone_on: set[bytes] = set()
         self._last_heard = dict.fromkeys(self.keys, context.environment.now())
         self._polled = context.environment.now()
         self._caught_up_with: set[int] = set()
@@ -36,8 +36,8 @@ class RemotePlayers:
 
     def needed(self) -> set[int]:
         """The people without whose nodes the game cannot go on."""
-        state = self._ledger.referee.state
-        return {self.runner(seat) for seat in range(len(self._players)) if state.standing(seat)}
+        needed = self._ledger.needed()
+        return {seat for seat, player in enumerate(self._players) if player.key in needed}
 
     def statuses(self) -> dict[int, PeerStatus]:
         """What each person who is in this game now last said."""
@@ -48,8 +48,13 @@ class RemotePlayers:
         if heard is None or self._context.environment.now() >= heard.at + SEAT_SILENCE:
             return None
         status = heard.presence.status
+        # Whoever is held may yet enter this seating. Otherwise they must have its secrets.
+        is_here = status.position and status.position.game == self._ledger.id and status.seated
+        is_needed = key in self._ledger.needed()
         return (
-            status if status.position and status.position.game == self._ledger.referee.id else None
+            status
+            if (is_here or status.held or not is_needed) and key not in self.gone_on
+            else None
         )
 
     def poll(self) -> float:
@@ -57,13 +62,11 @@ class RemotePlayers:
         step, now = self._ledger.referee.step, self._context.environment.now()
         if now > self._polled + 2 * BEAT:  # This node was asleep, so nobody else fell silent.
             there = [s for s, at in self._last_heard.items() if self._polled < at + SEAT_SILENCE]
-            self._last_heard |= dict.fromkeys(set(there) - self.gone_on, now)
+            self._last_heard |= dict.fromkeys(there, now)
         self._polled = now
         for seat in self.statuses():
             at = self._context.gossip.heard[self.keys[seat]].at
-            if at > self._last_heard[seat]:
-                self._last_heard[seat] = at
-                self.gone_on.discard(seat)
+            self._last_heard[seat] = max(at, self._last_heard[seat])
         if self._waiting[0] != step or self.needed() & self.silent().keys():
             self._waiting = (step, now)
         due = [at + wait for at in self._last_heard.values() for wait in (_OVERDUE, SEAT_SILENCE)]
@@ -75,8 +78,14 @@ class RemotePlayers:
         return {
             seat: at
             for seat, at in self._last_heard.items()
-            if (statuses[seat].leaving if seat in statuses else now >= at + SEAT_SILENCE)
+            if self.keys[seat] in self.gone_on
+            or (statuses[seat].leaving if seat in statuses else now >= at + SEAT_SILENCE)
         }
+
+    def shown_silent_since(self) -> dict[int, float]:
+        """When each of them was first shown so: at once for someone who said goodbye."""
+        said_so = self.statuses()
+        return {s: at + (0 if s in said_so else SEAT_SILENCE) for s, at in self.silent().items()}
 
     def stalling(self) -> set[int]:
         """The people who are there, and have kept the table waiting for a long time."""
@@ -119,19 +128,14 @@ class RemotePlayers:
         linked = {link.key for link in self._context.links}
         return tuple(seat for seat, key in self.keys.items() if key in linked)
 
-    def in_touch(self) -> tuple[int, ...]:
+    def in_touch(self) -> tuple[bytes, ...]:
         """The people heard lately on a link of their own. Neighbours relay all the others."""
         heard, now = self._context.gossip.heard, self._context.environment.now()
         return tuple(
-            seat
+            self.keys[seat]
             for seat in self.linked()
             if (last := heard.get(self.keys[seat])) and now < last.at + _OVERDUE
         )
-
-    def neighbours(self, key: bytes) -> list[bytes]:
-        """The other people that this one says it is in touch with."""
-        status = self._status(key)
-        return [self.keys[seat] for seat in status.in_touch if seat in self.keys] if status else []
 
     def may_sign(self) -> bool:
         """Whether this node holds all that the others held at some time after it started.
@@ -144,7 +148,11 @@ class RemotePlayers:
                 recent = gossip.boot in gossip.heard[self.keys[seat]].presence.heard
                 if recent and status.position and self._ledger.covers(status.position):
                     self._caught_up_with.add(seat)
-            awaited = {*(self.needed() & self.keys.keys()), *self.linked()}
+            seated = (seat for seat, status in self.statuses().items() if status.seated)
+            awaited = {
+                *(self.needed() & self.keys.keys()),
+                *set(seated).intersection(self.linked()),
+            }
             self._may_sign = awaited <= self._caught_up_with
         return self._may_sign
 
@@ -154,11 +162,9 @@ class RemotePlayers:
         needed = self.needed() & statuses.keys()
         reached = frontier = set(sorted(needed)[:1])
         while frontier:
-            neighbours = {other for seat in frontier for other in statuses[seat].in_touch}
+            neighbours = {
+                s for s, key in self.keys.items() for f in frontier if key in statuses[f].in_touch
+            }
             frontier = (neighbours & statuses.keys()) - reached
             reached = reached | frontier
         return not needed <= reached
-
-    def unlinked(self) -> list[bytes]:
-        linked = self.linked()
-        return [key for seat, key in self.keys.items() if seat not in linked]

@@ -22,6 +22,7 @@ class Rounds:
         self._start = 0
         self._opened = 0
         self._is_over = False
+        self._changes = 0
 
     def follow(self, ruling: Ruling) -> None:
         """Call it after each entry that the referee has taken."""
@@ -36,6 +37,14 @@ class Rounds:
             self.sheet = None
         elif self._kind == "commit" and self._is_over and not self.sheet:
             self.sheet = self.shown()
+
+    def follow_seating(self) -> None:
+        """Call it after each seating. A round that starts afresh leaves no score sheet behind."""
+        referee = self._referee
+        self._kind, changes = referee.step_kind, referee.seatings[self._changes :]
+        self._changes = len(referee.seatings)
+        if any(change.afresh for change in changes):
+            self.sheet, self._start, self._is_over = None, len(referee.history), False
 
     def shown(self) -> ShownRound:
         referee = self._referee

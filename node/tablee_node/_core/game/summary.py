@@ -50,7 +50,7 @@ def absences(
     }
     return {
         seat: people[others.runner(seat)]
-        for seat in range(len(referee.charter.players))
+        for seat in range(len(referee.players))
         if others.runner(seat) in people
         and (ledger.ended or seat in needed or referee.state.standing(seat))
     }
@@ -59,7 +59,7 @@ def absences(
 def _absence(
     seat: int, since: float, others: RemotePlayers, book: AddressBook, environment: Environment
 ) -> Absence:
-    if seat in others.gone_on:
+    if others.keys[seat] in others.gone_on:
         return Absence(since, "gone-on")
     if book.runs_other_version(others.keys[seat]):
         return Absence(since, "other-version")

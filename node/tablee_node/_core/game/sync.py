@@ -5,11 +5,11 @@ agree, each also says where it is at every beat, and is sent what it lacks; so a
 repeated message changes nothing.
 """
 
-from collections.abc import Callable
+from msgspec.structs import replace
 
 from ..context import NodeContext
-from ..limits import SPECTATOR_BYTES, RateLimit, next_beat
-from ..links.messages import Entries, Founded, Have, Position
+from ..limits import next_beat
+from ..links.messages import Entries, Have, Position
 from ..links.open_links import Link, Neighbours
 from .ledger import Ledger
 
@@ -17,23 +17,20 @@ _PUSHED_AT_ONCE = 6  # So many entries of the largest size fit in a frame.
 
 
 class LedgerSync:
-    """The exchange of entries between this node's ledger and those of its neighbours.
+    """The exchange of entries with the neighbours that are under the same seating."""
 
-    ``previous`` gives the ledger of the game that this one continues, if the node has it.
-    """
-
-    def __init__(
-        self, ledger: Ledger, context: NodeContext, previous: Callable[[], Ledger | None]
-    ) -> None:
-        self._ledger, self._previous = ledger, previous
+    def __init__(self, ledger: Ledger, context: NodeContext) -> None:
+        self._ledger, self._for_spectators = ledger, context.for_spectators
         self._links, self._own_key = context.links, context.key
-        self._for_spectators = RateLimit(burst=4 * SPECTATOR_BYTES, rate=SPECTATOR_BYTES)
         self._to_answer: dict[Link, Position] = {}
         self._to_ask: dict[Link, None] = {}
         self._sources: dict[bytes, bytes] = {}
         self._asked_at = self._flushed_at = -1
         self._next_beat = 0.0
         self._told_end = False
+        for link in self._links:
+            link.told = None
+            self.greet(link)
 
     @property
     def mid_step(self) -> bool:
@@ -41,7 +38,6 @@ class LedgerSync:
         return bool(self._sources) and self._flushed_at == self._ledger.referee.step
 
     def greet(self, link: Link) -> None:
-        self._links.send(link, Founded(self._ledger.referee.charter))
         self._to_ask[link] = None
 
     def receive_have(self, link: Link, position: Position) -> None:
@@ -51,7 +47,7 @@ class LedgerSync:
 
     def receive_entries(self, link: Link, message: Entries) -> None:
         referee = self._ledger.referee
-        if message.game != referee.id:
+        if message.seating != referee.id:
             return
         before = referee.step
         for entry in message.entries:
@@ -96,43 +92,23 @@ class LedgerSync:
             served = {link.key, *neighbours(link.key)}
             entries = [entry for entry in fresh if self._sources.get(entry) not in served]
             for start in range(0, len(entries), _PUSHED_AT_ONCE):
-                self._send(link, self._ledger, entries[start : start + _PUSHED_AT_ONCE])
+                self._send(link, entries[start : start + _PUSHED_AT_ONCE])
 
-    def _send(self, link: Link, ledger: Ledger, entries: list[bytes], more: bool = False) -> None:
-        ledger.sync()
-        self._links.send(link, Entries(ledger.referee.id, tuple(entries), more))
+    def _send(self, link: Link, entries: list[bytes], more: bool = False) -> None:
+        self._ledger.sync()
+        self._links.send(link, Entries(self._ledger.referee.id, tuple(entries), more))
 
     def _answer(self, link: Link, other: Position, now: float) -> None:
-        referee = self._ledger.referee
-        if other.game != referee.id:
-            self._bring_over(link, other, now)
-        elif referee.head_at(other.step) not in (None, other.head):
-            if link.role == "seat" and not (other.stopped and referee.conviction):
+        referee, has_played = self._ledger.referee, link.key in self._ledger.people
+        if other.seating != referee.id:
+            return
+        if referee.head_at(other.step) not in (None, other.head):
+            if has_played and not (other.stopped and referee.conviction):
                 self._step_back(link, other.step - 1)
         elif not other.stopped:
-            self._send_lacked(link, self._ledger, other, now)
-
-    def _bring_over(self, link: Link, other: Position, now: float) -> None:
-        """A peer that missed the end of the game before gets it, and then the news of this one."""
-        charter = self._ledger.referee.charter
-        old = charter.continues
-        if old and other.game == old.id and other.head != old.head and not other.stopped:
-            previous = self._previous()
-            if (
-                previous
-                and previous.passed(other)
-                and self._send_lacked(link, previous, other, now)
-            ):
-                return
-        self._links.send(link, Founded(charter))
-
-    def _send_lacked(self, link: Link, ledger: Ledger, other: Position, now: float) -> bool:
-        """Returns whether the peer lacks anything."""
-        entries, more = ledger.lacked_at(other)
-        size = sum(map(len, entries))
-        if entries and (link.role == "seat" or self._for_spectators.spend(now, size)):
-            self._send(link, ledger, entries, more)
-        return bool(entries)
+            entries, more = self._ledger.lacked_at(other)
+            if entries and (has_played or self._for_spectators.spend(now, sum(map(len, entries)))):
+                self._send(link, entries, more)
 
     def _ask_once(self, link: Link) -> None:
         if self._asked_at != self._ledger.referee.step:
@@ -140,12 +116,11 @@ class LedgerSync:
 
     def _step_back(self, link: Link, step: int) -> None:
         """Search back for where a peer's log parts from this one: some seat signed twice there."""
-        referee = self._ledger.referee
-        if parent := referee.head_at(step):
+        if parent := self._ledger.referee.head_at(step):
             for entry in self._ledger.at(step).values():
-                self._send(link, self._ledger, [entry])
+                self._send(link, [entry])
             # Claiming to hold nothing of that step makes the peer send its own version.
-            back = Position(referee.id, step, parent, (), bool(referee.conviction))
+            back = replace(self._ledger.position(), step=step, head=parent, held=())
             self._links.send(link, Have(back))
 
     def settled(self) -> bool:

@@ -73,7 +73,7 @@ class AddressBook:
     def dial(self, keys: Collection[bytes], hint: Address | None = None) -> float:
         """Dial these people now and then, and return when to be called again."""
         now = self._environment.now()
-        if not keys:
+        if not (keys or hint):
             self._missed = set()
             return now + BEAT
         if now >= self._next_dial:

@@ -1,7 +1,8 @@
 """Signed notes that flood the table: who is there and where, what they wish, what they say."""
 
 from collections import deque
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection
+from typing import Protocol
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -13,11 +14,30 @@ from ...commands import MAX_CHAT
 from ...names import clean
 from ...snapshots import ChatLine
 from ..environment import Environment
-from ..limits import BEAT, MAX_ADDRESSES, RateLimit, RateLimits, next_beat
+from ..limits import (
+    MAX_ADDRESSES,
+    MAX_SPECTATORS,
+    SEAT_SILENCE,
+    RateLimit,
+    RateLimits,
+    next_beat,
+)
 from .messages import Chat, Note, PeerStatus, Presence, read_note
-from .open_links import Link, Links, Neighbours
+from .open_links import Link, Links
 
 _BOOTS_KEPT = 16
+_AUTHORS_KEPT = 256
+
+
+class Audience(Protocol):
+    """What gossip needs to know of the table."""
+
+    def knows(self, key: bytes) -> bool:
+        """Whether that key has had a seat. Strangers are heard only while they are few."""
+
+    def name_of(self, key: bytes) -> str: ...
+
+    def neighbours(self, key: bytes) -> Collection[bytes]: ...
 
 
 class HeardPresence(Struct, frozen=True):
@@ -31,8 +51,9 @@ class HeardPresence(Struct, frozen=True):
 class Gossip:
     """This node's notes, and those that it has heard from the others.
 
-    In each method, ``members`` maps each key that may speak to its name. Only their notes are
-    passed on. ``room`` gives the table's room, which every note's signature covers.
+    A note that another node passes on may be an old one, played again. So it is believed only once
+    its author's boot is proved fresh, by a presence that repeats this node's own boot.
+    ``room`` gives the table's room, which every note's signature covers.
     """
 
     def __init__(
@@ -45,20 +66,26 @@ class Gossip:
         self.boot = environment.entropy(8)
         self.heard: dict[bytes, HeardPresence] = {}
         self.chat: deque[ChatLine] = deque(maxlen=100)
-        self._environment, self._links, self._identity, self._room = (
-            environment,
-            links,
-            identity,
-            room,
-        )
+        self._environment, self._links = environment, links
+        self._identity, self._room = identity, room
         self._number = 0
-        self._numbers: dict[bytes, dict[bytes, int]] = {}
+        self._numbers: dict[bytes, dict[bytes, int]] = {}  # Each author's last note, by boot.
+        self._unproved: dict[bytes, HeardPresence] = {}
         self._told: object = None
         self._next_beat = 0.0
         self._unsaid: deque[str] = deque(maxlen=20)
         self._own_chat = RateLimit(burst=5, rate=1)
         self._chats = RateLimits(burst=10, rate=2)
         self._notes = RateLimits(burst=100, rate=20)
+
+    def present(self) -> dict[bytes, PeerStatus]:
+        """What each of the others who are here now last said, in the order that they came."""
+        since = self._environment.now() - SEAT_SILENCE
+        return {
+            key: heard.presence.status
+            for key, heard in self.heard.items()
+            if heard.at > since and not heard.presence.status.leaving
+        }
 
     def hurry(self) -> None:
         """Send this node's presence at the next `tell`, without waiting for the beat."""
@@ -68,61 +95,84 @@ class Gossip:
         if text := clean(text, MAX_CHAT):
             self._unsaid.append(text)
 
-    def tell(self, status: PeerStatus, members: Mapping[bytes, str]) -> float:
+    def tell(self, status: PeerStatus, table: Audience) -> float:
         """Send what is due, and return when to be called again."""
-        now, name = self._environment.now(), members.get(self._identity.public)
-        for key in self._numbers.keys() - members.keys():
-            del self._numbers[key]
-            self.heard.pop(key, None)
-        if name is None:
-            self._unsaid.clear()
-            return now + BEAT
-        heard = tuple(self.heard[key].presence.boot for key in members if key in self.heard)
+        now = self._environment.now()
+        self._forget(now - SEAT_SILENCE, table)
+        lately = [*self.heard.values(), *self._unproved.values()]
+        boots = tuple(heard.presence.boot for heard in lately)
         addresses = self._environment.addresses()[:MAX_ADDRESSES]
-        # A position changes at every step, and can wait for the beat; the rest is news.
-        game = status.position and status.position.game
-        news = (heard, addresses, game, replace(status, position=None))
+        news = (boots, addresses, _without_progress(status))
         if news != self._told or now >= self._next_beat:
             self._told, self._next_beat = news, next_beat(now, self._identity.public)
-            self._send(Presence(self.boot, self._count(), heard, addresses, status))
+            self._send(Presence(self.boot, self._count(), boots, addresses, status))
         while self._unsaid and self._own_chat.spend(now):
             text = self._unsaid.popleft()
             self._send(Chat(self.boot, self._count(), text))
-            self._show(name, text)
+            self._show(table.name_of(self._identity.public), text)
         return min(self._next_beat, now + 1) if self._unsaid else self._next_beat
 
-    def receive(
-        self, link: Link, note: Note, members: Mapping[bytes, str], neighbours: Neighbours
-    ) -> None:
-        if note.key not in members or note.key == self._identity.public:
+    def _forget(self, before: float, table: Audience) -> None:
+        self._unproved = {key: last for key, last in self._unproved.items() if last.at > before}
+        self.heard = {k: h for k, h in self.heard.items() if h.at > before or table.knows(k)}
+        if len(self._numbers) > _AUTHORS_KEPT:
+            del self._numbers[next(key for key in self._numbers if key not in self.heard)]
+
+    def receive(self, link: Link, note: Note, table: Audience) -> None:
+        if note.key == self._identity.public or not self._has_room(note.key, link, table):
             return
         try:
             said = read_note(note.body)
         except DecodeError:
             self._links.drop(link)
             return
-        numbers, now = self._numbers.setdefault(note.key, {}), self._environment.now()
+        numbers, now = self._numbers.get(note.key, {}), self._environment.now()
         if said.number <= numbers.get(said.boot, 0):
             return
         if not is_signed(note.key, note.signature, "note", self._room(), note.body):
             self._links.drop(link)
             return
-        numbers.pop(said.boot, None)
-        numbers[said.boot] = said.number
-        if len(numbers) > _BOOTS_KEPT:
-            del numbers[next(iter(numbers))]
+        last = self.heard.get(note.key)
+        is_fresh = last is not None and last.presence.boot == said.boot
+        is_superseded = not is_fresh and last is not None and self._is_older(note.key, said.boot)
+        self._note_number(note.key, said)
         if not (self._chats if isinstance(said, Chat) else self._notes)[note.key].spend(now):
             return
         others = [other for other in self._links if other.key not in (link.key, note.key)]
         if isinstance(said, Presence):
-            last = self.heard.get(note.key)
-            booted = last.booted if last and last.presence.boot == said.boot else now
-            self.heard[note.key] = HeardPresence(said, now, booted)
+            heard = HeardPresence(said, now, last.booted if last and is_fresh else now)
+            if is_fresh or link.key == note.key or (self.boot in said.heard and not is_superseded):
+                self.heard[note.key] = heard
+                self._unproved.pop(note.key, None)
+            else:
+                self._unproved[note.key] = heard
             # Skip a neighbour only on its own word that it hears the author, never the author's.
-            others = [other for other in others if note.key not in neighbours(other.key)]
-        elif text := clean(said.text, MAX_CHAT):
-            self._show(members[note.key], text)
+            others = [other for other in others if note.key not in table.neighbours(other.key)]
+        elif is_fresh and (text := clean(said.text, MAX_CHAT)):
+            self._show(table.name_of(note.key), text)
         self._links.send_each(others, note)
+
+    def _has_room(self, author: bytes, link: Link, table: Audience) -> bool:
+        """A stranger speaks only for itself, unless this node dialled it."""
+        if table.knows(author) or author == link.key:
+            return author == link.key or link.dialled or table.knows(link.key)
+        strangers = {key for key in (*self.heard, *self._unproved) if not table.knows(key)}
+        may_relay = link.dialled or table.knows(link.key)
+        return may_relay and len(strangers - {author}) < 2 * MAX_SPECTATORS
+
+    def _is_older(self, author: bytes, boot: bytes) -> bool:
+        """Whether that boot was first heard before the one that is believed, which still speaks."""
+        boots, last = list(self._numbers.get(author, ())), self.heard[author]
+        if self._environment.now() >= last.at + SEAT_SILENCE or last.presence.boot not in boots:
+            return False
+        return boot in boots[: boots.index(last.presence.boot)]
+
+    def _note_number(self, author: bytes, said: Presence | Chat) -> None:
+        numbers = self._numbers.setdefault(author, {})
+        numbers[said.boot] = said.number
+        if len(numbers) > _BOOTS_KEPT:
+            believed = self.heard[author].presence.boot if author in self.heard else None
+            del numbers[next(boot for boot in numbers if boot != believed)]
 
     def _count(self) -> int:
         self._number += 1
@@ -135,3 +185,11 @@ class Gossip:
 
     def _show(self, name: str, text: str) -> None:
         self.chat.append(ChatLine(self.chat[-1].number + 1 if self.chat else 1, clean(name), text))
+
+
+def _without_progress(status: PeerStatus) -> PeerStatus:
+    """What is news in a status. Its step changes all the time, and can wait for the beat."""
+    if status.position is None or status.frozen:
+        return status
+    position = replace(status.position, step=0, head=status.position.seating, held=())
+    return replace(status, position=position)

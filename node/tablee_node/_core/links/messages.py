@@ -4,24 +4,25 @@ from typing import Annotated, Literal, TypeAlias
 
 from msgspec import Meta, Struct
 
-from tablee_protocol import Charter
-from tablee_protocol.wire import MAX_NAME, decode
+from tablee_protocol import Charter2, Player
+from tablee_protocol.wire import MAX_NAME, decode, digest, encode
 
 from ...commands import MAX_CHAT
-from ..limits import MAX_ADDRESSES, MAX_SEATS
+from ...intents import Wish
+from ..limits import MAX_ADDRESSES, MAX_NOTE, MAX_SEATS
 
-VERSION = 1
+VERSION = 2
 
 Bytes32: TypeAlias = Annotated[bytes, Meta(min_length=32, max_length=32)]
 Short: TypeAlias = Annotated[bytes, Meta(max_length=64)]
 Name: TypeAlias = Annotated[str, Meta(max_length=MAX_NAME)]
 Count: TypeAlias = Annotated[int, Meta(ge=0)]
 Port: TypeAlias = Annotated[int, Meta(ge=0, le=65535)]
-Role: TypeAlias = Literal["seat", "watch"]
+Room: TypeAlias = Annotated[bytes, Meta(min_length=16, max_length=16)]
+Consents: TypeAlias = Annotated[tuple[bytes, ...], Meta(max_length=MAX_SEATS)]
 Denial: TypeAlias = Literal[
     "not-here",
     "table-full",
-    "game-started",
     "turned-away",
     "table-closed",
     "same-identity",
@@ -38,30 +39,36 @@ class _Message(Struct, frozen=True, array_like=True):
 
 
 class Knock(_Message, frozen=True, tag="knock"):
-    """The dialler's first message. ``room`` is empty for any table, ``pake`` for no password."""
+    """The dialler's first message. ``room`` is empty for any table.
 
-    role: Role
+    With ``needs_seat``, it would rather be turned away from a full lobby than wait. With
+    ``has_password``, it asks for the exchange that proves one.
+    """
+
     room: Short
     port: Port
-    pake: Short
+    needs_seat: bool
+    has_password: bool
 
 
 class Challenge(_Message, frozen=True, tag="challenge"):
-    """The listener's half of the password exchange."""
+    """The listener's half of the password exchange, and the room that salts the password."""
 
+    room: Room
     pake: Short
 
 
 class Proof(_Message, frozen=True, tag="proof"):
-    """The dialler's proof that it knows the password."""
+    """The dialler's half, and its proof that it knows the password."""
 
+    pake: Short
     confirmation: Short
 
 
 class Welcome(_Message, frozen=True, tag="welcome"):
     """The listener's yes, with its own proof of the password if there was an exchange."""
 
-    room: Annotated[bytes, Meta(min_length=16, max_length=16)]
+    room: Room
     confirmation: Short
 
 
@@ -71,53 +78,23 @@ class Denied(_Message, frozen=True, tag="denied"):
     reason: Denial
 
 
-class Sit(_Message, frozen=True, tag="sit"):
-    """A guest's request for a seat. ``agrees`` is the `Roster.terms` that it accepts, or 0."""
+class Position(Struct, frozen=True, array_like=True):
+    """How far a node is in a game.
 
-    name: Name
-    nonce: Bytes32
-    agrees: Count
-
-
-class RosterSeat(Struct, frozen=True, array_like=True):
-    """One seat of a `Roster`."""
-
-    name: Name
-    key: Bytes32
-    ready: bool
-    character: Name | None
-
-
-class Roster(_Message, frozen=True, tag="roster"):
-    """The lobby, as its host tells it to the guests.
-
-    ``terms`` counts the changes of rules, from 1. ``lock`` numbers the password, with 0 for none.
+    Attributes:
+        seating: the id that entries now name: the game's, or that of its last seating.
+        head: the parent of the open ``step``.
+        held: the seats whose entry for that step is in.
+        stopped: a conviction has stopped the log.
     """
 
-    table: Name
-    game: Name
-    revision: int
-    rules: dict[Name, int | Name]
-    terms: Count
-    lock: Count
-    starts_at: Count | None
-    seats: Annotated[tuple[RosterSeat, ...], Meta(min_length=1, max_length=MAX_SEATS)]
-
-
-class Founded(_Message, frozen=True, tag="founded"):
-    """The charter of the game that the sender is in."""
-
-    charter: Charter
-
-
-class Position(Struct, frozen=True, array_like=True):
-    """How far a node is: the open step, its parent, and the seats whose entry for it is in."""
-
     game: Bytes32
+    seating: Bytes32
     step: Count
     head: Bytes32
     held: tuple[Count, ...]
     stopped: bool
+    won: bool
 
 
 class Have(_Message, frozen=True, tag="have"):
@@ -127,38 +104,128 @@ class Have(_Message, frozen=True, tag="have"):
 
 
 class Entries(_Message, frozen=True, tag="entries"):
-    """Entries of a game. With ``more``, the sender waits for a `Have` before it sends the rest."""
+    """Entries under one seating. With ``more``, the sender waits for a `Have` to send the rest."""
 
-    game: Bytes32
+    seating: Bytes32
     entries: tuple[bytes, ...]
     more: bool
+
+
+class Fetch(_Message, frozen=True, tag="fetch"):
+    """A request for a game's log, from its record ``start`` on. The charter is record 0."""
+
+    request: Count
+    game: Bytes32
+    start: Count
+
+
+class LogPart(_Message, frozen=True, tag="log"):
+    """The answer to a `Fetch`. With ``more``, the log goes on."""
+
+    request: Count
+    start: Count
+    records: tuple[bytes, ...]
+    more: bool
+
+
+class Certificate(_Message, frozen=True, tag="certificate"):
+    """Every consent to a proposal, for a neighbour that is still held by it."""
+
+    consents: Consents
 
 
 class Note(_Message, frozen=True, tag="note"):
     """A `Presence` or a `Chat`, signed by its author so that any node can pass it on."""
 
     key: Bytes32
-    body: Annotated[bytes, Meta(max_length=8192)]
+    body: Annotated[bytes, Meta(max_length=MAX_NOTE)]
     signature: Short
 
 
-class Wish(Struct, frozen=True, array_like=True):
-    """Agreement to a sequel: its charter with blank nonces, and the author's nonce for it."""
+class _Draft(Struct, frozen=True, array_like=True):
+    """Base of what people are asked about: a proposal, but for its nonces and its head.
 
-    draft: Charter
-    nonce: Bytes32
+    ``after`` is the id of the seating that it would end, and is empty for a table's first game.
+    """
+
+    after: Short
+
+    @property
+    def id(self) -> bytes:
+        return digest("draft", encode(self))
+
+
+class Setup(_Draft, frozen=True, tag="setup"):
+    """The draft of a new game, as a lobby's host sets it up.
+
+    ``starts_at`` is the number of seats at which it starts by itself, if any. ``lock`` numbers the
+    password, with 0 for none.
+    """
+
+    charter: Charter2
+    starts_at: Count | None = None
+    lock: Count = 0
+
+    @property
+    def players(self) -> tuple[Player, ...]:
+        return self.charter.players
+
+
+Source: TypeAlias = Count | Literal["highest", "lowest"]
+"""The seat that another continues or, for a new seat, which standing in play it starts with."""
+
+
+class Change(_Draft, frozen=True, tag="change"):
+    """The draft of a change of seats, made ``at_once`` or else at the next deal.
+
+    Where no seating is possible, it ``carries`` the totals into a new log.
+    """
+
+    players: Annotated[tuple[Player, ...], Meta(max_length=MAX_SEATS)]
+    sources: Annotated[tuple[Source, ...], Meta(max_length=MAX_SEATS)]
+    at_once: bool = True
+    carries: bool = False
+
+
+Draft: TypeAlias = Setup | Change
+
+
+class Signature(Struct, frozen=True, array_like=True):
+    """The proposal that holds a node, encoded, with its id and that node's consents to it."""
+
+    id: Bytes32
+    proposal: bytes
+    consents: Consents
 
 
 class PeerStatus(Struct, frozen=True, array_like=True):
     """What a node tells the whole table of itself.
 
-    ``in_touch`` lists the seats that it has a link to and has heard lately, by any way.
+    Attributes:
+        seated: it signs for a seat of the game at its ``position``.
+        stepped_away: a character plays its person's hand.
+        in_touch: the people of the game that it has a link to and has heard lately, by any way.
+        draft: the one that it shows as a host, or that its person ``agrees`` to.
+        refuses: the id of a draft that its person has turned down.
+        frozen: it signs no more entries, and is ready to sign a proposal.
+        nonce: what the next proposal must hold for it.
+        rejects: the id of a proposal that it may not sign.
+        leaving: it is stopping now.
     """
 
+    name: Name = ""
+    wish: Wish = "watch"
+    seated: bool = False
+    stepped_away: bool = False
     position: Position | None = None
-    in_touch: tuple[Count, ...] = ()
-    wish: Wish | None = None
+    in_touch: Annotated[tuple[Bytes32, ...], Meta(max_length=MAX_SEATS)] = ()
+    draft: Draft | None = None
+    agrees: bool = False
     refuses: Short = b""
+    frozen: bool = False
+    nonce: Short = b""
+    held: Signature | None = None
+    rejects: Short = b""
     leaving: bool = False
 
 
@@ -185,7 +252,7 @@ class Chat(_Message, frozen=True, tag="chat"):
 
 
 AdmissionMessage: TypeAlias = Knock | Challenge | Proof | Welcome | Denied
-Message: TypeAlias = AdmissionMessage | Sit | Roster | Founded | Have | Entries | Note
+Message: TypeAlias = AdmissionMessage | Have | Entries | Fetch | LogPart | Certificate | Note
 
 
 def read_message(data: bytes) -> Message:

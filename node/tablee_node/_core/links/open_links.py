@@ -8,7 +8,7 @@ from tablee_protocol.wire import encode
 
 from ..environment import Environment
 from ..limits import RateLimit
-from .messages import Denial, Denied, Message, Position, Role
+from .messages import Denial, Denied, Message, Position
 
 Neighbours: TypeAlias = Callable[[bytes], Collection[bytes]]
 """For a person's key, the keys of those that it says it is in touch with: see `PeerStatus`."""
@@ -21,7 +21,6 @@ class Link:
     Attributes:
         key: the other node's, as the handshake proved it.
         port: where the other node listens, or 0.
-        role: None until the link is admitted.
         twin_since: since when another link with the same key has been waiting for an answer.
         position: how far the other node last said that its log goes.
         told: how far this node last said that its own goes.
@@ -33,7 +32,7 @@ class Link:
     port: int
     dialled: bool
     opened: float
-    role: Role | None = None
+    admitted: bool = False
     last_heard: float = 0.0
     twin_since: float | None = None
     position: Position | None = None
@@ -49,7 +48,7 @@ class Links:
         self._environment = environment
 
     def __iter__(self) -> Iterator[Link]:
-        return iter([link for link in self.open.values() if link.role])
+        return iter([link for link in self.open.values() if link.admitted])
 
     def __contains__(self, link: Link | None) -> bool:
         return link is not None and link.id in self.open

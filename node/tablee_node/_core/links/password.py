@@ -14,12 +14,21 @@ Side = Literal["dialler", "listener"]
 
 
 def stretch_password(password: str | None) -> bytes | None:
-    """What is stored and proved in place of a password, which its owner may use elsewhere.
+    """The same bytes for every keyboard that types the same letters, and None for no password.
 
-    It is the same for every keyboard that types the same letters, and None for no password.
+    Seats of format 1 store this. It is never used before `salt_password`.
     """
     typed = unicodedata.normalize("NFKC", password or "").encode(errors="replace")
-    return Scrypt(b"tablee/password", 32, n=2**14, r=8, p=1).derive(typed) if typed else None
+    return _scrypt(b"tablee/password", typed) if typed else None
+
+
+def salt_password(stretched: bytes | None, room: bytes) -> bytes | None:
+    """What one table stores and proves in place of a password, which may be used elsewhere."""
+    return stretched and _scrypt(b"tablee/password/" + room, stretched)
+
+
+def _scrypt(salt: bytes, secret: bytes) -> bytes:
+    return Scrypt(salt, 32, n=2**14, r=8, p=1).derive(secret)
 
 
 class PasswordExchange:

@@ -40,14 +40,21 @@ def _listing(advert: Advert) -> Listing:
 
 
 def candidates(tables: Sequence[Listing], name: str | None, *, to_sit: bool) -> list[Listing]:
-    """The tables that fit. A named table fits even if it is closed, so that it can say why."""
+    """The tables that fit. A guest prefers those that are open to those that are playing.
+
+    A named table fits even if it is full, so that it can say why.
+    """
     named = [table for table in tables if name is None or fold(table.name) == fold(name)]
-    usable = [table for table in named if (table.open if to_sit else table.compatible)]
+    usable = [table for table in named if table.compatible]
+    if to_sit:
+        usable = [t for t in usable if t.open] or [t for t in usable if t.started]
     if name is not None:
         return usable or named
     # Rather than look for ever, a player is told which game the table in sight needs.
-    return usable or [t for t in named if t.lacks_game and (_has_room(t) or not to_sit)]
+    return usable or [
+        t for t in named if t.lacks_game and (_has_room(t) or t.started or not to_sit)
+    ]
 
 
 def _has_room(table: Listing) -> bool:
-    return not table.started and table.players < table.capacity
+    return table.players < table.capacity

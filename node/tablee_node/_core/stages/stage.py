@@ -1,7 +1,7 @@
-"""What every stage of a node must do."""
+"""What both stages of a node must do."""
 
 from abc import abstractmethod
-from collections.abc import Collection, Mapping
+from collections.abc import Collection
 
 from ... import snapshots
 from ...commands import Command
@@ -12,29 +12,28 @@ from ..links.open_links import Link
 
 
 class NodeStage(Gatekeeper):
-    """One part of a node's life: looking for a table, hosting one, playing or watching.
+    """One part of a node's life: looking for a table, or being at one.
 
-    A stage ends by setting ``successor``, to which it hands its ``secrets``.
+    A stage ends by setting ``successor``.
     """
 
     successor: "NodeStage | None" = None
 
-    @property
-    @abstractmethod
-    def members(self) -> Mapping[bytes, str]:
-        """The people at the table: their keys and names."""
+    def name_of(self, key: bytes) -> str:
+        """What that person is called here."""
+        return "?"
 
     def neighbours(self, key: bytes) -> Collection[bytes]:
         """The other people that this one says it is in touch with."""
         return ()
 
+    @abstractmethod
     def incompatible(self, address: Address) -> None:
         """The node that was dialled there speaks another version."""
 
     def leave(self) -> None:
         """The player has chosen to quit."""
 
-    @abstractmethod
     def receive(self, link: Link, message: Message) -> None:
         """Deal with a message from a link that has been admitted."""
 
@@ -46,18 +45,18 @@ class NodeStage(Gatekeeper):
     def poll(self) -> float:
         """Do what is due, and return when to be called again at the latest."""
 
-    def status(self) -> PeerStatus:
-        """What this node tells the whole table of itself."""
-        return PeerStatus()
+    def status(self) -> PeerStatus | None:
+        """What this node tells the whole table of itself, if it is at one."""
+        return None
 
     @abstractmethod
     def snapshot(self) -> snapshots.Stage:
         """All that the console may show."""
 
     @property
+    @abstractmethod
     def looking(self) -> bool:
         """Whether the stage wants to hear the network's adverts."""
-        return False
 
     @property
     def gathering(self) -> bool:

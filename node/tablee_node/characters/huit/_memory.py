@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from tablee_protocol import Card, Drew, Event, RoundDealt
+from tablee_protocol import Card, Drew, Event, Reseated, RoundDealt
 from tablee_protocol.huit import Caught, Played
 
 from .._history import this_round
@@ -29,7 +29,7 @@ def lacking(history: Sequence[Event], seat: int) -> set[str]:
 
 
 def grudge(history: Sequence[Event], seat: int) -> int | None:
-    """Who has made the seat draw the most in this game, less what it made them draw."""
+    """Who has made the seat draw the most since it sat so, less what it made them draw."""
     debts: Counter[int] = Counter()
     player = catcher = seat
     for event in history:
@@ -43,6 +43,8 @@ def grudge(history: Sequence[Event], seat: int) -> int | None:
                 debts[event.seat] -= 1
         elif isinstance(event, Caught):
             catcher = event.seat
+        elif isinstance(event, Reseated):
+            debts.clear()  # The seats have other numbers, or other holders.
     return next((other for other, debt in debts.most_common(1) if debt), None)
 
 

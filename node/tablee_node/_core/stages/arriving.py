@@ -1,0 +1,117 @@
+"""Finding this node's place at a table: a new one, or the one that is stored."""
+
+from msgspec.structs import replace
+
+from tablee_protocol import Charter2, Player, SigningKey
+from tablee_protocol.wire import Pledge
+
+from ... import characters, games
+from ..._storage.identities import reserve_identity
+from ..._storage.records import Secrets, TableRecord
+from ..._storage.seat_folder import SeatFolder
+from ..._storage.table_file import TableFile
+from ...errors import NodeError
+from ...intents import Host
+from ...names import clean, distinct
+from ..context import NodeContext
+from ..environment import Environment
+from ..limits import MAX_SEATS
+from ..links.password import salt_password
+from ..table.drafts import BLANK
+from ..table.place import Place
+
+
+def _first_record(environment: Environment, secrets: Secrets, name: str) -> TableRecord:
+    return TableRecord(secrets, Pledge(environment.entropy(32)), clean(name) or "?")
+
+
+def _stored(context: NodeContext, record: TableRecord) -> Place:
+    """The place in the table's file, where ``record`` is written if there is none."""
+    if not record.secrets.room:
+        return Place(context, record, None)
+    file = TableFile.of(context.environment.disk, record.secrets)
+    if not file.claim():
+        raise NodeError("already-running", "")
+    if (stored := file.read()) is None:
+        file.write(record)
+    return Place(context, stored or record, file)
+
+
+def open_table(context: NodeContext, secrets: Secrets, intent: Host) -> Place:
+    game, name = games.find(intent.game).game, clean(intent.name) or "?"
+    players, specs = [Player(name, context.key, BLANK)], {}
+    for spec in intent.characters[: min(intent.players or game.seats[-1], MAX_SEATS) - 1]:
+        characters.check(spec)
+        called = distinct(clean(characters.display_name(spec)), [p.name for p in players])
+        key, specs[called] = secrets.character_key(called).public, spec
+        players.append(Player(called, key, BLANK, 0, characters.label(spec)))
+    setup = Charter2(
+        game=game.name,
+        revision=game.revision,
+        rules=game.settle(intent.rules),
+        players=tuple(players),
+        table=clean(intent.table),
+    )
+    record = _first_record(context.environment, replace(secrets, characters=specs), name)
+    return _stored(
+        context, replace(record, host=context.key, setup=setup, starts_at=intent.players)
+    )
+
+
+def join_table(context: NodeContext, secrets: Secrets, name: str, through: bytes) -> Place:
+    """``through`` is the key of the node that let this one in: in a first lobby, the host."""
+    place = _stored(context, _first_record(context.environment, secrets, name))
+    if place.ledger is None:
+        place.update(host=through, secrets=replace(place.secrets, password=secrets.password))
+    place.update(name=clean(name) or "?")
+    return place
+
+
+def watch_table(context: NodeContext, secrets: Secrets, name: str, through: bytes) -> Place:
+    record = _first_record(context.environment, secrets, name)
+    return Place(context, replace(record, host=through), None)
+
+
+def record_to_resume(environment: Environment, name: str) -> TableRecord:
+    """The table's record for a seat's folder, or for the name of a table's file.
+
+    A seat may have none: it is a solo game, is from format 1, or its table's file is lost.
+    """
+    disk, folder = environment.disk, SeatFolder(environment.disk, name)
+    while sequel := folder.sequel():
+        folder = sequel
+    record = TableFile.to_resume(disk, folder.name).read() or record_of_seat(environment, folder)
+    if record is None:
+        raise NodeError("no-such-game", folder.name)
+    reserve_identity(disk, record.secrets.identity)
+    return record
+
+
+def record_of_seat(environment: Environment, folder: SeatFolder) -> TableRecord | None:
+    if (seat := folder.record()) is None:
+        return None
+    secrets, status, key = seat.secrets, folder.status(), SigningKey(seat.secrets.identity).public
+    if not isinstance(seat.charter, Charter2):
+        secrets = replace(secrets, password=salt_password(secrets.password, secrets.room))
+    players = folder.players() or seat.charter.players
+    record = _first_record(
+        environment, secrets, next((p.name for p in players if p.key == key), "")
+    )
+    return replace(
+        record,
+        game=folder.name,
+        seated=True,
+        known=seat.earlier_keys,
+        port=status.port,
+        peers=status.peers,
+    )
+
+
+def resume_table(context: NodeContext, record: TableRecord) -> Place:
+    if record.game:  # The seat's lock is asked for first, since its refusal names the table.
+        folder = SeatFolder(context.environment.disk, record.game)
+        seat = folder.record()
+        if not folder.claim():
+            raise NodeError("already-running", clean(seat.charter.table) if seat else "")
+        folder.release()
+    return _stored(context, record)

@@ -1,0 +1,147 @@
+"""Following the table when it is in a game, or under a seating, that this node did not sign.
+
+A peer's word only makes the node look. What moves it is a log that it has checked, and the
+signatures there.
+"""
+
+from collections.abc import Mapping
+
+from tablee_protocol import Charter2
+
+from ..context import NodeContext
+from ..game.ledger import Ledger
+from ..links.messages import PeerStatus, Position
+from .drafts import people_in
+from .fetching import Fetcher
+from .place import Place, keeps_scores
+
+
+class Branches:
+    """What this node makes of the logs that others say they are in.
+
+    ``gone_on`` are the people who are now in a log that they signed without this node, while it
+    stays in its own: someone else is still there, or that log lacks a round that was scored here.
+    """
+
+    def __init__(self, context: NodeContext, place: Place, fetcher: Fetcher) -> None:
+        self._context, self._place, self._fetcher = context, place, fetcher
+        self._past: set[bytes] = set()  # The games that this node has left behind.
+        self.gone_on: set[bytes] = set()
+        self._elsewhere: Ledger | None = None
+
+    def poll(self) -> None:
+        place, present = self._place, self._context.gossip.present()
+        self.gone_on, self._elsewhere, own = set(), None, place.ledger
+        if own is None and self._fetcher.unplayable:
+            raise self._fetcher.unplayable
+        if own and isinstance(charter := own.referee.charter, Charter2) and charter.follows:
+            self._past.add(charter.follows.id)
+        for key, status in present.items():
+            position = status.position
+            if position and self._is_news(key, position) and place.ledger is own:
+                self._look(key, position, present)
+
+    def join_the_others(self) -> None:
+        """Leave this node's own game for the one that the others went on with, if there is one."""
+        if self._elsewhere:
+            self._watch(self._elsewhere, self.gone_on)
+
+    def _is_news(self, key: bytes, position: Position) -> bool:
+        own, held = self._place.ledger, self._place.held
+        if held and position.seating == held.id:
+            return False  # Its certificate is on the way.
+        if own is None:
+            return True
+        if not (key in own.people or any(link.dialled for link in self._context.links.to(key))):
+            return False
+        if position.seating == own.referee.id:
+            is_stopped = own.referee.conviction or (held and self._place.is_seated and position.won)
+            return bool(is_stopped) and position.step > own.referee.step
+        return position.seating not in own.certificates and position.game not in self._past
+
+    def _look(self, key: bytes, position: Position, present: Mapping[bytes, PeerStatus]) -> None:
+        own, fetcher = self._place.ledger, self._fetcher
+        if own and position.seating == own.referee.id:
+            ended = fetcher.whole(own.id, own.referee.head, key, lambda got: _goes_past(got, own))
+            self._catch_up(ended)
+            return
+        if own and position.game != own.id and own.referee.winners is None:
+            # They may have ended this game, or changed its seats, before they went on.
+            earlier = fetcher.whole(own.id, position.game, key, lambda got: True)
+            if earlier is None:
+                return
+            if _goes_past(earlier, own) and self._catch_up(earlier):
+                return
+            if earlier.referee.id not in own.certificates:
+                self._weigh(key, earlier, present)
+            if self._place.ledger is not own:
+                return
+        seating = position.seating
+        other = fetcher.whole(position.game, seating, key, lambda got: seating in got.certificates)
+        if other:
+            self._weigh(key, other, present)
+
+    def _catch_up(self, further: Ledger | None) -> bool:
+        """Take what a log under the same seating has beyond this node's. Says if it moved."""
+        place, own = self._place, self._place.ledger
+        if not (own and further):
+            return False
+        step = own.referee.step
+        if own.referee.conviction or (place.held and place.is_seated):
+            place.take_ending(further)
+            if place.ledger is further:
+                self._fetcher.forget(further)
+            return place.ledger is further
+        for later in range(step, further.referee.step + 1):
+            for entry in further.at(later).values():
+                own.add(entry)
+        return own.referee.step > step
+
+    def _weigh(self, key: bytes, other: Ledger, present: Mapping[bytes, PeerStatus]) -> None:
+        place, me, own = self._place, self._context.key, self._place.ledger
+        held = place.held
+        if held and (held.id in other.certificates or (own and me in other.needed())):
+            return  # An agreement takes this node there, with its seat.
+        if own is None:
+            self._watch(other, set())
+            return
+        new = (keys for id_, keys in other.signers.items() if id_ not in own.certificates)
+        witnesses = set().union(*new) & own.people.keys() - {me}
+        if witnesses and self._must_follow(other, own, witnesses, present):
+            self._watch(other, witnesses)
+        elif key in witnesses:
+            self.gone_on.add(key)
+            self._elsewhere = other
+
+    def _must_follow(
+        self, other: Ledger, own: Ledger, witnesses: set[bytes], present: Mapping[bytes, PeerStatus]
+    ) -> bool:
+        me, won = self._context.key, own.referee.winners is not None
+        in_play = set(people_in(own.referee.players)) if won else own.needed()
+        others = in_play - {me, own.referee.culprit_key}
+        staying = {
+            key
+            for key in others & present.keys()
+            if (position := present[key].position) and position.seating == own.referee.id
+        }
+        if won or not (self._place.is_seated and me in in_play):
+            return not any(present[key].wish == "seat" for key in staying - witnesses)
+        # A seat in play is given up only on the signature of everyone else. A seating that does not
+        # come after this node's own may have been abandoned, so they must also say that it stands.
+        comes_after = own.referee.id in other.certificates
+        stands = comes_after or others <= present.keys() - staying
+        return others <= witnesses and stands and keeps_scores(other, own)
+
+    def _watch(self, other: Ledger, witnesses: set[bytes]) -> None:
+        own = self._place.ledger
+        if own and own.id != other.id:
+            self._past.add(own.id)
+        informers = [name for key, name in own.people.items() if key in witnesses] if own else []
+        self._fetcher.forget(other)
+        self._place.watch(other, next(iter(informers), ""))
+        self.gone_on, self._elsewhere = set(), None
+
+
+def _goes_past(other: Ledger, own: Ledger) -> bool:
+    is_further = other.referee.step > own.referee.step and own.referee.id == other.referee.id
+    return is_further and other.referee.head_at(own.referee.step) == own.referee.head

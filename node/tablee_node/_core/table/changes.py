@@ -1,0 +1,226 @@
+"""Asking people about a change of seats, before anything is signed.
+
+Each node shows the table the one draft that its person agrees to. Of rival drafts every node puts
+the same one to its person, so that the table comes together.
+"""
+
+from collections.abc import Mapping
+
+from msgspec.structs import replace
+
+from tablee_protocol import Charter2
+
+from ...commands import OfferSeats
+from ...names import clean
+from ...snapshots import SeatChoices, SeatOffer
+from ..context import NodeContext
+from ..game.live_game import LiveGame
+from ..limits import BEAT
+from ..links.messages import Change, PeerStatus
+from . import drafts
+from .place import Place
+from .reseating import reseat
+from .signing import Signing
+
+_NEWCOMERS_TIME = 10 * BEAT  # A deal waits no longer for a change that is slow to be signed.
+_HELD_TIME = 5 * BEAT
+
+
+class Changes:
+    """The changes of seats on offer under one seating.
+
+    Attributes:
+        agreed: the draft that this node's person agrees to.
+        refuses: the id of the one that they have turned down.
+        declined: the ids of the drafts that this node gave up, and when.
+    """
+
+    def __init__(
+        self, context: NodeContext, place: Place, game: LiveGame, signing: Signing
+    ) -> None:
+        self._context, self._place, self._game, self._signing = context, place, game, signing
+        self._referee, self._me = game.referee, context.key
+        self.agreed: Change | None = None
+        self.refuses = b""
+        self.declined: dict[bytes, float] = {}
+        self._excused: set[bytes] = set()  # Who was missing or going, when this node agreed.
+        self._refused_since: float | None = None
+        self._sound: set[bytes] = set()
+
+    def missing(self) -> set[bytes]:
+        """The people whom the table may go on without at once."""
+        others, referee = self._game.others, self._referee
+        seats = {*others.silent(), *(others.stalling() if self._signing.since is None else ())}
+        keys = {referee.players[seat].key for seat in seats} | self._signing.laggards()
+        if referee.conviction:
+            keys.add(referee.players[others.runner(referee.conviction.seat)].key)
+        return keys & self._game.ledger.needed()
+
+    def going(self) -> set[bytes]:
+        present = self._context.gossip.present()
+        going = {key for key, status in present.items() if status.wish == "go"}
+        return going & self._game.ledger.needed() - self.missing()
+
+    def waiting(self) -> dict[bytes, str]:
+        """The names of those who ask for a seat, by key. Whoever was put out waits for the end."""
+        barred = {*(p.key for p in self._referee.players), *self._game.ledger.eliminated}
+        return {
+            key: clean(status.name) or "?"
+            for key, status in self._context.gossip.present().items()
+            if status.wish == "seat" and status.nonce and key not in barred
+        }
+
+    @property
+    def can_offer(self) -> bool:
+        me, referee = self._game.me, self._referee
+        in_play = me is not None and referee.standings[me] is not None
+        return in_play and referee.winners is None and self._me not in self.missing()
+
+    def draft_for(self, offer: OfferSeats) -> Change | None:
+        referee, waiting, missing = self._referee, self.waiting(), self.missing()
+        if not self.can_offer or not all(key in waiting for key, _ in offer.newcomers):
+            return None
+        names = {key: waiting[key] for key, _ in offer.newcomers}
+        if (seats := reseat(offer, referee, names, self._place, self._me)) is None:
+            return None
+        at_once = bool(missing) or not (offer.without or offer.newcomers) or self._game.ledger.ended
+        change = Change(referee.id, *seats, at_once=at_once)
+        has_seatings = isinstance(referee.charter, Charter2)
+        if not has_seatings or (at_once and (self._is_forked() or not self._fits(change))):
+            change = replace(change, carries=True)
+        return change if self._stands(change) else None
+
+    def agree(self, change: Change | None) -> None:
+        if change:
+            self.agreed, self.refuses, self._refused_since = change, b"", None
+            self._excused = (self.missing() | self.going()) - set(drafts.people_in(change.players))
+
+    def answer(self, offer: bytes, agree: bool) -> None:
+        shown = self.shown()
+        if shown and shown.id == offer and self._me in drafts.people_in(shown.players):
+            if agree:
+                self.agree(shown)
+            else:
+                self.agreed, self.refuses = None, offer
+
+    def _is_forked(self) -> bool:
+        """Whether someone is held at a step that this node closed otherwise, or never will."""
+        referee = self._referee
+        return self._place.held is not None and any(
+            referee.head_at(status.position.step) not in (None, status.position.head)
+            for status in self._game.others.statuses().values()
+            if status.position and status.position.seating == referee.id
+        )
+
+    def _fits(self, change: Change) -> bool:
+        return drafts.propose(change, self._game.ledger, {}) is not None
+
+    def _is_due(self, change: Change) -> bool:
+        return change.at_once or self._game.ledger.rounds.sheet is not None
+
+    def _stands(self, change: Change) -> bool:
+        """Whether the game can be seated so, and everyone that it seats is there."""
+        people = set(drafts.people_in(change.players))
+        if change.after != self._referee.id or self._referee.winners is not None:
+            return False
+        if not people <= {self._me, *self._context.gossip.present()} or people & self.missing():
+            return False
+        # A change for the next deal may not fit for a while before it, as during a buy-back.
+        if change.id not in self._sound or self._is_due(change):
+            if not self._fits(change):
+                return False
+            self._sound = {change.id, *list(self._sound)[:32]}
+        return True
+
+    def _answers(self) -> Mapping[bytes, PeerStatus]:
+        own = PeerStatus(draft=self.agreed, agrees=True, refuses=self.refuses)
+        return self._context.gossip.present() | {self._me: own}
+
+    def shown(self) -> Change | None:
+        """The draft that is put to people. Only someone who is in play can offer one."""
+        answers, needed = self._answers(), self._game.ledger.needed()
+        offered = {
+            status.draft.id: status.draft
+            for key, status in answers.items()
+            if key in needed
+            and isinstance(status.draft, Change)
+            and key in drafts.people_in(status.draft.players)
+        }
+
+        def rank(change: Change) -> tuple[bool, bool, bytes]:
+            return bool(self._refusers(change)), not change.at_once, change.id
+
+        return min(filter(self._stands, offered.values()), key=rank, default=None)
+
+    def _refusers(self, change: Change) -> list[bytes]:
+        answers, people, id_ = self._answers(), drafts.people_in(change.players), change.id
+        return [key for key in people if key in answers and answers[key].refuses == id_]
+
+    def _backers(self, change: Change) -> list[bytes]:
+        answers, people = self._answers(), drafts.people_in(change.players)
+        return [key for key in people if key in answers and answers[key].draft == change]
+
+    def poll(self) -> Change | None:
+        """The draft to sign now: everyone agrees to it, and its time has come."""
+        now, shown = self._context.environment.now(), self.shown()
+        if self.refuses and not (shown and shown.id == self.refuses):
+            self.refuses = b""
+        if self.agreed and self._has_lapsed(self.agreed, shown, now):
+            self.agreed = None
+        if not (self.agreed or shown or self.missing()) and self._needs_new_log(now):
+            self.agree(self.draft_for(OfferSeats()))
+        change = self.agreed
+        if change and self._backers(change) == drafts.people_in(change.players):
+            return change if self._is_due(change) else None
+        return None
+
+    def _has_lapsed(self, change: Change, shown: Change | None, now: float) -> bool:
+        is_someone_back = not self._excused <= self.missing() | self.going()
+        if is_someone_back or shown is None or not self._stands(change):
+            return True
+        if not self._refusers(change):
+            self._refused_since = None
+        elif self._refused_since is None:
+            self._refused_since = now  # It stays for a moment, so that people see who said no.
+        since, needed = self._signing.since, self._game.ledger.needed()
+        is_slow = since is not None and now > since + _NEWCOMERS_TIME
+        is_slow = is_slow and bool(unready := self._signing.unready()) and not unready & needed
+        if is_slow or (self._refused_since is not None and now > self._refused_since + BEAT):
+            self.declined[change.id] = now
+            return True
+        return False
+
+    def _needs_new_log(self, now: float) -> bool:
+        """Whether this node is held where no seating can release it."""
+        since = self._signing.since
+        if self._place.held is None or since is None or now < since + _HELD_TIME:
+            return False
+        return self._is_forked() or not isinstance(self._referee.charter, Charter2)
+
+    def snapshot(self) -> SeatChoices:
+        if self._referee.winners is not None:
+            return SeatChoices()
+        keys, shown = [player.key for player in self._referee.players], self.shown()
+        missing, going = (tuple(sorted(map(keys.index, k))) for k in (self.missing(), self.going()))
+        return SeatChoices(missing, going, self.can_offer, self._offer(shown) if shown else None)
+
+    def _offer(self, change: Change) -> SeatOffer:
+        keys, referee = [player.key for player in change.players], self._referee
+        agreed, refused = self._backers(change), self._refusers(change)
+        awaited = [key for key in drafts.people_in(change.players) if key not in agreed + refused]
+        return SeatOffer(
+            id=change.id,
+            players=change.players,
+            sources=tuple(s if isinstance(s, int) else None for s in change.sources),
+            totals=tuple(
+                referee.state.totals[s]
+                if isinstance(s, int)
+                else drafts.standing_of(s, referee).total
+                for s in change.sources
+            ),
+            at_once=change.at_once,
+            me=keys.index(self._me) if self._me in keys else None,
+            agreed=tuple(map(keys.index, agreed)),
+            awaiting=tuple(map(keys.index, awaited)),
+            refused=tuple(map(keys.index, refused)),
+        )

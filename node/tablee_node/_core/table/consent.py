@@ -1,0 +1,48 @@
+"""What a person means by "ready": which changes in a lobby need their word again."""
+
+from typing import TypeAlias
+
+from ..links.messages import Setup
+
+_Seat: TypeAlias = tuple[str, bytes | None, str | None]  # A name, a person's key, and a label.
+
+
+class Consent:
+    """A person's yes to a lobby as they saw it. It outlasts a lost link.
+
+    It holds while seats are only added, or only taken out. It ends if the game or a rule changes,
+    or if someone who was there is gone while another has come, since that one could pass for them.
+    ``on_sight`` gives it to the first lobby that seats the person, who came to play there.
+    """
+
+    def __init__(self, *, on_sight: bool) -> None:
+        self._on_sight = on_sight
+        self._given: Setup | None = None
+        self._seen: set[_Seat] = set()
+
+    def give(self, setup: Setup | None) -> None:
+        """With None, take it back."""
+        self._given, self._seen, self._on_sight = setup, set(), False
+
+    def covers(self, setup: Setup) -> bool:
+        """Look at the lobby as it is now."""
+        if self._on_sight:
+            self.give(setup)
+        if (given := self._given) is None:
+            return False
+        seats, at_first = _seats(setup), _seats(given)
+        self._seen |= {seat for seat in at_first | seats if seat[1]}
+        is_swapped = bool(self._seen - seats and seats - at_first)
+        if is_swapped or _terms(setup) != _terms(given):
+            self._given = None
+        return self._given is not None
+
+
+def _seats(setup: Setup) -> set[_Seat]:
+    """A character has no key here, since a new host runs it under another."""
+    return {(p.name, p.key if p.runner is None else None, p.character) for p in setup.players}
+
+
+def _terms(setup: Setup) -> object:
+    charter = setup.charter
+    return setup.after, charter.game, charter.revision, charter.rules

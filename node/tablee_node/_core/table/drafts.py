@@ -1,0 +1,103 @@
+"""From a draft that people have agreed to, to the one proposal that it stands for at a head."""
+
+from collections.abc import Mapping, Sequence
+
+from msgspec.structs import replace
+
+from tablee_protocol import Player, Referee, Seating, Standing
+from tablee_protocol.wire import Proposal, carry_on, predecessor
+
+from ..game.ledger import Ledger
+from ..links.messages import Change, Draft, Setup, Source
+
+BLANK = bytes(32)
+"""The nonce of every player in a draft."""
+
+
+def people_in(players: Sequence[Player]) -> list[bytes]:
+    """The keys of the players who are not characters."""
+    return [player.key for player in players if player.runner is None]
+
+
+def nonces_in(proposal: Proposal) -> dict[bytes, bytes]:
+    return {player.key: player.nonce for player in proposal.players if player.runner is None}
+
+
+def _with_nonces(players: Sequence[Player], nonces: Mapping[bytes, bytes]) -> tuple[Player, ...]:
+    """A character has its runner's nonce. Whoever has none in ``nonces`` keeps their own."""
+    nodes = [p.key if p.runner is None else players[p.runner].key for p in players]
+    return tuple(
+        replace(player, nonce=nonces.get(node, player.nonce))
+        for player, node in zip(players, nodes, strict=True)
+    )
+
+
+def standing_of(source: Source, referee: Referee) -> Standing:
+    """What a seat would start from. Raises ValueError for a seat that is not in play."""
+    if isinstance(source, int):
+        if source >= len(referee.players) or (standing := referee.standings[source]) is None:
+            raise ValueError("no such seat is in play")
+        return standing
+    pick = max if source == "highest" else min
+    return pick(filter(None, referee.standings), key=lambda standing: standing.total)
+
+
+def signers(draft: Draft | None, lead: Ledger | None) -> list[bytes]:
+    """The people whose nodes must sign. With no draft, that is to change nothing in the lead."""
+    if draft:
+        return people_in(draft.players)
+    return [key for key in people_in(lead.referee.players) if key in lead.needed()] if lead else []
+
+
+def propose(
+    draft: Draft | None, lead: Ledger | None, nonces: Mapping[bytes, bytes]
+) -> Proposal | None:
+    """The proposal at the lead's head; None if the draft does not fit there.
+
+    With no draft, it is the seating that changes nothing.
+    """
+    nonces = {key: nonces[key] for key in signers(draft, lead) if key in nonces}
+    try:
+        if isinstance(draft, Setup):
+            return _charter(draft, lead, nonces)
+        return _change(draft, lead.referee, nonces) if lead else None
+    except (ValueError, IndexError):  # A peer's draft may name any seat as a runner.
+        return None
+
+
+def _charter(setup: Setup, lead: Ledger | None, nonces: Mapping[bytes, bytes]) -> Proposal | None:
+    if setup.after != (lead.referee.id if lead else b"") or (lead and not lead.ended):
+        return None
+    players, follows = _with_nonces(setup.players, nonces), lead and predecessor(lead.referee)
+    return replace(setup.charter, players=players, continues=None, follows=follows)
+
+
+def _change(
+    change: Change | None, referee: Referee, nonces: Mapping[bytes, bytes]
+) -> Proposal | None:
+    if change is None:
+        sources: Sequence[int | Standing] = range(len(referee.players))
+        players = _with_nonces(referee.players, nonces)
+    elif change.after != referee.id or referee.winners is not None:
+        return None
+    else:
+        players = _with_nonces(change.players, nonces)
+        sources = [s if isinstance(s, int) else standing_of(s, referee) for s in change.sources]
+        if change.carries:
+            return _carrying(change, referee, players)
+    seating = Seating(referee.charter.id, referee.head, players, tuple(sources))
+    referee.preview(seating)
+    return seating
+
+
+def _carrying(change: Change, referee: Referee, players: tuple[Player, ...]) -> Proposal:
+    """Raises ValueError. A charter has no sources, so those that people saw are checked here."""
+    in_play = {p.key: s for s, p in enumerate(referee.players) if referee.standings[s]}
+    taken = [source for source in change.sources if isinstance(source, int)]
+    seats = list(zip(players, change.sources, strict=True))
+    if len(set(taken)) < len(taken) or any(in_play.get(p.key, s) != s for p, s in seats):
+        raise ValueError("a seat is continued twice, or by the holder of another")
+    standings = [standing_of(source, referee) for source in change.sources]
+    referee.game.opening(referee.charter.rules, standings)
+    stated = [standing_of(source, referee) for p, source in seats if p.key not in in_play]
+    return carry_on(referee, players, stated)

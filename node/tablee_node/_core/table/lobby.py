@@ -1,0 +1,225 @@
+"""A lobby: before a table's first game, and after each one that is won.
+
+One person hosts it, and shows the `Setup` in their presence. Whoever is ready for it shows the
+same, and the game starts once all of its people do.
+"""
+
+from msgspec.structs import replace
+
+from tablee_protocol import Charter
+
+from ... import commands, games
+from ...errors import NodeError
+from ...intents import Address, Wish
+from ...names import clean
+from ...snapshots import Lobby, LobbySeat, Onlooker
+from ..context import NodeContext
+from ..links.messages import Setup
+from ..links.password import salt_password, stretch_password
+from .consent import Consent
+from .drafts import people_in
+from .place import Place
+from .setup import SetupEditor
+
+
+class OpenLobby:
+    """This node's part in one lobby.
+
+    Attributes:
+        setup: as its host last showed it.
+        editor: this node's, while it is the host.
+        agrees: this node's person is ready for that setup.
+    """
+
+    def __init__(self, context: NodeContext, place: Place, consent: Consent) -> None:
+        self._context, self._place, self._consent, self._me = context, place, consent, context.key
+        self._before = place.ledger.referee if place.ledger else None
+        self._after = self._before.id if self._before else b""
+        self.setup: Setup | None = None
+        self.editor: SetupEditor | None = None
+        self.agrees = False
+        self._host: bytes | None = None
+        self._lock = int(place.secrets.password is not None)
+        self._passwords = 1
+        self._proved = place.secrets.password
+        self._proved_lock: int | None = None
+
+    @property
+    def is_first(self) -> bool:
+        return self._before is None
+
+    def _guests(self, wish: Wish) -> dict[bytes, str]:
+        """The names of those who want a seat. In a first lobby, each has a link to the host."""
+        context, record = self._context, self._place.record
+        guests = {self._me: record.name} if wish == "seat" else {}
+        cheat = self._before and self._before.culprit_key
+        for key, status in context.gossip.present().items():
+            is_here = not self.is_first or context.links.to(key)
+            if status.wish == "seat" and status.nonce and is_here and key != cheat:
+                guests[key] = status.name
+        return guests
+
+    def _find_host(self, guests: dict[bytes, str]) -> bytes | None:
+        if self._before is None:
+            return self._place.record.host
+        # Whoever has gone on to another game hosts nothing here.
+        present, after = self._context.gossip.present(), self._after
+        here = [
+            key
+            for key in guests
+            if key == self._me or ((at := present[key].position) and at.seating == after)
+        ]
+        order = people_in(self._before.players)
+        return next((key for key in order if key in here), min(here, default=None))
+
+    def poll(self, wish: Wish) -> Setup | None:
+        """The setup to sign now, once everyone is ready for it."""
+        before, guests = self.setup, self._guests(wish)
+        self._host = self._find_host(guests)
+        if self._host == self._me:
+            self.setup = self._own_setup(guests)
+        else:
+            self.editor, self.setup = None, self._hosts_setup()
+        setup = self.setup
+        if setup is None or wish != "seat" or self._me not in people_in(setup.players):
+            self.agrees = False
+            return None
+        has_lost_someone = before and not {*people_in(before.players)} <= {
+            *people_in(setup.players)
+        }
+        if self.editor and self._place.held and has_lost_someone:
+            self._consent.give(None)  # They went as the game was starting, and may come back.
+        self.agrees = self._consent.covers(setup)
+        if self.editor and self.is_first:
+            self.agrees = self.agrees or len(setup.players) == setup.starts_at
+        elif self._context.options.auto:
+            self.agrees = True
+        if self.agrees and self._place.secrets.room:
+            self._place.update(in_lobby=True)
+        return setup if self.agrees and self._can_start(setup) else None
+
+    def _own_setup(self, guests: dict[bytes, str]) -> Setup:
+        place = self._place
+        if self.editor is None:
+            model: Charter
+            if self.setup:
+                model, players = self.setup.charter, self.setup.players
+            elif self._before:
+                model, players = self._before.charter, self._before.players
+            else:
+                assert place.record.setup
+                model, players = place.record.setup, place.record.setup.players
+            self.editor = SetupEditor(place, self._me, model, players)
+        self.editor.seat_people(guests)
+        setup = self.editor.setup(self._after, self._lock)
+        if self.is_first:
+            place.update(setup=setup.charter)
+        return setup
+
+    def _hosts_setup(self) -> Setup | None:
+        """Raises NodeError for a game, or rules, that this program does not have."""
+        status = self._context.gossip.present().get(self._host or b"")
+        setup = status and status.draft
+        if not isinstance(setup, Setup) or setup.after != self._after:
+            # The host's last word stands while it enters the game, or while another takes over.
+            return self.setup if self._place.held or not self.is_first else None
+        if setup != self.setup:
+            charter = setup.charter
+            game = games.find(charter.game, charter.revision).game
+            try:
+                is_sound = game.settle(charter.rules) == charter.rules
+            except ValueError:
+                is_sound = False
+            if not is_sound or self._host not in people_in(setup.players):
+                raise NodeError("incompatible", clean(charter.table))
+            self._follow_lock(setup.lock)
+        return setup
+
+    def _follow_lock(self, lock: int) -> None:
+        """Keep the password to ask of latecomers. If this guest never proved it, nobody has it."""
+        if self.is_first and (self.setup is None or lock != self.setup.lock):
+            self._proved_lock = lock if self._proved_lock is None else self._proved_lock
+            password = self._proved if lock == self._proved_lock else None
+            password = (password or self._context.environment.entropy(32)) if lock else None
+            self._place.update(secrets=replace(self._place.secrets, password=password))
+
+    def _is_ready(self, key: bytes, setup: Setup) -> bool:
+        if key == self._me:
+            return self.agrees
+        status = self._context.gossip.present().get(key)
+        return status is not None and status.agrees and status.draft == setup
+
+    def _can_start(self, setup: Setup, but: bytes | None = None) -> bool:
+        game = games.find(setup.charter.game, setup.charter.revision).game
+        people = (key for key in people_in(setup.players) if key != but)
+        return len(setup.players) in game.seats and all(self._is_ready(k, setup) for k in people)
+
+    def command(self, command: commands.Command) -> None:
+        setup, editor, links = self.setup, self.editor, self._context.links
+        match command:
+            case commands.SetReady(ready):
+                self._consent.give(setup if ready else None)
+            case commands.Start() if editor and setup and self._can_start(setup, but=self._me):
+                self._consent.give(setup)
+            case commands.SetPassword(typed) if editor and setup and self.is_first:
+                self._set_password(typed, setup)
+            case commands.Start() | commands.SetPassword():
+                pass
+            case _ if editor:
+                editor.command(command)
+                if setup and editor.setup(setup.after, setup.lock) != setup:
+                    self._consent.give(None)
+                for link in links if self.is_first else ():
+                    if link.key in editor.turned_away:
+                        links.drop(link, "turned-away")
+
+    def _set_password(self, typed: str | None, setup: Setup) -> None:
+        place, links = self._place, self._context.links
+        password = salt_password(stretch_password(typed), place.secrets.room)
+        place.update(secrets=replace(place.secrets, password=password))
+        self._passwords += 1
+        self._lock = self._passwords if password else 0
+        # Whoever is not seated yet has proved, or is proving, the old password.
+        for link in list(links.open.values()):
+            if link.key not in people_in(setup.players) or not link.admitted:
+                links.drop(link)
+
+    def snapshot(self) -> Lobby | None:
+        context, setup = self._context, self.setup
+        keys = [player.key for player in setup.players] if setup else []
+        if setup is None or self._host not in keys:
+            return None
+        charter, host = setup.charter, self._host
+        seats = tuple(
+            LobbySeat(
+                clean(p.name),
+                p.key,
+                # A first lobby's host says that it is ready by starting the game.
+                p.runner is not None
+                or (self.is_first and p.key == host)
+                or self._is_ready(p.key, setup),
+                None if p.runner is None else clean(p.character or "?"),
+            )
+            for p in setup.players
+        )
+        onlookers = tuple(
+            Onlooker(clean(status.name) or "?", key, status.wish == "seat")
+            for key, status in context.gossip.present().items()
+            if key not in keys and status.wish != "go"
+        )
+        addresses = tuple(Address(link.host, link.port) for link in context.links.to(host))[-1:]
+        return Lobby(
+            table=clean(charter.table),
+            game=games.find(charter.game, charter.revision).game,
+            rules=charter.rules,
+            seats=seats,
+            me=keys.index(self._me) if self._me in keys else None,
+            locked=bool(setup.lock),
+            starts_at=setup.starts_at,
+            can_start=self._can_start(setup, but=host),
+            addresses=context.environment.addresses() if self.editor else addresses,
+            unlisted=self.editor is not None and context.environment.unlisted,
+            host=keys.index(host),
+            is_first=self.is_first,
+            onlookers=onlookers,
+        )

@@ -1,0 +1,86 @@
+"""Working out who would sit where, from what a player offers."""
+
+from itertools import cycle
+
+from msgspec.structs import replace
+
+from tablee_protocol import Player, Referee
+
+from ... import characters
+from ...commands import OfferSeats
+from ...names import distinct
+from ..game.local_seats import cast_member
+from ..links.messages import Source
+from .drafts import BLANK
+from .place import Place
+
+
+def reseat(
+    offer: OfferSeats, referee: Referee, names: dict[bytes, str], place: Place, me: bytes
+) -> tuple[tuple[Player, ...], tuple[Source, ...]] | None:
+    """The players of the offer, and the source of each. None for an offer that cannot be made.
+
+    ``names`` gives each newcomer's. Seats that are out of the game are dropped, and this node
+    takes over the characters whose runners go.
+    """
+    old = referee.players
+    in_play = [seat for seat, standing in enumerate(referee.standings) if standing]
+    given = {seat: key for key, seat in offer.newcomers if seat is not None}
+    staying = {old[s].key for s in in_play if s not in given and s not in offer.without}
+    is_free = all(s in offer.without or old[s].runner is not None for s in in_play if s in given)
+    if me not in staying or not is_free:
+        return None
+    taken = [player.name for player in old if player.key not in names]
+    stand_ins = iter(_stand_ins(offer.stand_in, old) if offer.stand_in else ())
+    seats: list[tuple[Player, bytes | None, Source]] = []  # With the key of each one's runner.
+
+    def add_person(key: bytes, source: Source) -> None:
+        taken.append(distinct(names[key], taken))
+        seats.append((Player(taken[-1], key, BLANK), None, source))
+
+    def add_character(name: str, spec: str, source: Source) -> None:
+        key = place.seat_character(name, spec)
+        seats.append((Player(name, key, BLANK, None, characters.label(spec)), me, source))
+
+    for seat in in_play:
+        player = old[seat]
+        runner = None if player.runner is None else old[player.runner].key
+        if seat in given:
+            add_person(given[seat], seat)
+        elif seat in offer.without:
+            if spec := next(stand_ins, None):
+                taken.append(distinct(characters.display_name(spec), taken))
+                add_character(taken[-1], spec, seat)
+        elif runner is None or runner in staying:
+            seats.append((player, runner, seat))
+        else:
+            add_character(player.name, cast_member(player.character), seat)
+    for key in (key for key, seat in offer.newcomers if seat is None):
+        add_person(key, offer.worst)
+    keys = [player.key for player, _, _ in seats]
+    players = tuple(
+        replace(player, nonce=BLANK, runner=None if runner is None else keys.index(runner))
+        for player, runner, _ in seats
+    )
+    return players, tuple(source for _, _, source in seats)
+
+
+def _stand_ins(first: str, players: tuple[Player, ...]) -> list[str]:
+    """The one that was asked for, then others of the cast who are not at the table."""
+    characters.check(first)
+    taken = {first, *(player.character for player in players)}
+    others = cycle(sorted(characters.ORDINARY, key=taken.__contains__))
+    return [first, *(next(others) for _ in players)]
+
+
+def former_seat(key: bytes, referee: Referee) -> int | None:
+    """The seat that this person left, if a character now holds it."""
+    seat = None
+    for change in referee.seatings:
+        if key in (before := [player.key for player in change.before]):
+            seat = before.index(key)
+        seat = (
+            change.continues.index(seat) if seat is not None and seat in change.continues else None
+        )
+    is_free = seat is not None and referee.players[seat].runner is not None
+    return seat if is_free and seat is not None and referee.standings[seat] else None
