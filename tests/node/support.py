@@ -1,8 +1,12 @@
 """Scripted tables on the simulated network."""
 
-from tablee_node.commands import NextRound, Play
+from msgspec.structs import replace
+
+from tablee_node._core.links.messages import Note, Presence, read_message, read_note
+from tablee_node.commands import AnswerOffer, NextRound, OfferSeats, Play
 from tablee_node.intents import Host, Join, Options
 from tablee_protocol import rami
+from tablee_protocol.wire import encode
 from tests.simulation.network import Network
 from tests.simulation.people import Person
 
@@ -78,4 +82,57 @@ def eliminate(network, loser, *others):
         lambda: loser.error or not loser.table.shown.state.standing(loser.table.seat), within=3000
     )
     assert loser.error is None
+    network.wait(0.1)
+
+
+def names(machine):
+    return [player.name for player in machine.table.players]
+
+
+def agree(network, *machines):
+    for machine in machines:
+        network.until(lambda machine=machine: machine.table and machine.table.seats.offer)
+        machine.send_command(AnswerOffer(machine.table.seats.offer.id, True))
+
+
+def go_on(network, proposer, *others, stand_in=None):
+    """They go on without whoever is missing. Returns the names of those who then sit."""
+    everyone, before = (proposer, *others), names(proposer)
+    network.until(lambda: all(m.table.seats.missing for m in everyone), within=200)
+    network.wait(3)
+    proposer.send_command(OfferSeats(proposer.table.seats.missing, stand_in))
+    agree(network, *others)
+    network.until(lambda: all(names(m) != before for m in everyone))
+    return names(proposer)
+
+
+def tell(sender, peer, message):
+    """Send a message that the sender's own node did not make."""
+    wire = next(wire for wire in sender.wires.values() if wire.other(sender) is peer)
+    wire.carry(sender, encode(message))
+
+
+def rewrite_status(machine, change):
+    """From now on each peer hears ``change(peer, status)`` in that machine's presences, well signed."""
+
+    def on_send(peer, data):
+        note = read_message(data)
+        if not (isinstance(note, Note) and machine.core and note.key == machine.key):
+            return data
+        if not isinstance(said := read_note(note.body), Presence):
+            return data
+        body = encode(replace(said, status=change(peer, said.status)))
+        signature = machine.core.context.identity.sign("note", machine.core.stage.room, body)
+        return encode(Note(note.key, body, signature))
+
+    machine.on_send = on_send
+
+
+def play_until(network, machines, condition):
+    """They play on until the condition holds and a move is asked for, then stop."""
+    people = let_play(*machines)
+    network.until(lambda: condition() and machines[0].table.progress.activity == "moving", 900)
+    stop_playing(*machines)
+    for person in people:
+        person._decide = lambda: None
     network.wait(0.1)

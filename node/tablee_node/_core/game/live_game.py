@@ -93,7 +93,7 @@ class LiveGame:
             deadlines.append(now if self.referee.step != step else self.seats.deadline)
         if self._ending:
             self._ending.poll()
-        deadlines += [self.sync.flush(now, neighbours), self.others.poll()]
+        deadlines += [self.sync.flush(now, neighbours), self.others.poll(is_paused=self.paused)]
         return min(deadline for deadline in deadlines if deadline is not None)
 
     def snapshot(self, book: AddressBook) -> Table:

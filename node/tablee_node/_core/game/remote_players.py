@@ -57,8 +57,11 @@ class RemotePlayers:
             else None
         )
 
-    def poll(self) -> float:
-        """Note who is heard and whether the game moves. Returns when someone may be missed."""
+    def poll(self, *, is_paused: bool) -> float:
+        """Note who is heard and whether the game moves. Returns when someone may be missed.
+
+        Nobody begins to keep the table waiting while it is paused.
+        """
         step, now = self._ledger.referee.step, self._context.environment.now()
         if now > self._polled + 2 * BEAT:  # This node was asleep, so nobody else fell silent.
             there = [s for s, at in self._last_heard.items() if self._polled < at + SEAT_SILENCE]
@@ -67,7 +70,8 @@ class RemotePlayers:
         for seat in self.statuses():
             at = self._context.gossip.heard[self.keys[seat]].at
             self._last_heard[seat] = max(at, self._last_heard[seat])
-        if self._waiting[0] != step or self.needed() & self.silent().keys():
+        is_excused = is_paused and now < self._waiting[1] + STALL
+        if self._waiting[0] != step or is_excused or self.needed() & self.silent().keys():
             self._waiting = (step, now)
         due = [at + wait for at in self._last_heard.values() for wait in (_OVERDUE, SEAT_SILENCE)]
         return min([now + BEAT, *(at for at in due if at > now)])

@@ -100,6 +100,15 @@ class Branches:
     def _weigh(self, key: bytes, other: Ledger, present: Mapping[bytes, PeerStatus]) -> None:
         place, me, own = self._place, self._context.key, self._place.ledger
         held = place.held
+        if place.has_forgotten(other) and (own is None or keeps_scores(other, own)):
+            # It may also have signed something later, so everyone must say that this one stands.
+            positions = (
+                present[k].position if k in present else None for k in other.needed() - {me}
+            )
+            if all(position and position.seating == other.referee.id for position in positions):
+                self._fetcher.forget(other)
+                place.recover(other)
+            return
         if held and (held.id in other.certificates or (own and me in other.needed())):
             return  # An agreement takes this node there, with its seat.
         if own is None:

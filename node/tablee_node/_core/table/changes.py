@@ -50,7 +50,7 @@ class Changes:
     def missing(self) -> set[bytes]:
         """The people whom the table may go on without at once."""
         others, referee = self._game.others, self._referee
-        seats = {*others.silent(), *(others.stalling() if self._signing.since is None else ())}
+        seats = {*others.silent(), *others.stalling()}
         keys = {referee.players[seat].key for seat in seats} | self._signing.laggards()
         if referee.conviction:
             keys.add(referee.players[others.runner(referee.conviction.seat)].key)

@@ -14,7 +14,7 @@ from ...intents import Address, Wish
 from ...names import clean
 from ...snapshots import Lobby, LobbySeat, Onlooker
 from ..context import NodeContext
-from ..links.messages import Setup
+from ..links.messages import Position, Setup
 from ..links.password import salt_password, stretch_password
 from .consent import Consent
 from .drafts import people_in
@@ -38,6 +38,7 @@ class OpenLobby:
         self.setup: Setup | None = None
         self.editor: SetupEditor | None = None
         self.agrees = False
+        self._is_starting = False
         self._host: bytes | None = None
         self._lock = int(place.secrets.password is not None)
         self._passwords = 1
@@ -49,28 +50,28 @@ class OpenLobby:
         return self._before is None
 
     def _guests(self, wish: Wish) -> dict[bytes, str]:
-        """The names of those who want a seat. In a first lobby, each has a link to the host."""
-        context, record = self._context, self._place.record
-        guests = {self._me: record.name} if wish == "seat" else {}
-        cheat = self._before and self._before.culprit_key
-        for key, status in context.gossip.present().items():
-            is_here = not self.is_first or context.links.to(key)
-            if status.wish == "seat" and status.nonce and is_here and key != cheat:
+        """The names of those who want a seat."""
+        guests = {self._me: self._place.record.name} if wish == "seat" else {}
+        for key, status in self._context.gossip.present().items():
+            if status.wish == "seat" and status.nonce and self._is_here(key, status.position):
                 guests[key] = status.name
         return guests
+
+    def _is_here(self, key: bytes, position: Position | None) -> bool:
+        """A first lobby's guests have a link to the host. Later ones hold the game just won."""
+        if self._before is None:
+            return bool(self._context.links.to(key))
+        held = self._place.held
+        places = (self._after, held and held.id)
+        return (
+            position is not None and position.seating in places and key != self._before.culprit_key
+        )
 
     def _find_host(self, guests: dict[bytes, str]) -> bytes | None:
         if self._before is None:
             return self._place.record.host
-        # Whoever has gone on to another game hosts nothing here.
-        present, after = self._context.gossip.present(), self._after
-        here = [
-            key
-            for key in guests
-            if key == self._me or ((at := present[key].position) and at.seating == after)
-        ]
         order = people_in(self._before.players)
-        return next((key for key in order if key in here), min(here, default=None))
+        return next((key for key in order if key in guests), min(guests, default=None))
 
     def poll(self, wish: Wish) -> Setup | None:
         """The setup to sign now, once everyone is ready for it."""
@@ -82,12 +83,12 @@ class OpenLobby:
             self.editor, self.setup = None, self._hosts_setup()
         setup = self.setup
         if setup is None or wish != "seat" or self._me not in people_in(setup.players):
-            self.agrees = False
+            self.agrees = self._is_starting = False
             return None
         has_lost_someone = before and not {*people_in(before.players)} <= {
             *people_in(setup.players)
         }
-        if self.editor and self._place.held and has_lost_someone:
+        if self.editor and self._is_starting and has_lost_someone:
             self._consent.give(None)  # They went as the game was starting, and may come back.
         self.agrees = self._consent.covers(setup)
         if self.editor and self.is_first:
@@ -96,7 +97,8 @@ class OpenLobby:
             self.agrees = True
         if self.agrees and self._place.secrets.room:
             self._place.update(in_lobby=True)
-        return setup if self.agrees and self._can_start(setup) else None
+        self._is_starting = self.agrees and self._can_start(setup)
+        return setup if self._is_starting else None
 
     def _own_setup(self, guests: dict[bytes, str]) -> Setup:
         place = self._place

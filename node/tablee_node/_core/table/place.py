@@ -21,6 +21,8 @@ from ..context import NodeContext
 from ..game.ledger import Ledger
 from ..limits import MAX_KNOWN
 
+_FORGOTTEN = 256  # More proposals than a node signs in an evening.
+
 
 class Place:
     """A node's `TableRecord`, with the ledger of the game that it plays or watches.
@@ -130,6 +132,21 @@ class Place:
             before.folder.update(sequel=name)
         self.update(game=name, seated=True, in_lobby=False, setup=None, known=self._known())
         self._move_to(ledger)
+
+    def has_forgotten(self, ledger: Ledger) -> bool:
+        """Whether this node signed for its seat there after its record was written.
+
+        That is so when its home has been restored from an old copy.
+        """
+        pledge, me = self.record.pledge, self._context.key
+        unspent = {Pledge(pledge.seed, pledge.signed + n).nonce for n in range(_FORGOTTEN)}
+        return any(p.key == me and p.nonce in unspent for p in ledger.referee.players)
+
+    def recover(self, ledger: Ledger) -> None:
+        """Take the seat that this node `has_forgotten`, with nonces that nobody has seen."""
+        pledge = self.record.pledge
+        self.update(pledge=Pledge(pledge.seed, pledge.signed + _FORGOTTEN))
+        self._sit_in(ledger)
 
     def take_ending(self, ended: Ledger) -> None:
         """Go on to the end that the others reached, if this node was stopped just before it."""

@@ -44,8 +44,10 @@ class Signing:
         self._too_few = 0  # How many there were when they last proved to be no certificate.
         self._checked: set[tuple[bytes, ...]] = set()
         self._signed_at: dict[bytes, float] = {}
+        self._laggards: set[bytes] = set()
         self._stuck_since: float | None = None
         self._idle_since: float | None = None
+        self._head = b""
         self._tries = 0
         self._signatures = RateLimit(burst=8, rate=1 / BEAT)
         self._repairs = RateLimit(burst=4, rate=1 / 60)
@@ -63,6 +65,7 @@ class Signing:
             for seat, entry in consents(held, entries).items():
                 if self._consents.setdefault(seat, entry) is entry:
                     self._signed_at[held.players[seat].key] = self._context.environment.now()
+                    self._laggards.discard(held.players[seat].key)
 
     def poll(self, draft: Draft | None, *, has_read: bool) -> float:
         """``draft`` is the one to sign now, if any. Returns when to be called again."""
@@ -74,6 +77,7 @@ class Signing:
             self._draft, self.since, self._idle_since, self._tries = draft, None, None, 0
         if not (self._needs_repair(present, now) or draft):
             self.since, self._idle_since, self.is_ready = None, None, False
+            self._forgive_once_played(self._place.ledger)
             return now + (_TURN / 3 if self._stuck_since else BEAT)
         self.since = now if self.since is None else self.since
         self.is_ready = has_read or draft is None
@@ -92,11 +96,17 @@ class Signing:
         return waited | (not_frozen or others - signed)
 
     def laggards(self) -> set[bytes]:
-        """Those of them who have signed nothing for a long time."""
-        if self.since is None or not self.is_ready:
-            return set()
-        long_ago, since = self._context.environment.now() - STALL, self.since
-        return {key for key in self.unready() if max(since, self._signed_at.get(key, 0)) < long_ago}
+        """Those who have kept a signing waiting for a long time, and have signed nothing since."""
+        if self.since is not None and self.is_ready:
+            long_ago, since = self._context.environment.now() - STALL, self.since
+            last = {key: max(since, self._signed_at.get(key, 0)) for key in self.unready()}
+            self._laggards |= {key for key, at in last.items() if at < long_ago}
+        return self._laggards
+
+    def _forgive_once_played(self, ledger: Ledger | None) -> None:
+        head = ledger.referee.head if ledger else b""
+        if head != self._head:
+            self._head, self._laggards = head, set()
 
     def _serve_certificates(self, present: Mapping[bytes, PeerStatus], now: float) -> None:
         ledger, served = self._place.ledger, {}

@@ -48,7 +48,7 @@ def test_an_entry_is_passed_on_only_to_whoever_cannot_have_it_from_its_author():
         machine.on_send = note
     move_once(author)
     network.wait(0.03)
-    entry = far.core.stage.ledger.at(step)[author.table.seat]
+    entry = far.core.stage.game.ledger.at(step)[author.table.seat]
     assert {peer for peer, data in sent if data == entry} == {far}
 
 
@@ -131,7 +131,7 @@ def test_a_move_made_while_disconnected_is_delivered_once():
     move_once(player)
     network.wait(30)
     assert sorted(m.table.progress.step for m in (host, guest)) == [step, step + 1]
-    entry = player.core.stage.ledger.at(step)[player.table.seat]
+    entry = player.core.stage.game.ledger.at(step)[player.table.seat]
     network.apart = set()
     assert finish(network, host, guest).count(entry) == 1
 
@@ -261,9 +261,9 @@ def test_a_grudge_survives_a_resume():
     foe = grudge(machine.table.shown.history, 1)
     machine.crash()
     machine.resume()
-    seat = machine.core.stage._local_seats._seats[1]
+    seat = machine.core.stage.game.seats._seats[1]
     assert grudge(seat.view().history, 1) == foe
-    assert machine.core.stage.secrets.characters["Odile"] == "odile"
+    assert machine.core.stage.place.secrets.characters["Odile"] == "odile"
 
 
 def test_a_changed_bit_in_a_seats_secret_is_named_and_nothing_is_overwritten():

@@ -20,7 +20,7 @@ def stranded():
     network, host, guest = game(rules={"target": 1})
 
     def lose_the_opening(peer, data):
-        referee = host.core.stage.referee
+        referee = host.core.stage.game.referee
         if referee.step_kind in ("open", None) and isinstance(read_message(data), Entries):
             return encode(Entries(referee.id, (), more=False))
         return data

@@ -84,7 +84,7 @@ def test_a_characters_pause_is_the_same_whatever_it_chooses(monkeypatch):
         monkeypatch.setattr(characters, "load", lambda *_: lambda view, rng: view.moves[choice])
         network, machine = solo("random", seed=5)
         let_play(machine)
-        character = machine.core.stage._local_seats._seats[1]
+        character = machine.core.stage.game.seats._seats[1]
         network.until(lambda: len(character.view().moves) > 1)
         step, asked = machine.table.progress.step, network.now
         network.until(lambda: machine.table.progress.step > step)
@@ -153,7 +153,7 @@ def test_the_deck_is_shuffled_behind_the_score_sheet_which_survives_a_resume():
     for machine in (host, guest):
         machine.send_command = lambda command: None
     network.wait(5)
-    assert host.core.stage.referee.step_kind == "share"
+    assert host.core.stage.game.referee.step_kind == "share"
     host.crash()
     host.resume()
     assert (host.table.view, host.table.asks_next) == (sheet.view, True)

@@ -6,19 +6,15 @@ from msgspec.structs import replace
 from tablee_node import commands
 from tablee_node._core.limits import MAX_SPECTATORS, SPECTATOR_BYTES
 from tablee_node._core.links.messages import (
-    Chat,
     Denied,
     Entries,
-    Founded,
     Have,
     Knock,
-    Note,
     Welcome,
     read_message,
 )
 from tablee_node.intents import Join, Watch
 from tablee_node.snapshots import Lobby
-from tablee_protocol import SigningKey
 from tablee_protocol.wire import encode
 from tests.node.support import finish, game, let_play, lobby, stop_playing
 
@@ -57,7 +53,7 @@ def test_a_table_that_cannot_prove_the_password_is_not_joined():
     network, host = lobby(0)
     guest = network.machine("guest")
     assert refusal(network, guest, Join("Max", host.address, "x")) == "no-password-here"
-    host.on_send = lambda peer, data: encode(Welcome(host.core.stage.secrets.room, bytes(32)))
+    host.on_send = lambda peer, data: encode(Welcome(host.core.stage.place.secrets.room, bytes(32)))
     assert refusal(network, guest, Join("Max", host.address, "x")) == "wrong-password"
 
 
@@ -88,7 +84,10 @@ def test_an_absent_players_name_does_not_give_its_seat():
     network, host, guest = game()
     guest.crash()
     network.wait(10)
-    assert refusal(network, network.machine("thief"), Join("Max", host.address)) == "game-started"
+    thief = network.machine("thief").start(Join("Max", host.address))
+    network.wait(5)
+    assert (thief.table.own, list(host.table.company.absent)) == (None, [1])
+    assert [onlooker.name for onlooker in host.table.company.onlookers] == ["Max 2"]
 
 
 def test_joining_a_game_in_which_one_has_a_seat_resumes_it():
@@ -113,7 +112,7 @@ def test_a_spectator_who_comes_in_mid_round_sees_all_that_is_public_and_no_hand(
         host.table.shown.history,
     )
     assert eye.table.view is None
-    assert eye.table.shown.faces == host.core.stage.referee.faces
+    assert eye.table.shown.faces == host.core.stage.game.referee.faces
     assert len(eye.table.shown.faces) < len(host.table.shown.faces)
     assert eye.disk.durable == {}
 
@@ -130,20 +129,19 @@ def test_a_spectator_waits_in_the_lobby_and_outlives_the_node_that_it_watched():
     network.until(lambda: eye.core.stage.log() == log)
 
 
-def test_a_spectator_can_neither_speak_nor_hold_the_game_up():
+def test_a_spectator_is_seen_and_can_chat_but_cannot_hold_the_game_up():
     network, host, guest = game(rules={"target": 1})
-    eye = network.machine("eye").start(Watch(host.address))
-    network.until(lambda: eye.table)
-    (link,) = eye.wires
-    body = encode(Chat(b"boot", 1, "psst"))
-    signature = eye.core.context.identity.sign("note", eye.core.stage.secrets.room, body)
-    for key in (eye.key, guest.key):
-        eye.send(link, encode(Entries(eye.table.id, (b"junk",), True)))
-        eye.send(link, encode(Note(key, body, signature)))
+    eye = network.machine("eye").start(Watch(host.address, name="Mamie"))
+    network.until(lambda: eye.table and guest.table.company.onlookers)
+    assert [(o.name, o.waits) for o in guest.table.company.onlookers] == [("Mamie", False)]
+    eye.send_command(commands.SetWish("seat"))
+    eye.send_command(commands.Say("psst"))
+    eye.send(next(iter(eye.wires)), encode(Entries(eye.table.id, (b"junk",), True)))
     network.wait(0.5)
+    assert not guest.table.company.onlookers[0].waits
     eye.crash()
     assert finish(network, host, guest)
-    assert host.chat == guest.chat == ()
+    assert [(line.name, line.text) for line in guest.chat] == [("Mamie", "psst")]
 
 
 def test_a_spectator_who_floods_is_dropped():
@@ -152,7 +150,7 @@ def test_a_spectator_who_floods_is_dropped():
     network.until(lambda: eye.table)
     (link,) = eye.wires
     for _ in range(300):
-        eye.send(link, encode(Have(eye.core.stage.ledger.position())))
+        eye.send(link, encode(Have(eye.core.stage.game.ledger.position())))
     network.wait(0.1)
     assert link not in host.wires
 
@@ -169,7 +167,7 @@ def test_nothing_but_the_door_is_heard_before_the_door():
     network, host, _ = game()
     eye, answers = network.machine("eye"), []
     host.on_send = lambda peer, data: (peer is eye and answers.append(read_message(data))) or data
-    eye.on_send = lambda peer, data: encode(Have(host.core.stage.ledger.position()))
+    eye.on_send = lambda peer, data: encode(Have(host.core.stage.game.ledger.position()))
     eye.start(Watch(host.address))
     network.wait(3)
     assert (answers, eye.table) == ([], None)
@@ -199,34 +197,18 @@ def test_a_new_password_puts_out_whoever_has_no_seat():
     assert (eye.error.reason, len(guest.stage.seats)) == ("password-needed", 2)
 
 
-def test_a_guest_who_missed_the_start_lets_no_stranger_in():
+def test_a_guest_who_never_proved_the_new_password_lets_no_stranger_in():
     network, host, guest = lobby()
-    network.separate([host], [guest])
     host.send_command(commands.SetPassword("new"))
+    network.wait(1)
     host.send_command(commands.Start())
-    network.wait(12)
-    network.apart = set()
     network.until(lambda: guest.table)
     assert refusal(network, network.machine("eye"), Watch(guest.address)) == "password-needed"
 
 
-@pytest.mark.parametrize(
-    ("seat", "change"), [(1, {"name": "Other"}), (2, {"key": SigningKey(bytes(32)).public})]
-)
-def test_a_guest_signs_no_charter_whose_names_and_keys_differ_from_the_lobbys(seat, change):
-    network, host, guest, _ = lobby(2)
-
-    def alter(peer, data):
-        if not isinstance(message := read_message(data), Founded):
-            return data
-        players = list(message.charter.players)
-        players[seat] = replace(players[seat], **change)
-        return encode(Founded(replace(message.charter, players=tuple(players))))
-
-    host.on_send = alter
-    host.send_command(commands.Start())
-    network.until(lambda: guest.error)
-    assert (guest.error.reason, guest.disk.folders()) == ("not-as-agreed", [])
+def test_two_tables_with_one_password_store_different_secrets():
+    stored = [lobby(0, seed, password="x")[1].core.stage.place.secrets.password for seed in (1, 2)]
+    assert stored[0] != stored[1]
 
 
 @pytest.mark.parametrize("by", ["address", "name"])
@@ -326,7 +308,7 @@ def test_spectators_cannot_draw_more_than_their_share_of_a_nodes_uplink():
     eye, sent = network.machine("eye").start(Watch(host.address)), []
     network.wait(3)
     host.on_send = lambda peer, data: sent.append(len(data)) or data
-    start = replace(eye.core.stage.ledger.position(), step=0, head=eye.table.id)
+    start = replace(eye.core.stage.game.ledger.position(), step=0, head=eye.table.id)
     for _ in range(450):
         eye.send(next(iter(eye.wires)), encode(Have(start)))
         network.wait(1 / 45)
@@ -340,5 +322,5 @@ def test_a_guest_that_dials_its_own_address_keeps_looking():
     guest.tell(lambda core: core.opened(-1, context.key, guest.host, 0, dialled=False))
     answers = []
     guest.send = lambda link, data: answers.append(read_message(data))
-    guest.tell(lambda core: core.received(-1, encode(Knock("seat", b"", 0, b""))))
+    guest.tell(lambda core: core.received(-1, encode(Knock(b"", 0, True, False))))
     assert answers == [Denied("not-here")]

@@ -4,11 +4,12 @@ import pytest
 from msgspec.structs import replace
 
 from tablee_node import commands
-from tablee_node._core.links.messages import Founded, read_message
+from tablee_node._core.links.messages import Signature
 from tablee_node.intents import Host, Join, Options, Solo, Watch
 from tablee_node.snapshots import Lobby
-from tablee_protocol.wire import encode
-from tests.node.support import finish, game, lobby
+from tablee_protocol import SigningKey
+from tablee_protocol.wire import encode, read_proposal
+from tests.node.support import finish, game, lobby, rewrite_status
 from tests.simulation.network import Network
 
 
@@ -50,26 +51,32 @@ def test_an_automatic_guest_is_always_ready():
     network.until(lambda: host.stage.can_start)
 
 
-@pytest.mark.parametrize("change", ["rules", "nonce", "runner"])
+@pytest.mark.parametrize("change", ["rules", "nonce", "runner", "name", "key"])
 def test_a_guest_signs_no_charter_but_the_one_it_agreed_to(change):
-    network, host, guest = lobby(characters=("random",))
+    network, host, guest, _ = lobby(2, characters=("random",))
 
-    def alter(peer, data):
-        if not isinstance(message := read_message(data), Founded):
-            return data
-        charter, (first, character, me) = message.charter, message.charter.players
-        changes = {
-            "rules": {"rules": charter.rules | {"target": 1}},
-            "nonce": {"players": (first, character, replace(me, nonce=bytes(32)))},
-            "runner": {"players": (first, replace(character, runner=2), me)},
-        }
-        return encode(Founded(replace(charter, **changes[change])))
+    def alter(peer, status):
+        if not status.held:
+            return status
+        charter = read_proposal(status.held.proposal)
+        players = list(charter.players)
+        seat, fields = {
+            "rules": (0, {}),
+            "nonce": (2, {"nonce": bytes(32)}),
+            "runner": (1, {"runner": 2}),
+            "name": (2, {"name": "Other"}),
+            "key": (3, {"key": SigningKey(bytes(32)).public}),
+        }[change]
+        players[seat] = replace(players[seat], **fields)
+        rules = charter.rules | ({} if fields else {"target": 1})
+        other = replace(charter, players=tuple(players), rules=rules)
+        return replace(status, held=Signature(other.id, encode(other), ()))
 
-    host.on_send = alter
+    rewrite_status(host, alter)
     host.send_command(commands.Start())
     network.wait(1)
-    assert guest.error.reason == "not-as-agreed"
-    assert guest.disk.folders() == []
+    assert host.core.stage.place.held
+    assert (guest.core.stage.place.record.pledge.signed, guest.disk.folders()) == (0, [])
 
 
 def test_people_with_one_name_are_told_apart_and_names_are_cleaned():
@@ -81,15 +88,33 @@ def test_people_with_one_name_are_told_apart_and_names_are_cleaned():
     assert names(host) == ["Léa", "Random", "Random 2", "lea 2", "[2JZoé"]
 
 
-def test_a_full_table_and_a_started_one_say_so():
-    network, host, _ = lobby(characters=("random",) * 4)
+def test_a_full_lobby_says_so_and_keeps_whoever_will_wait():
+    network, host, guest = lobby(characters=("random",) * 4)
     late = network.machine("late").start(Join("Late", "chez lea"))
     network.until(lambda: late.error)
     assert late.error.reason == "table-full"
+    late.start(Join("Late", host.address, wait=True))
+    network.until(lambda: isinstance(late.stage, Lobby) and guest.stage.onlookers)
+    assert (late.stage.me, [(o.name, o.waits) for o in guest.stage.onlookers]) == (
+        None,
+        [("Late", True)],
+    )
+    guest.quit()
+    network.until(lambda: late.stage.me == 5)
+
+
+def test_the_host_chooses_the_game_and_the_order_of_seats():
+    network, host, guest = lobby(characters=("random",))
+    host.send_command(commands.SetGame("rami"))
+    host.send_command(commands.MoveSeat(guest.key, 0))
+    network.wait(1)
+    assert (guest.stage.game.name, names(guest)) == ("rami", ["Max", "Léa", "Random"])
+    assert (guest.stage.hosting, host.stage.hosting, host.stage.can_start) == (False, True, False)
+    guest.send_command(commands.SetReady(True))
+    network.until(lambda: host.stage.can_start)
     host.send_command(commands.Start())
-    late.start(Join("Late", host.address))
-    network.until(lambda: late.error)
-    assert late.error.reason == "game-started"
+    network.until(lambda: guest.table)
+    assert [player.runner for player in guest.table.players] == [None, None, 1]
 
 
 def test_a_guest_who_is_turned_away_cannot_come_back():
@@ -124,13 +149,23 @@ def test_a_guest_who_vanishes_frees_the_chair():
     network.until(lambda: names(host) == ["Léa"], within=10)
 
 
-def test_a_guest_cut_off_as_the_game_starts_still_takes_its_seat():
-    network, host, guest = lobby(rules={"target": 1})
+def test_a_game_does_not_start_without_a_guest_who_was_cut_off_just_then():
+    network, host, guest = lobby(characters=("random",), rules={"target": 1})
     network.separate([host], [guest])
     host.send_command(commands.Start())
     network.wait(15)
+    assert isinstance(host.stage, Lobby)
     network.apart = set()
+    network.until(lambda: len(host.stage.seats) == 3 and host.stage.can_start)
+    host.send_command(commands.Start())
     assert finish(network, host, guest)
+
+
+def test_join_with_no_name_takes_the_only_table_even_if_it_is_playing():
+    network, host, _ = game()
+    late = network.machine("late").start(Join("Zoé"))
+    network.until(lambda: late.table and host.table.company.onlookers)
+    assert [(o.name, o.waits) for o in host.table.company.onlookers] == [("Zoé", True)]
 
 
 def test_join_with_no_name_takes_the_only_open_table_or_asks():
@@ -160,7 +195,7 @@ def test_join_keeps_looking_until_the_table_opens():
 def test_a_table_of_another_version_is_listed_as_such_and_not_joined():
     network, host = lobby(0)
     network.multicast = False
-    advert = replace(host.core.stage.advert(), version=2, addresses=(host.address,))
+    advert = replace(host.core.stage.advert(), version=1, addresses=(host.address,))
     guest = network.machine("guest").start(Join("Max", "Chez Léa"))
     guest.tell(lambda core: core.set_adverts([advert]))
     assert [(table.compatible, table.open) for table in guest.stage.tables] == [(False, False)]
