@@ -10,6 +10,7 @@ import sys
 import threading
 from contextlib import contextmanager
 
+import pyte
 import pytest
 
 from ..driver.terminal import PATIENCE
@@ -195,3 +196,32 @@ def test_plain_mode_on_a_terminal_ignores_stray_keys_but_leaves_at_ctrl_d():
         window.write(b"\x04")
         read_until(window.fileno(), b"tablee resume")
         assert game.wait(PATIENCE) == 0
+
+
+@pytest.mark.parametrize("plain", [False, True])
+def test_modes_left_by_an_earlier_program_spoil_no_accent_and_no_line(tablee, plain):
+    termios = pytest.importorskip("termios")
+    ours, theirs = os.openpty()
+    termios.tcsetwinsize(theirs, (24, 80))
+    modes = termios.tcgetattr(theirs)
+    modes[0] |= termios.ISTRIP
+    termios.tcsetattr(theirs, termios.TCSANOW, modes)
+    streams = dict.fromkeys(("stdin", "stdout", "stderr"), theirs)
+    command = [*TABLEE, "play", "--pace", "0", "--lang", "en", *["--plain"] * plain]
+    try:
+        with running(*command, **streams):
+            written = read_until(ours, b"Your hand" if plain else b"Hint")
+            os.write(ours, "say été\r".encode())
+            read_until(ours, "“été”".encode())
+    finally:
+        os.close(ours)
+        os.close(theirs)
+    if not plain:
+        screen = pyte.Screen(80, 24)
+        pyte.ByteStream(screen).feed(b"\x1b[5;15r" + written)
+        assert screen.margins in (None, (0, 23))
+
+
+def test_a_file_in_the_current_folder_replaces_no_module(tmp_path):
+    (tmp_path / "random.py").write_text("raise SystemExit(7)", encoding="utf-8")
+    assert subprocess.run([*TABLEE, "games"], cwd=tmp_path, capture_output=True).returncode == 0

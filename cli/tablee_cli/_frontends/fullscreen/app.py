@@ -33,6 +33,7 @@ from tablee_node.commands import MAX_CHAT
 from tablee_node.names import clean, fold
 
 from ..._session import Session
+from ..._terminal.modes import USUAL_SCREEN
 from ..._text.typography import fit, has_doubtful_width, width, wrap
 from ..._ui.page import Action, Page, Text
 from ..._ui.shell import Frontend, Shell
@@ -46,7 +47,6 @@ LEAST_COLUMNS, LEAST_ROWS = 80, 24
 _MOST_COLUMNS = 110
 _ON_EMPTY_PROMPT = ("left", "right", "home", "end", " ", "+", "-", "!", "*", "?")
 _AT_ANY_TIME = ("up", "down", "f1", "f2", "f3")
-_MOUSE_IN_CELLS = "\x1b[?1016l"  # Reports in pixels look the same, and would click elsewhere.
 _MOST_TYPED = MAX_CHAT + 10  # A whole line of chat, and the word before it.
 
 
@@ -103,8 +103,7 @@ class Console(Frontend):
     async def run(self, script: Callable[[Shell], Awaitable[int]]) -> int:
         """Hold the terminal while the script lasts, and give it back whatever happens."""
         loop = asyncio.get_running_loop()
-        if isinstance(self._app.output, Vt100_Output):
-            self._app.output.write_raw(_MOUSE_IN_CELLS)
+        self._reset_screen()
         started = asyncio.Event()
         drawing = asyncio.create_task(
             self._app.run_async(started.set, set_exception_handler=False, handle_sigint=False)
@@ -122,11 +121,16 @@ class Console(Frontend):
                 self._app.exit()
             await asyncio.gather(drawing, return_exceptions=True)
 
+    def _reset_screen(self) -> None:
+        if isinstance(self._app.output, Vt100_Output):
+            self._app.output.write_raw(USUAL_SCREEN)
+
     def _take_terminal_back(self) -> None:
         """While the process was stopped, a shell may have reset the terminal and written on it."""
         if self._app.is_running and not self._app.is_done:
             # Never left: the application restores the modes that it found at its start.
             self._app.input.raw_mode().__enter__()
+            self._reset_screen()
             self._app.renderer.reset()
             self._app.renderer.clear()
             self.refresh()

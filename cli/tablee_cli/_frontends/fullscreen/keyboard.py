@@ -18,6 +18,7 @@ from ..._terminal.keystrokes import (
     typed_text,
     usual_form,
 )
+from ..._terminal.modes import pass_bytes_unchanged
 
 # In prompt_toolkit's names, where c-m is Enter, c-i is Tab and c-h is Backspace.
 _COMMANDS = """
@@ -76,7 +77,9 @@ class Keyboard(Input):
         return self._terminal.typeahead_hash()
 
     def raw_mode(self) -> AbstractContextManager[None]:
-        return self._terminal.raw_mode()
+        mode = self._terminal.raw_mode()  # It has noted the modes that it will restore.
+        pass_bytes_unchanged(self._terminal)
+        return mode
 
     def cooked_mode(self) -> AbstractContextManager[None]:
         return self._terminal.cooked_mode()

@@ -9,6 +9,7 @@ from contextlib import contextmanager, suppress
 from typing import Any
 
 from ..._terminal.keystrokes import typed_text
+from ..._terminal.modes import pass_bytes_unchanged
 from ..._terminal.output import is_terminal
 
 if sys.platform == "win32":
@@ -61,6 +62,7 @@ def line_by_line() -> Iterator[None]:
         modes[_LOCAL_FLAGS] |= termios.ICANON | termios.ECHO | termios.ISIG
         modes[_SPECIAL_KEYS][termios.VQUIT] = os.fpathconf(sys.stdin.fileno(), "PC_VDISABLE")
         termios.tcsetattr(sys.stdin, termios.TCSANOW, modes)
+        pass_bytes_unchanged(sys.stdin)
         yield
 
 
