@@ -151,12 +151,17 @@ def test_manuals_examples_run(monkeypatch, capsys):
 
 
 def test_example_game_uses_the_public_api_alone():
-    tree = ast.parse(Path(inspect.getfile(tricks.Play)).read_bytes())
-    used = [node for node in ast.walk(tree) if isinstance(node, ast.Attribute)]
+    files = Path(inspect.getfile(tricks)).parent.rglob("*.py")
+    nodes = [node for file in files for node in ast.walk(ast.parse(file.read_bytes()))]
+    used = [node for node in nodes if isinstance(node, ast.Attribute)]
     ours = {node.attr for node in used if ast.unparse(node.value) == "tp"}
+    for node in nodes:
+        if isinstance(node, ast.Import | ast.ImportFrom):
+            assert "tablee_protocol." not in ast.unparse(node)
+        if isinstance(node, ast.ImportFrom) and node.module == "tablee_protocol":
+            ours |= {alias.name for alias in node.names}
     assert {"Game", "Seat", "verify"} <= ours <= set(tablee_protocol.__all__)
     assert all(ast.unparse(node.value) == "self" for node in used if node.attr.startswith("_"))
-    assert ast.unparse(tree).count("tablee_protocol") == 1
 
 
 def test_example_game_is_dealt_secretly_and_verifies():

@@ -44,7 +44,7 @@ def store(table, created, seat=0, **status):
     players = (Player("Léa", keys[0], bytes(32)), Player("Max", keys[1], bytes(32)))
     charter = Charter(game="huit", revision=1, rules={}, players=players, table=table)
     folder = SeatFolder(RealDisk(Home.default().data), folder_name(charter.id, keys[seat]))
-    folder.found(SeatRecord(charter, Secrets(SECRETS[seat], bytes(32), b"room"), float(created)))
+    folder.create(SeatRecord(charter, Secrets(SECRETS[seat], bytes(32), b"room"), float(created)))
     folder.update(**status)
     return folder
 
