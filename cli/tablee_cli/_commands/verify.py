@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 from tablee_protocol import Leaver, Player, Verdict
 
+from .._errors import InputError, printable
 from .._files.logs import NoLogError, find_log, judge_log
 from .._parsing.arguments import Arguments
 from .._parsing.values import read_head
@@ -25,6 +26,8 @@ def run(session: Session, arguments: Arguments) -> int:
         if arguments.has("json"):
             print_json(_as_json(Verdict(kind="unreadable", reason=error.reason)))
         raise
+    if verdict.reason == "unexpected-head" and arguments.argument is None:
+        _refuse_id_in_head(session, arguments.all("expect")[-1])
     if arguments.has("json"):
         print_json(_as_json(verdict))
     else:
@@ -35,6 +38,13 @@ def run(session: Session, arguments: Arguments) -> int:
             if game.log == log and not game.damage:
                 warn(t("lists.resume-mends", id=game.id[:SHORT_ID]))
     return _EXIT_CODES[verdict.kind]
+
+
+def _refuse_id_in_head(session: Session, typed: str) -> None:
+    """A head that lacks a group, followed by a game's id, looks like a whole head."""
+    head, _, last = typed.rpartition(" ")
+    if head and any(game.id.startswith(last.lower()) for game in session.home.games()):
+        raise InputError(session.t("errors.head", text=printable(head)))
 
 
 def _as_json(verdict: Verdict) -> dict[str, object]:

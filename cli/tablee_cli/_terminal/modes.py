@@ -2,6 +2,13 @@
 
 import sys
 from contextlib import suppress
+<<<<<<< HEAD
+=======
+from typing import TYPE_CHECKING, TextIO
+
+if TYPE_CHECKING:
+    from prompt_toolkit.input import Input
+>>>>>>> mend
 
 if sys.platform != "win32":
     import termios
@@ -16,6 +23,7 @@ USUAL_SCREEN = "".join(
 )
 
 
+<<<<<<< HEAD
 def pass_bytes_unchanged(terminal: int) -> None:
     """Stop a Unix terminal from stripping accents or folding capitals. The caller restores it."""
     if sys.platform != "win32":
@@ -23,3 +31,12 @@ def pass_bytes_unchanged(terminal: int) -> None:
             input_flags, *others = termios.tcgetattr(terminal)
             input_flags &= ~(termios.ISTRIP | termios.INLCR | getattr(termios, "IUCLC", 0))
             termios.tcsetattr(terminal, termios.TCSANOW, [input_flags, *others])
+=======
+def pass_bytes_unchanged(terminal: "Input | TextIO") -> None:
+    """Stop a Unix terminal from stripping accents or folding capitals. The caller restores it."""
+    if sys.platform != "win32":
+        with suppress(termios.error):  # It may be no terminal.
+            input_flags, *others = termios.tcgetattr(terminal.fileno())
+            input_flags &= ~(termios.ISTRIP | termios.INLCR | getattr(termios, "IUCLC", 0))
+            termios.tcsetattr(terminal.fileno(), termios.TCSANOW, [input_flags, *others])
+>>>>>>> mend
