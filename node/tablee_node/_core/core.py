@@ -68,7 +68,7 @@ class Core:
         if isinstance(intent, Resume):
             record = record_to_resume(environment, intent.folder)
             self.context = context = context_for(record.secrets)
-            arrival = Arrival("seat", Consent(on_sight=record.setup is None), intent.at)
+            arrival = Arrival("seat", Consent(on_sight=False), intent.at)
             self.stage = Evening(context, resume_table(context, record), arrival)
         else:
             secrets = _new_secrets(environment, intent)

@@ -45,6 +45,7 @@ def test_an_id_after_the_expected_head_is_not_more_of_the_head(tablee, stored):
         assert tablee("verify", "--expect", *typed, FINISHED).code == 0
     groups = bytes.fromhex(head[:20]).hex(" ", 2).split()
     assert tablee("verify", FINISHED, "--expect", *groups).code == 0
+    assert tablee("verify", "--expect", *groups[:3], FINISHED).code == 2
     assert tablee("verify", "--expect", "0" * 16, FINISHED).code == 1
 
 

@@ -34,8 +34,8 @@ class Branches:
         self.gone_on, self._elsewhere, own = set(), None, place.ledger
         if own is None and self._fetcher.unplayable:
             raise self._fetcher.unplayable
-        if own and isinstance(charter := own.referee.charter, Charter2) and charter.follows:
-            self._past.add(charter.follows.id)
+        if own and (earlier := _before(own)):
+            self._past.add(earlier)
         for key, status in present.items():
             position = status.position
             if position and self._is_news(key, position) and place.ledger is own:
@@ -50,9 +50,11 @@ class Branches:
         own, held = self._place.ledger, self._place.held
         if held and position.seating == held.id:
             return False  # Its certificate is on the way.
-        if own is None:
-            return True
-        if not (key in own.people or any(link.dialled for link in self._context.links.to(key))):
+        links, host = self._context.links, self._place.record.host
+        is_dialled = any(link.dialled for link in links.to(key))
+        if own is None:  # A first lobby is its host's: no guest can take it to another game.
+            return key == host or (is_dialled and host != self._context.key and not links.to(host))
+        if not (key in own.people or is_dialled):
             return False
         if position.seating == own.referee.id:
             is_stopped = own.referee.conviction or (held and self._place.is_seated and position.won)
@@ -102,9 +104,7 @@ class Branches:
         held = place.held
         if place.has_forgotten(other) and (own is None or keeps_scores(other, own)):
             # It may also have signed something later, so everyone must say that this one stands.
-            positions = (
-                present[k].position if k in present else None for k in other.needed() - {me}
-            )
+            positions = (_position(k, present) for k in other.needed() - {me})
             if all(position and position.seating == other.referee.id for position in positions):
                 self._fetcher.forget(other)
                 place.recover(other)
@@ -116,6 +116,13 @@ class Branches:
             return
         new = (keys for id_, keys in other.signers.items() if id_ not in own.certificates)
         witnesses = set().union(*new) & own.people.keys() - {me}
+        if other.id != own.id and place.has_played(other):
+            return  # A table never goes back to an earlier game.
+        if other.id != own.id and _before(other) != own.id:
+            # Nothing ties it to this table, so its signatures may be from another evening.
+            witnesses = {
+                k for k in witnesses if (at := _position(k, present)) and at.game == other.id
+            }
         if witnesses and self._must_follow(other, own, witnesses, present):
             self._watch(other, witnesses)
         elif key in witnesses:
@@ -129,17 +136,17 @@ class Branches:
         in_play = set(people_in(own.referee.players)) if won else own.needed()
         others = in_play - {me, own.referee.culprit_key}
         staying = {
-            key
-            for key in others & present.keys()
-            if (position := present[key].position) and position.seating == own.referee.id
+            k for k in others if (at := _position(k, present)) and at.seating == own.referee.id
         }
+        if other.id == own.id and own.folder and not keeps_scores(other, own):
+            return False
         if won or not (self._place.is_seated and me in in_play):
             return not any(present[key].wish == "seat" for key in staying - witnesses)
         # A seat in play is given up only on the signature of everyone else. A seating that does not
         # come after this node's own may have been abandoned, so they must also say that it stands.
         comes_after = own.referee.id in other.certificates
         stands = comes_after or others <= present.keys() - staying
-        return others <= witnesses and stands and keeps_scores(other, own)
+        return bool(others) and others <= witnesses and stands and keeps_scores(other, own)
 
     def _watch(self, other: Ledger, witnesses: set[bytes]) -> None:
         own = self._place.ledger
@@ -149,6 +156,17 @@ class Branches:
         self._fetcher.forget(other)
         self._place.watch(other, next(iter(informers), ""))
         self.gone_on, self._elsewhere = set(), None
+
+
+def _position(key: bytes, present: Mapping[bytes, PeerStatus]) -> Position | None:
+    return present[key].position if key in present else None
+
+
+def _before(ledger: Ledger) -> bytes | None:
+    """The id of the game that this one follows."""
+    charter = ledger.referee.charter
+    earlier = charter.follows if isinstance(charter, Charter2) else charter.continues
+    return earlier.id if earlier else None
 
 
 def _goes_past(other: Ledger, own: Ledger) -> bool:

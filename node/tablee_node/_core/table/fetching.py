@@ -33,6 +33,7 @@ class _Download:
     request: int
     game: bytes
     until: bytes | None
+    source: bytes
     link: Link
     moved_at: float
     wanted_at: float
@@ -52,7 +53,7 @@ class Fetcher:
     def __init__(self, context: NodeContext) -> None:
         self._context, self._requests = context, count()
         self._downloads: dict[Hashable, _Download] = {}
-        self._starts = RateLimits(burst=6, rate=1 / BEAT)
+        self._starts = RateLimits(burst=6, rate=1 / 10)
         self.unplayable: NodeError | None = None
 
     def at(self, game: bytes, head: bytes, source: bytes) -> Ledger | None:
@@ -67,7 +68,10 @@ class Fetcher:
 
     def forget(self, ledger: Ledger) -> None:
         """That ledger has become the node's own."""
-        self._downloads = {w: d for w, d in self._downloads.items() if d.ledger is not ledger}
+        for what, download in list(self._downloads.items()):
+            if download.ledger is ledger:
+                self._starts[download.source].refund()
+                del self._downloads[what]
 
     def _get(
         self,
@@ -90,7 +94,7 @@ class Fetcher:
                 return None
         link = self._neighbour(source, download.link if download else None)
         if link and self._starts[source].spend(now):
-            download = _Download(next(self._requests), game, until, link, now, now)
+            download = _Download(next(self._requests), game, until, source, link, now, now)
             self._downloads[what] = download
             self._ask(download)
         return None

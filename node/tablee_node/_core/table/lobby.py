@@ -29,6 +29,7 @@ class OpenLobby:
         setup: as its host last showed it.
         editor: this node's, while it is the host.
         agrees: this node's person is ready for that setup.
+        unplayable: why this program cannot play what the host shows, if so.
     """
 
     def __init__(self, context: NodeContext, place: Place, consent: Consent) -> None:
@@ -39,7 +40,10 @@ class OpenLobby:
         self.editor: SetupEditor | None = None
         self.agrees = False
         self._is_starting = False
+        self.unplayable: NodeError | None = None
+        self._refused: Setup | None = None
         self._host: bytes | None = None
+        # A host numbers its passwords, and a guest remembers which number it proved.
         self._lock = int(place.secrets.password is not None)
         self._passwords = 1
         self._proved = place.secrets.password
@@ -78,7 +82,7 @@ class OpenLobby:
         before, guests = self.setup, self._guests(wish)
         self._host = self._find_host(guests)
         if self._host == self._me:
-            self.setup = self._own_setup(guests)
+            self.setup, self.unplayable, self._refused = self._own_setup(guests), None, None
         else:
             self.editor, self.setup = None, self._hosts_setup()
         setup = self.setup
@@ -95,8 +99,12 @@ class OpenLobby:
             self.agrees = self.agrees or len(setup.players) == setup.starts_at
         elif self._context.options.auto:
             self.agrees = True
-        if self.agrees and self._place.secrets.room:
-            self._place.update(in_lobby=True)
+        if self.agrees:
+            self._place.update(in_lobby=True, setup=setup.charter)
+        elif self.editor and self.is_first:
+            self._place.update(in_lobby=False, setup=setup.charter)
+        else:
+            self._place.update(in_lobby=False, setup=None)
         self._is_starting = self.agrees and self._can_start(setup)
         return setup if self._is_starting else None
 
@@ -113,29 +121,34 @@ class OpenLobby:
                 model, players = place.record.setup, place.record.setup.players
             self.editor = SetupEditor(place, self._me, model, players)
         self.editor.seat_people(guests)
-        setup = self.editor.setup(self._after, self._lock)
-        if self.is_first:
-            place.update(setup=setup.charter)
-        return setup
+        return self.editor.setup(self._after, self._lock)
 
     def _hosts_setup(self) -> Setup | None:
-        """Raises NodeError for a game, or rules, that this program does not have."""
         status = self._context.gossip.present().get(self._host or b"")
         setup = status and status.draft
         if not isinstance(setup, Setup) or setup.after != self._after:
             # The host's last word stands while it enters the game, or while another takes over.
             return self.setup if self._place.held or not self.is_first else None
-        if setup != self.setup:
-            charter = setup.charter
-            game = games.find(charter.game, charter.revision).game
+        if setup not in (self.setup, self._refused):
             try:
-                is_sound = game.settle(charter.rules) == charter.rules
-            except ValueError:
-                is_sound = False
-            if not is_sound or self._host not in people_in(setup.players):
-                raise NodeError("incompatible", clean(charter.table))
-            self._follow_lock(setup.lock)
-        return setup
+                self._check(setup)
+            except NodeError as error:
+                self.unplayable, self._refused = error, setup
+            else:
+                self.unplayable = self._refused = None
+                self._follow_lock(setup.lock)
+        return None if setup == self._refused else setup
+
+    def _check(self, setup: Setup) -> None:
+        """Raises NodeError for a game, or rules, that this program does not have."""
+        charter = setup.charter
+        game = games.find(charter.game, charter.revision).game
+        try:
+            is_sound = game.settle(charter.rules) == charter.rules
+        except ValueError:
+            is_sound = False
+        if not is_sound or self._host not in people_in(setup.players):
+            raise NodeError("incompatible", clean(charter.table))
 
     def _follow_lock(self, lock: int) -> None:
         """Keep the password to ask of latecomers. If this guest never proved it, nobody has it."""

@@ -150,6 +150,9 @@ class Signing:
         """
         place, ledger = self._place, self._place.ledger
         is_stuck = place.held is not None
+        if ledger and not place.is_seated:  # Only a seating that it has missed can need this node.
+            positions = filter(None, (status.position for status in present.values()))
+            is_stuck &= any(at.seating not in ledger.certificates for at in positions)
         if ledger and not is_stuck and place.is_seated and not ledger.ended:
             held = (status.held for key, status in present.items() if key in ledger.needed())
             is_stuck = any(each and each.id not in ledger.certificates for each in held)

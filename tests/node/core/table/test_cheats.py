@@ -19,6 +19,7 @@ from tablee_node._core.links.messages import (
 )
 from tablee_node._core.links.password import PasswordExchange
 from tablee_node._core.table import drafts
+from tablee_node._core.table.fetching import log_part
 from tablee_node.intents import Host, Join, Watch
 from tablee_node.snapshots import Lobby
 from tablee_protocol import Seat, SigningKey, huit, verify
@@ -357,3 +358,44 @@ def test_lying_about_who_is_heard_frames_nobody(table, trick):
     witness.on_stage = lambda table: named.update(table.seats.missing)
     network.wait(STALL + 20)
     assert named == {liar.table.seat}
+
+
+def test_a_spectator_cannot_take_a_first_lobby_away_to_another_game(table):
+    _, elsewhere, _ = table(1)
+    ledger = elsewhere.core.stage.game.ledger
+    network, host, guest = lobby()
+    eye = network.machine("eye").start(Watch(host.address))
+    network.wait(1)
+    eye.core.stage._serve = lambda link, asked: tell(eye, host, log_part(ledger.log, asked))
+    rewrite_status(eye, lambda _, status: replace(status, position=ledger.position()))
+    network.wait(10)
+    assert (type(host.stage), type(guest.stage)) == (Lobby, Lobby)
+
+
+def test_the_loser_of_a_game_cannot_have_it_played_again(table):
+    network, lea, max_ = table(1, rules={"target": 1})
+    before = dict(max_.disk.durable)
+    log = finish(network, lea, max_)
+    stop_playing(lea, max_)
+    network.separate([lea], [max_])
+    max_.crash()
+    max_.disk.durable = before
+    max_.resume()
+    go_on(network, max_, stand_in="gaston")
+    network.apart = set()
+    network.wait(20)
+    assert lea.core.context.links.to(max_.key)
+    assert (lea.core.stage.log(), lea.table.progress.winners) == (log, (0,))
+
+
+def test_a_host_who_chooses_a_game_that_others_lack_stops_nobody(table):
+    network, lea, max_ = won(table, 1)
+
+    def other_game(peer, status):
+        return replace(
+            status, draft=replace(status.draft, charter=replace(status.draft.charter, game="go"))
+        )
+
+    rewrite_status(lea, other_game)
+    network.until(lambda: max_.table.lobby is None)
+    assert (max_.table.unplayable.reason, max_.table.unplayable.detail) == ("missing-game", "go")

@@ -143,7 +143,7 @@ def test_the_others_go_on_without_the_host_who_is_told_so_on_coming_back(table):
 
 
 def test_a_character_takes_over_the_leavers_total_and_buy_backs():
-    network, host, guest = game(game="rami", rules={"target": 5}, seed=3)
+    network, host, guest = game(game="rami", rules={"target": 5})
     play_until(
         network, (host, guest), lambda: host.table.progress.rounds and not host.table.shown.is_over
     )
@@ -269,3 +269,19 @@ def test_a_home_restored_from_before_a_seating_finds_its_seat_again(table):
     max_.disk.durable = copy
     max_.resume()
     assert verify(finish(network, host, max_), [TALLY]).kind == "finished"
+
+
+def test_a_seat_whose_tables_file_is_lost_plays_on_and_can_still_change_seats(table):
+    network, host, max_, zoe = table(rounds=1)
+    max_.quit()
+    max_.disk.durable = {n: d for n, d in max_.disk.durable.items() if "tables/" not in n}
+    max_.resume()
+    network.until(lambda: not max_.table.own.catching_up)
+    zoe.quit()
+    network.wait(1)
+    host.send_command(OfferSeats((2,)))
+    agree(network, max_)
+    network.until(lambda: max_.table.seats.offer.awaiting == (1,))
+    agree(network, max_)
+    network.until(lambda: names(host) == names(max_) == ["Léa", "Max"])
+    assert max_.table.charter.continues.totals == (1, 2)
