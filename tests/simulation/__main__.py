@@ -1,6 +1,10 @@
-"""Run the games of seeds FIRST to LAST: `python -m tests.simulation FIRST [LAST]`."""
+"""Run the evenings of seeds FIRST to LAST: `python -m tests.simulation FIRST [LAST]`.
+
+Each gives one line: its seed, `ok` or `FAILED`, its processor time, and what happened.
+"""
 
 import sys
+import time
 import traceback
 from collections import Counter
 
@@ -10,10 +14,15 @@ if __name__ == "__main__":
     first, last = int(sys.argv[1]), int(sys.argv[-1])
     seen, failed = Counter(), []
     for seed in range(first, last + 1):
+        scenario, started = Scenario(seed), time.process_time()
         try:
-            seen += Scenario(seed).run()
-        except Exception:
+            seen += scenario.run()
+            verdict, detail = "ok", "finished" if scenario.seen["finished"] else "nobody left"
+        except Exception as error:
             failed.append(seed)
-            print(f"seed {seed} failed:\n{traceback.format_exc(limit=-3)}", flush=True)
-    print(f"{last - first + 1} games, failed: {failed}\n{dict(seen)}")
+            where = traceback.extract_tb(error.__traceback__)[-1]
+            verdict, detail = "FAILED", f"{error!r} in {where.name}"
+        spent = time.process_time() - started
+        print(f"{seed} {verdict} {spent:.1f}s {scenario.game} {scenario.plot}: {detail}", flush=True)
+    print(f"{last - first + 1} evenings, failed: {failed}\n{dict(seen)}")
     sys.exit(bool(failed))

@@ -68,3 +68,7 @@ class SimDisk:
     def folders(self):
         """The stored seats, oldest first."""
         return [name.split("/")[1] for name in self.durable if name.endswith("/secret")]
+
+    def tables(self):
+        """The stored places at tables."""
+        return [name.split("/")[1] for name in self.durable if name.startswith("tables/")]

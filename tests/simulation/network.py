@@ -30,7 +30,7 @@ class Machine:
         self.options = Options()
         self.wires = {}
         self.on_stage = lambda stage: None
-        self.on_stop = lambda: None
+        self.on_poll = self.on_stop = lambda: None
         self.on_send = lambda peer, data: data
         self._wake = self._gathers_until = None
 
@@ -56,14 +56,18 @@ class Machine:
         return self
 
     def resume(self, at=None):
-        return self.start(Resume(self.disk.folders()[-1], at))
+        return self.start(Resume((self.disk.folders() or self.disk.tables())[-1], at))
 
     def send_command(self, command):
         self.tell(lambda core: core.command(command))
 
     def quit(self):
-        self.core.leave()
-        self._stop(None)
+        try:
+            self.core.leave()
+        except (PowerCut, NodeError) as error:
+            self._stop(error)
+        else:
+            self._stop(None)
 
     def crash(self):
         self._stop(PowerCut())
@@ -79,6 +83,7 @@ class Machine:
         except (PowerCut, NodeError) as error:
             self._stop(error)
             return
+        self.on_poll()
         snapshot = self.core.snapshot()
         self.chat = snapshot.chat
         if self._wake is None or deadline < self._wake:
@@ -146,8 +151,9 @@ class Machine:
                 return
 
     def send(self, link, data):
-        if wire := self.wires.get(link):
-            wire.carry(self, self.on_send(wire.other(self), data))
+        """``on_send`` may change what is sent, or withhold it by giving None."""
+        if (wire := self.wires.get(link)) and (data := self.on_send(wire.other(self), data)):
+            wire.carry(self, data)
 
     def close(self, link):
         if wire := self.wires.pop(link, None):
@@ -246,9 +252,11 @@ class Network:
     def until(self, condition, within=60):
         end = self.now + within
         while not condition():
-            states = {m.name: m.error or type(m.stage).__name__ for m in self.machines}
-            assert self.now <= end, f"still waiting after {within} s: {states}"
+            assert self.now <= end, f"still waiting after {within} s: {self._states()}"
             self._next()
+
+    def _states(self):
+        return {m.name: m.error or type(m.stage).__name__ for m in self.machines}
 
     def _next(self):
         self.now, _, action = heapq.heappop(self._events)

@@ -1,13 +1,9 @@
-"""Simulated people: one who plays at random through the console's commands, and one who cheats."""
+"""A simulated person, who plays at random through the console's commands."""
 
 from random import Random
 
-from tablee_node._core.links.messages import Entries, read_message
 from tablee_node.commands import AnswerOffer, NextRound, OfferSeats, Play
 from tablee_node.snapshots import Table
-from tablee_protocol import Seat
-from tablee_protocol._log.entry import Body, Entry, sign
-from tablee_protocol.wire import encode
 
 
 class Person:
@@ -47,54 +43,3 @@ class Person:
             moves = [move for move in table.view.moves if len(move.shown()) == most]
             return Play(rng.choice(moves), table.progress.step)
         return NextRound() if table.asks_next else None
-
-
-class Cheat:
-    """Runs an honest node, and from some step on tells some peers something else, well signed."""
-
-    KINDS = ("two-stories", "false-entry", "out-of-turn")
-
-    def __init__(self, machine, kind, from_step, victims):
-        self.machine, self.kind, self.from_step, self.victims = machine, kind, from_step, victims
-        self.lie = None
-        self.told = False
-        self._look = machine.on_stage
-        machine.on_stage, machine.on_send = self._prepare, self._tamper
-
-    def _prepare(self, table):
-        self._look(table)
-        if self.lie or not isinstance(table, Table) or table.progress.step < self.from_step:
-            return
-        context, referee = self.machine.core.context, self.machine.core.stage.referee
-        here = (referee.id, referee.step, referee.head, table.seat)
-        if self.kind == "out-of-turn":
-            if referee.step_kind == "shuffle" and table.seat not in referee.awaiting:
-                self.lie = sign(context.identity, Body(*here, b"my turn"))
-        elif table.view and table.view.moves:
-            if self.kind == "false-entry":
-                self.lie = sign(context.identity, Body(*here, b"no move"))
-            else:
-                move = self.machine.network.rng.choice(table.view.moves)
-                self.lie = Seat(
-                    referee, context.identity, self.machine.core.stage.secrets.seed
-                ).play(move)
-
-    def _tamper(self, peer, data):
-        message = read_message(data)
-        if not (self.lie and peer in self.victims and isinstance(message, Entries)):
-            return data
-        lie = Entry.read(self.lie).body
-        if message.game != lie.game:
-            return data
-        bodies = [Entry.read(entry).body for entry in message.entries]
-        entries = [
-            self.lie if (body.step, body.seat) == (lie.step, lie.seat) else entry
-            for entry, body in zip(message.entries, bodies, strict=True)
-        ]
-        if self.kind == "out-of-turn":
-            entries.append(self.lie)
-        if entries == list(message.entries):
-            self.lie = self.lie if bodies[-1].step <= lie.step or self.told else None
-            return data
-        self.told = True
-        return encode(Entries(message.game, tuple(entries), message.more))

@@ -1,254 +1,339 @@
-"""One seeded game: a random table, a storm of faults, then calm, in which the game must end."""
+"""One seeded evening: people come and go in a storm of faults, then all must finish one game."""
 
 from collections import Counter
 from io import BytesIO
+from random import Random
 
 from tablee_node import games
 from tablee_node._core.limits import STALL
+from tablee_node.commands import SetWish, StepAway
 from tablee_node.intents import Host, Join, Options, Watch
 from tablee_protocol import verify
 
+from .cheat import LIES, TRICKS, Cheat
+from .guest import Guest
 from .network import Network
-from .people import Cheat, Person
+from .shortcuts import shortcuts
 from .watchdog import Watchdog
+
+_LONGEST_CALM = 1500
 
 
 class Scenario:
-    """``plot`` is None, ``cheat``, ``quitter`` (someone never comes back) or ``backup``."""
+    """``plot`` is None, ``cheat``, ``quitter`` (someone never comes back) or ``backup``.
+
+    One seed in 25 starts with Le Huit or Rami, and the others with a tiny game.
+    """
 
     def __init__(self, seed):
         self.network = network = Network(seed)
         self.rng = rng = network.rng
         self.seen = Counter()
-        self.plot = rng.choice([None, None, "cheat", "cheat", "quitter", "backup"])
-        self.players = [network.machine(f"P{n}") for n in range(rng.choice([2, 2, 3, 3, 3, 4]))]
-        self.villain = rng.choice(self.players) if self.plot in ("cheat", "quitter") else None
-        self.honest = [machine for machine in self.players if machine is not self.villain]
-        self.people = [Person(machine) for machine in self.players]
+        self.plot = rng.choice([None] * 4 + ["cheat"] * 5 + ["quitter", "quitter", "backup"])
+        self.game = {0: "huit", 25: "rami"}.get(seed % 50, rng.choice(["race", "race", "knockout"]))
+        has_villain = self.plot in ("cheat", "quitter")
+        count = rng.choice([3, 3, 3, 4] if has_villain else [2, 3, 3, 3, 4])
+        self.machines = [network.machine(f"P{n}") for n in range(count)]
+        self.guests = {m: Guest(m, Random(rng.random())) for m in self.machines}
+        self.villain = rng.choice(self.machines) if has_villain else None
+        self.honest = [machine for machine in self.machines if machine is not self.villain]
+        self.watchdog = Watchdog(
+            self.guests.values(), [self.guests[m] for m in self.honest], self.seen
+        )
         self.cheat = None
         if self.plot == "cheat":
             victims = rng.sample(self.honest, rng.randint(1, len(self.honest)))
-            self.cheat = Cheat(self.villain, rng.choice(Cheat.KINDS), rng.randint(0, 25), victims)
-        self.watchdog = Watchdog(self.honest)
-        self.spectator = network.machine("S") if rng.random() < 0.2 else None
-        self.gone = False
-        self._backup = None
+            kinds = rng.sample(TRICKS, rng.randint(0, 3))
+            kinds += rng.sample(LIES, not kinds or rng.random() < 0.2)
+            self.cheat = Cheat(self.villain, kinds, victims, Random(rng.random()), self.seen)
+        self.spectator = network.machine("S") if rng.random() < 0.1 else None
+        self._away = set()  # Those who do not start their node again by themselves.
+        self._is_calm, self._backup, self._lost_since = False, None, {}
 
     def run(self):
-        self._sit_down()
-        self._storm()
-        self._calm()
-        self._check_logs()
-        return self.seen
+        with shortcuts():
+            self._sit_down()
+            self._storm() if self.plot != "backup" else self._restore_a_backup()
+            self._calm()
+        return +self.seen
+
+    # Coming and going
 
     def _sit_down(self):
-        network, rng, (host, *guests) = self.network, self.rng, self.players
-        game = games.find(rng.choice(["huit", "huit", "huit", "rami"])).game
-        rules = {option.key: rng.choice(option.values) for option in game.options}
-        rules |= {"target": rng.choice([1, 1, 1, 15])} | (
-            {"buybacks": rng.choice([0, 0, 1])} if game.name == "rami" else {}
-        )
-        cast = ("random",) * (rng.random() < 0.3)
+        network, rng, (host, *guests) = self.network, self.rng, self.machines
         network.multicast = rng.random() < 0.5
-        if len(guests) > 1 and rng.random() < 0.4:
+        if len(guests) > 1 and rng.random() < 0.3:
             network.separate(guests, guests)
         self._always_apart = set(network.apart)
-        options = Options(pace=0.2)
-        host.start(
-            Host(host.name, game.name, "T", cast, rules, len(self.players) + len(cast)), options
-        )
-        for guest in guests:
-            guest.start(Join(guest.name, "t" if network.multicast else host.address), options)
+        if len(guests) > 1 and self.plot != "backup" and rng.random() < 0.6:
+            self._away.add(guests[-1])
+        game = games.find(self.game).game
+        rules = {option.key: rng.choice(option.values) for option in game.options}
+        rules["target"] = {"race": rng.choice([3, 4]), "knockout": 2}.get(self.game, 1)
+        cast = ("random",) * (rng.random() < 0.3)
+        seats = len(self.machines) - len(self._away) + len(cast)
+        self._opening = Host(host.name, self.game, "T", cast, rules, seats)
+        for machine in self.machines:
+            machine.options = Options(pace=0.5)
+            if machine is not self.honest[0] and self.plot != "backup" and rng.random() < 0.2:
+                admit, stay = rng.random() < 0.7, rng.choice([1, 2, 99])
+                machine.options = Options("random", 0.5, games=stay, admit=admit, patience=3)
+                self.seen["unattended"] += 1
+            machine.on_stop = lambda machine=machine: self._stopped(machine)
+            if rng.random() < 0.15:
+                machine.disk.writes_left = rng.randint(0, 24)
+            self._start(machine)
+            self._look_up(machine)
         if self.spectator:
-            self.spectator.start(Watch(host.address))
-        seated = [*self.players, *filter(None, [self.spectator])]
-        network.until(lambda: all(machine.table for machine in seated))
-        network.wait(0.1)
-        for machine in self.players:
-            machine.on_stop = lambda machine=machine: self._come_back(machine)
+            self.spectator.start(Watch(host.address), Options())
+        if self.plot != "backup":
+            self.watchdog.on_agreement = self._strike_an_agreement
 
-    def _come_back(self, machine):
-        def restart():
-            machine.disk.full = False
-            if not machine.core and not (self.gone and machine is self.villain):
-                machine.resume()
+    def _start(self, machine, *, by_join=False):
+        """As a person would: by `resume`, or by `join` at someone who is at the table."""
+        if machine.core or machine in self._away:
+            return
+        machine.disk.full, self.guests[machine].has_just_come = False, True
+        self.guests[machine].has_stand_in = False
+        near = [m for m in self.machines if m.table and self.network.reaches(m, machine)]
+        there = next((m for m in near if m is not self.villain), near[0] if near else None)
+        is_host, has_seat = machine is self.machines[0], machine.disk.folders()
+        can_join = there or not (is_host or has_seat)
+        if machine.disk.tables() and not (can_join and (by_join or self.rng.random() < 0.4)):
+            self.seen["resumes"] += 1
+            machine.resume(there.address if there else None)
+        elif can_join:
+            watches = not self._is_calm and there is not None and self.rng.random() < 0.2
+            address = (there or self.machines[0]).address
+            self.seen["joins during play"] += there is not None
+            machine.start(Join(machine.name, address, only_watches=watches, wait=True))
+        else:
+            machine.start(self._opening)
 
-        assert machine.error is None or machine.error.reason == "disk-full", machine.error
-        self.seen["restarts"] += 1
-        self.network.after(self.network.timing.uniform(0.1, 8), restart)
+    def _stopped(self, machine):
+        reason = machine.error and machine.error.reason
+        assert reason in (None, "disk-full", "table-closed"), f"{machine.name} stopped: {reason}"
+        self.network.after(self.network.timing.uniform(0.1, 6), lambda: self._start(machine))
+
+    def _look_up(self, machine):
+        self.network.after(self.network.timing.uniform(0.3, 1.5), lambda: self._look_up(machine))
+        guest, table = self.guests[machine], machine.table
+        if table and table.wish == "go" and table.lobby and machine.options.auto:
+            machine.options = Options("random", 0.5, games=99, admit=True, patience=3)
+            machine.quit()
+        elif self.plot != "backup" or self._is_calm:
+            guest.consider()
+        elif guest.lobby and guest.lobby.is_first:
+            guest.consider()
+        if self.cheat and machine is self.villain:
+            self.cheat.consider()
+        if self._is_calm and machine.core:
+            self._find_the_others(machine)
+
+    def _find_the_others(self, machine):
+        """People in one house can tell each other aloud where the game is."""
+        now, table, guest = self.network.now, machine.table, self.guests[machine]
+        leader = next((m for m in self.honest if m.table and m.table.own), None)
+        if table and table.wish != "seat":
+            guest.send(SetWish("seat"))
+        elif leader is None or (table and not self._have_parted(machine, leader)):
+            self._lost_since.pop(machine, None)
+        elif now > self._lost_since.setdefault(machine, now) + (10 if table else 30):
+            del self._lost_since[machine]
+            self.seen["called back" if table else "told the address"] += 1
+            if table:
+                guest.send(SetWish("seat"))
+            else:
+                machine.quit()
+                self._start(machine, by_join=True)
+
+    def _have_parted(self, machine, leader):
+        ours, theirs = (m.core.stage.place.ledger.referee for m in (machine, leader))
+        return ours.id != theirs.id
+
+    # The storm
 
     def _storm(self):
         network, rng = self.network, self.rng
-        network.latency = (0.001, rng.choice([0.01, 0.1, 0.5]))
-        network.loss, network.repeats = rng.choice([0, 0.02, 0.1]), rng.choice([0, 0.05])
-        faults = [self._cut_power_in_a_write] * 4 + [self._partition, self._heal] * 2
-        faults += [self._crash_everyone, self._fill_disk, self._move_house]
-        moments = rng.randint(3, 12)
-        copied, restored = sorted(rng.sample(range(moments), 2))
-        for moment in range(moments):
-            network.wait(rng.expovariate(1 / 4))
-            fault = rng.choice(faults)
-            if self.plot == "backup" and moment in (copied, restored):
-                fault = self._copy_home if moment == copied else self._restore_home
-            self.seen[fault.__name__.strip("_")] += 1
-            fault()
+        network.latency = (0.001, rng.choice([0.01, 0.05, 0.3]))
+        network.loss, network.repeats = rng.choice([0, 0, 0.02, 0.1]), rng.choice([0, 0.05])
+        events = [self._cut_power_in_a_write, self._partition, self._heal, self._arrive] * 3
+        events += [self._leave, self._vanish, self._offer_at_once] * 2
+        events += [self._crash_everyone, self._fill_disk, self._move_house, self._step_away]
+        for _ in range(rng.randint(4, 12)):
+            network.wait(rng.expovariate(1 / 3))
+            event = rng.choice(events)
+            self.seen[event.__name__.strip("_")] += 1
+            event()
+        network.wait(rng.uniform(0, 10))
+
+    def _strike_an_agreement(self):
+        timing = self.network.timing
+        if not self._is_calm and timing.random() < 0.12:
+            faults = [self._cut_power_in_a_write] * 4 + [self._partition] * 2 + [self._fill_disk]
+            self.seen["faults in an agreement"] += 1
+            self.network.after(timing.choice([0, self.network.delay()]), timing.choice(faults))
 
     def _cut_power_in_a_write(self):
-        self.rng.choice(self.players).disk.writes_left = self.rng.randint(0, 12)
+        self.rng.choice(self.machines).disk.writes_left = self.rng.randint(0, 20)
 
     def _crash_everyone(self):
-        for machine in self.players:
+        for machine in self.machines:
             machine.crash()
 
     def _fill_disk(self):
-        self.rng.choice(self.players).disk.full = True
+        self.rng.choice(self.machines).disk.full = True
 
     def _partition(self):
-        group = self.rng.sample(self.players, self.rng.randint(1, len(self.players) - 1))
+        group = self.rng.sample(self.machines, self.rng.randint(1, len(self.machines) - 1))
         self.network.separate(group, [m for m in self.network.machines if m not in group])
 
     def _heal(self):
         self.network.apart = set(self._always_apart)
 
     def _move_house(self):
-        # With no multicast, nodes find each other only if at most one has a new address.
-        if self.network.multicast or (self.seen["move_house"] == 1 and not self.plot):
-            machine = self.rng.choice(self.players)
+        # With no multicast, nodes find each other only by the addresses that they have stored.
+        if self.network.multicast and (machine := self._someone()):
             machine.host = self.network.new_host()
             for wire in list(machine.wires.values()):
                 wire.cut()
 
-    def _copy_home(self):
-        """If possible as its player is about to choose, which is when a copy is most dangerous."""
-        network, end = self.network, self.network.now + 20
+    def _someone(self):
+        at_table = [machine for machine in self.machines if machine.table]
+        return self.rng.choice(at_table) if at_table else None
+
+    def _arrive(self):
+        self._away.clear()
+        for machine in self.machines:
+            if machine.table and machine.table.wish == "watch":
+                self.guests[machine].send(SetWish("seat"))
+            self._start(machine)
+
+    def _leave(self):
+        if machine := self._someone():
+            self.guests[machine].send(SetWish("go"))
+
+    def _vanish(self):
+        if machine := self._someone():
+            self._away.add(machine)
+            self.rng.choice([machine.crash, machine.quit])()
+
+    def _step_away(self):
+        if machine := self._someone():
+            self.guests[machine].step_away()
+
+    def _offer_at_once(self):
+        for machine, guest in self.guests.items():
+            if machine.table and (offer := guest.an_offer(machine.table)):
+                guest.send(offer)
+
+    def _restore_a_backup(self):
+        """The copy is made as its player is about to choose, which is when it is most dangerous."""
+        network = self.network
 
         def choosers():
-            return [m for m in self.players if m.table and len(m.table.view.moves) > 1]
+            return [m for m in self.machines if m.table and m.table.own and m.table.view.moves]
 
-        network.until(lambda: choosers() or network.now > end)
-        machine = self.rng.choice(choosers() or self.players)
-        self._backup = machine, {name: machine.disk.read(name) for name in machine.disk.durable}
-        network.wait(1)
-
-    def _restore_home(self):
-        machine, copy = self._backup
+        network.until(choosers, 120)
+        machine = self.rng.choice(choosers())
+        copy = {name: machine.disk.read(name) for name in machine.disk.durable}
+        network.wait(self.rng.uniform(1, 4))
         machine.crash()
         machine.disk.durable = copy
         self.watchdog.forget_what_nobody_holds(machine)
-        # Alone for a while, it has every chance to move again.
-        self.network.separate([machine], self.players)
-        self.network.wait(12)
+        network.separate([machine], self.machines)  # Alone, it has every chance to move again.
+        network.wait(12)
+        network.apart = set()
+        network.wait(10)
+        self.seen["backups"] += 1
+
+    # The calm
 
     def _calm(self):
         network = self.network
         network.latency, network.loss, network.repeats = (0.001, 0.01), 0, 0
-        network.apart = set() if self.villain else set(self._always_apart)
-        for machine in self.players:
-            machine.disk.writes_left, machine.disk.full = None, False
-        if self.cheat:
-            self._play_until(lambda: self._has_ended() or self._is_stalled())
-            network.wait(20)
-            self._check_convictions()
+        # Whoever knew of the others only through someone who has gone needs multicast now.
+        network.apart, network.multicast, self._is_calm = set(), True, True
+        for machine, guest in self.guests.items():
+            machine.disk.writes_left, machine.disk.full, guest.is_calm = None, False, True
+            machine.send_command(StepAway(None))
+        self._arrive()
         if self.villain:
-            self.gone = True
-            self.villain.crash()
-            # Whoever learnt of the others only through it needs multicast now.
-            network.multicast = True
-            network.wait(25)
-            self._agree_in_a_storm()
-            for person in self.people:
-                person.may_go_on = lambda table: table.progress.winners is None
-                person.look()
-        self._play_until(self._has_finished if self.villain else self._has_ended)
-        network.wait(10)
+            self._outlast_the_villain()
+        before = set(self.watchdog.endings)
+        self._play_until(lambda: self._common_ending(before) or self._nobody_can_go_on())
+        if logs := self._common_ending(before):
+            self._check_logs(logs)
 
-    def _agree_in_a_storm(self):
-        """People go on without the villain, and nobody else, while more faults strike."""
-        network, rng = self.network, self.rng
-
-        def only_the_villain_leaves(table):
-            people = [table.charter.players[seat] for seat in table.sequel.leavers]
-            names = {player.name for player in people if player.runner is None}
-            return table.progress.winners is None and names == {self.villain.name}
-
-        for person in self.people:
-            person.may_go_on = only_the_villain_leaves
-            person.look()
-        network.latency = (0.001, rng.choice([0.01, 0.2]))
-        for _ in range(rng.randint(0, 3)):
-            fault = rng.choice([self._cut_power_in_a_write, self._partition, self._crash_everyone])
-            self.seen["faults in an agreement"] += 1
-            fault()
-            network.wait(rng.expovariate(2))
-        network.wait(rng.uniform(0, 20))
-        network.latency, network.apart = (0.001, 0.01), set()
-        for machine in self.players:
-            machine.disk.writes_left = None
-        network.wait(30)
-
-    def _play_until(self, done):
-        """However long the game, it must never stand still for much longer than a stall."""
-
-        def progress():
-            return [machine.table and machine.table.progress.head for machine in self.honest]
-
-        while not done():
-            before = progress()
-            self.network.until(lambda: done() or progress() != before, STALL + 40)  # noqa: B023
-
-    def _has_ended(self):
-        return all(machine.table and machine.table.progress.is_over for machine in self.honest)
-
-    def _is_stalled(self):
-        """A cheat may simply stop playing; the others must then be able to go on without it."""
-        tables = [machine.table for machine in self.honest]
-        return all(table and table.sequel.leavers and not table.company.absent for table in tables)
-
-    def _has_finished(self):
-        """A person who is out of the game, and alone, has nobody to go on with."""
-        tables = [machine.table for machine in self.honest]
-        if not all(tables):
-            return False
-        all_out = not any(t.seat is not None and t.shown.state.standing(t.seat) for t in tables)
-        if all_out and all(table.sequel.leavers or table.progress.conviction for table in tables):
-            self.seen["nobody left to go on"] = 1
-            return True
-        return all(table.progress.winners is not None for table in tables)
-
-    def _check_convictions(self):
-        found = [machine.table.progress.conviction for machine in self.honest]
-        assert all(found) or not any(found), f"only some honest nodes have convicted: {found}"
-        self.seen["convictions"] += all(found)
-        if all(found):
-            for machine in self.honest:
-                verdict = self._verdict(machine)
-                assert (verdict.kind, verdict.culprit) == (
-                    "cheated",
-                    machine.table.progress.conviction.seat,
-                )
-        else:
-            assert len({machine.table.progress.head for machine in self.honest}) == 1, (
-                "logs diverged"
+    def _outlast_the_villain(self):
+        """A cheat may go on to the end of a game. Nobody can make it open a table, or host one."""
+        if not any(machine.table for machine in self.honest):
+            if self.cheat:
+                self.cheat.is_active = False
+            self._play_until(lambda: any(machine.table for machine in self.honest))
+        for machine in self.honest:
+            self.guests[machine].shuns = {self.watchdog.keys.get(self.villain)}
+        if self.cheat and self.rng.random() < 0.4:
+            self.seen["cheats that stay"] += 1
+            self._play_until(
+                lambda: any(self.guests[m].lobby for m in self.honest) or self._nobody_can_go_on()
             )
+        self._away.add(self.villain)
+        self.villain.crash()
 
-    def _log(self, machine):
-        if machine.table.seat is None:
-            return machine.core.stage.log()
-        return machine.disk.read(f"games/{machine.disk.folders()[-1]}/game.tablee")
+    def _play_until(self, is_done):
+        """However long the game, it must never stand still for much longer than a stall."""
+        network, heads, moved_at = self.network, set(), self.network.now
+        end = network.now + _LONGEST_CALM
+        while not is_done():
+            network.wait(0.5)
+            now_at = {machine.table.progress.head for machine in self.honest if machine.table}
+            heads, moved_at = heads | now_at, moved_at if now_at <= heads else network.now
+            assert network.now < moved_at + STALL + 60, f"the table is stuck: {self._report()}"
+            assert network.now < end, f"the table never comes together: {self._report()}"
 
-    def _verdict(self, machine):
-        return verify(BytesIO(self._log(machine)), [machine.table.game])
+    def _common_ending(self, before):
+        """The logs of a game that has ended since, if every honest node has seen it end."""
+        endings = (logs for head, logs in self.watchdog.endings.items() if head not in before)
+        return next((logs for logs in endings if len(logs) == len(self.honest)), None)
 
-    def _check_logs(self):
-        first = self.honest[0]
-        if first.table.progress.conviction or first.table.progress.winners is None:
-            return
-        assert len({self._log(machine) for machine in self.honest}) == 1, "logs diverged"
-        assert self._verdict(first).kind == "finished"
-        log, game = self._log(first), first.table.id
-        for place, (entry, author) in self.watchdog.sent.items():
-            assert place[0] != game or entry in log, f"{author.name} sent what no step called for"
-        if self.spectator and not self.villain and not self.seen["move_house"]:
-            assert self._log(self.spectator) == log, "the spectator was left behind"
+    def _nobody_can_go_on(self):
+        """Whether every honest person is out of an unfinished game, or has no seat in it."""
+        tables = [machine.table for machine in self.honest]
+        is_so = self.villain and all(
+            table and not table.lobby and not (table.own and table.shown.state.standing(table.seat))
+            for table in tables
+        )
+        self.seen["nobody left to go on"] = int(bool(is_so))
+        return is_so
+
+    def _check_logs(self, logs):
+        (log, *others) = set(logs.values())
+        assert not others, "logs diverged"
+        known = [games.find(name).game for name in {"race", "knockout", self.game}]
+        assert verify(BytesIO(log), known).kind == "finished"
+        self.network.wait(0.1)
+        for machine in self.honest:
+            for folder in machine.disk.folders():
+                if stored := machine.disk.read(f"games/{folder}/game.tablee"):
+                    self._check_stored(machine, verify(BytesIO(stored), known))
         self.seen["finished"] += 1
-        self.seen["sequels"] += first.table.charter.continues is not None
+
+    def _check_stored(self, machine, verdict):
+        assert verdict.kind in ("finished", "unfinished", "cheated"), f"{machine.name}: {verdict.kind}"
+
+    def _report(self):
+        lines = []
+        for machine in self.machines:
+            status = machine.core and machine.core.stage.status()
+            at = status and status.position
+            lines.append(
+                f"{machine.name}{'!' * (machine is self.villain)} {type(machine.stage).__name__}"
+                + (f" {at.game[:2].hex()}/{at.seating[:2].hex()}@{at.step}" if at else "")
+                + "".join(f" {flag}" for flag in ("won", "stopped") if at and getattr(at, flag))
+                + "".join(f" {flag}" for flag in _FLAGS if status and getattr(status, flag))
+            )
+        return "; ".join(lines)
+
+
+_FLAGS = ("seated", "draft", "agrees", "refuses", "frozen", "held", "rejects")

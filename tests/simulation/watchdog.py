@@ -1,81 +1,232 @@
-"""What must hold at every instant of a simulated game, checked on the wires and on the disks."""
+"""What must hold at every instant of an evening, checked on the wires, the disks and the screens."""
 
-from tablee_node._core.links.messages import Entries, read_message
-from tablee_protocol import Drew, Reshuffled, RoundDealt, Scored
+from collections import defaultdict
+from typing import NamedTuple
+
+from tablee_node._core.game.ledger import Ledger
+from tablee_node._core.links.messages import Entries, Note, Presence, read_message, read_note
+from tablee_node._core.table.drafts import people_in
+from tablee_protocol import Drew, Reshuffled, RoundDealt, Scored, Seating
 from tablee_protocol._log.entry import Entry
+from tablee_protocol.wire import predecessor, read_proposal
+
+
+class Standpoint(NamedTuple):
+    """Where a node was last seen."""
+
+    ledger: Ledger
+    seating: bytes
+    is_seated: bool
+    scored: bytes | None
 
 
 class Watchdog:
-    def __init__(self, honest):
-        self.honest = honest
-        self.honest_keys = set()
-        self.sent = {}  # (game, step, seat) → the honest entry sent for it, and by whom.
-        for machine in honest:
-            machine.on_send = lambda peer, data, m=machine: self._check_sent(m, data)
-            machine.on_stage = self._chained(machine, machine.on_stage)
+    """It follows every machine, and holds those of the ``honest`` guests to the promises.
 
-    def _chained(self, machine, then):
+    Attributes:
+        sent: by seating, step and seat, the honest entry that was sent, and by whom.
+        endings: by the head at which a game was won, each honest machine's log.
+    """
+
+    def __init__(self, guests, honest, seen):
+        self.honest, self.seen = {guest.machine: guest for guest in honest}, seen
+        self.keys, self.sent, self.endings = {}, {}, defaultdict(dict)
+        self.on_agreement = lambda: None
+        self._signed = defaultdict(dict)  # Each key's proposals, by id, oldest first.
+        self._entered = defaultdict(set)
+        self._parents, self._standpoints, self._last_sent, self._frozen = {}, {}, None, set()
+        for guest in guests:
+            self._attach(guest.machine)
+
+    def _attach(self, machine):
+        look = machine.on_stage
+
         def on_stage(stage):
-            if machine.table:
+            if machine.table and machine in self.honest:
                 self._check_table(machine, machine.table)
-            then(stage)
+            look(stage)
 
-        return on_stage
+        machine.on_stage, machine.on_poll = on_stage, lambda: self._check_place(machine)
+        machine.on_send = lambda peer, data: self._check_sent(machine, data)
 
     def _check_sent(self, machine, data):
-        message = read_message(data)
-        if isinstance(message, Entries) and machine.disk.folders():
-            for entry in message.entries:
-                self._check_entry(machine, entry)
+        if data is not self._last_sent and machine in self.honest:
+            self._last_sent = data
+            match read_message(data):
+                case Entries(entries=entries):
+                    for entry in entries:
+                        self._check_entry(machine, entry)
+                case Note(key, body) if key == machine.key:
+                    if isinstance(presence := read_note(body), Presence):
+                        self._check_presence(machine, presence.status)
         return data
 
     def _check_entry(self, machine, entry):
-        body, stage = Entry.read(entry).body, machine.core.stage
-        players = stage.charter.players
-        runner = players[body.seat].runner
-        if players[body.seat if runner is None else runner].key != machine.key:
+        body, referee = Entry.read(entry).body, machine.core.stage.place.ledger.referee
+        if body.game != referee.id:
+            return
+        runner = referee.players[body.seat].runner
+        if referee.players[body.seat if runner is None else runner].key != machine.key:
             return
         place = (body.game, body.step, body.seat)
         if place not in self.sent:
-            stored = any(entry in content for content in machine.disk.durable.values())
-            assert stored, f"{machine.name} sent an entry that it had not stored"
-            on_its_chain = stage.referee.head_at(body.step) == body.parent
+            assert _is_stored(machine, entry), f"{machine.name} sent an entry that it had not stored"
+            on_its_chain = referee.head_at(body.step) == body.parent
             assert on_its_chain, f"{machine.name} released an entry before its step was open"
         first, _ = self.sent.setdefault(place, (entry, machine))
         assert first == entry, f"{machine.name} signed twice for step {body.step}"
 
-    def _check_table(self, machine, table):
-        self.honest_keys.add(machine.key)
-        if table.progress.conviction:
-            players = table.charter.players
-            culprit = players[table.progress.conviction.seat]
-            key = culprit.key if culprit.runner is None else players[culprit.runner].key
-            assert key not in self.honest_keys, (
-                f"an honest seat is blamed: {table.progress.conviction}"
-            )
-        if table.progress.activity == "moving" and table.shown.history:
-            self._check_just_dealt(machine, table.shown.history)
-        if table.progress.activity in ("moving", "reading-scores"):
-            this_round = [type(event) for event in table.shown.history[table.shown.round_start :]]
-            assert (this_round[0], this_round.count(RoundDealt)) == (RoundDealt, 1)
-            assert table.shown.is_over == (Scored in this_round)
+    def _check_presence(self, machine, status):
+        for entry in status.held.consents if status.held else ():
+            assert _is_stored(machine, entry), f"{machine.name} sent a consent before its pledge"
+        if status.frozen and (machine, status.nonce) not in self._frozen:
+            self._frozen.add((machine, status.nonce))
+            self.on_agreement()
 
-    def _check_just_dealt(self, machine, history):
-        """Cards that have just been given to a seat, or lie in the stock, are known to no other."""
-        match history[-1]:
-            case RoundDealt(hands=hands, stock=stock):
-                hidden = {slot for hand in hands for slot in hand or ()} | set(stock)
-            case Drew(slot=slot) if Reshuffled((slot,)) not in history:
-                hidden = {slot}
-            case _:
+    def _check_place(self, machine):
+        self.keys[machine] = machine.key
+        guest, place = self.honest.get(machine), getattr(machine.core.stage, "place", None)
+        if place is None:
+            return
+        if guest and (lobby := machine.core.stage.lobby):
+            self._note_first_sight(guest, lobby)
+        self._note_pledge(machine, place.record.pledge.proposal)
+        if (ledger := place.ledger) is None:
+            return
+        self._note_heads(ledger.referee)
+        scored = predecessor(ledger.referee).scored
+        now = Standpoint(ledger, ledger.referee.id, place.is_seated, scored)
+        before, self._standpoints[machine] = self._standpoints.get(machine), now
+        if guest and now != before:
+            self._check_move(guest, before, now)
+        if guest and ledger.referee.winners is not None:
+            self.endings[ledger.referee.head][machine] = ledger.log
+
+    def _note_first_sight(self, guest, lobby):
+        """To come to a lobby is to be ready for it, and so is to open a table."""
+        is_opening = lobby.is_first and lobby.editor
+        if (guest.has_just_come or is_opening) and (shown := lobby.snapshot()):
+            if shown.me is not None:
+                guest.has_just_come = False
+                guest.note_lobby(shown)
+
+    def _note_pledge(self, machine, encoded):
+        signed = self._signed[machine.key]
+        if encoded and encoded not in signed:
+            signed[encoded] = proposal = read_proposal(encoded)
+            self.seen["proposals signed"] += 1
+            if machine in self.honest and not machine.options.auto:
+                is_agreed = self._is_agreed(self.honest[machine], proposal)
+                assert is_agreed, f"{machine.name} signed what its person had not agreed to"
+
+    def _is_agreed(self, guest, proposal):
+        keys = tuple(player.key for player in proposal.players)
+        people = frozenset(people_in(proposal.players))
+        if not isinstance(proposal, Seating) and not proposal.continues:
+            # Being ready outlasts seats that are only added, or only taken out.
+            return any(
+                (game, rules) == (proposal.game, proposal.rules) and (seen <= people or people < seen)
+                for game, rules, seen in guest.lobbies
+            )
+        if keys in guest.seatings or any(p == people and len(keys) <= n for p, n in guest.offers):
+            return True
+        if guest.has_stand_in:
+            return True  # They have left the answer to their character.
+        before = self._standpoints.get(guest.machine)
+        referee = before.ledger.referee
+        seats = list(zip(referee.players, referee.standings, strict=True))
+        in_play = [player for player, standing in seats if standing]
+        changes_nothing = keys == tuple(player.key for player in referee.players)
+        return changes_nothing or (people, len(keys)) == (set(people_in(in_play)), len(in_play))
+
+    def _note_heads(self, referee):
+        for step in range(referee.step, 0, -1):
+            if (head := referee.head_at(step)) in self._parents:
                 return
-        exposed = hidden & machine.core.stage.referee.faces.keys()
-        assert not exposed, "a share was released early: a hidden card is public"
+            self._parents[head] = referee.head_at(step - 1)
+        follows = referee.charter.follows
+        self._parents[referee.charter.id] = follows and follows.head
+
+    def stands_on(self, head, earlier):
+        """Whether that head comes after the earlier one, in one log or through several."""
+        while head and head != earlier:
+            head = self._parents.get(head)
+        return earlier is None or head == earlier
+
+    def _check_move(self, guest, before, now):
+        machine, name = guest.machine, guest.machine.name
+        was_seated = before is not None and before.is_seated
+        if now.is_seated and not (was_seated and before.seating == now.seating):
+            self._check_entering(machine, now)
+        if not was_seated:
+            return
+        old = before.ledger.referee
+        was_playing = old.winners is None and machine.key in before.ledger.needed()
+        has_chosen = guest.asked_at == machine.now()
+        if was_playing and not now.is_seated and not has_chosen:
+            self.seen["left out"] += 1
+            for key in before.ledger.needed() - {machine.key, old.culprit_key}:
+                has_signed = any(self._leaves_out(p, machine, now) for p in self._signed[key].values())
+                is_honest = key in {self.keys.get(other) for other in self.honest}
+                assert has_signed or not is_honest, f"{name} left its seat without signatures"
+        if not self.stands_on(now.ledger.referee.head, before.scored):
+            may_leave = not now.is_seated and (has_chosen or not was_playing)
+            assert may_leave, f"{name} had a scored round undone"
+            assert _is_stored(machine, before.ledger.log), f"{name} lost the log that it left"
+            self.seen["games left for another"] += 1
+
+    def _leaves_out(self, proposal, machine, now):
+        """Whether the proposal is a step on the way to where the node now is, without a seat."""
+        return self.stands_on(now.ledger.referee.head, proposal.id) or (
+            machine.key not in people_in(proposal.players)
+        )
+
+    def _check_entering(self, machine, now):
+        *_, last = self._signed[machine.key].values()
+        assert last.id == now.seating, f"{machine.name} sits where it did not last sign"
+        assert last.id not in self._entered[machine], f"{machine.name} revived an old agreement"
+        if not any(last.id in entered for entered in self._entered.values()):
+            is_seating = isinstance(last, Seating)
+            self.seen["seatings" if is_seating else "carried" if last.continues else last.game] += 1
+        self._entered[machine].add(last.id)
+
+    def _check_table(self, machine, table):
+        referee = machine.core.stage.place.ledger.referee
+        if table.progress.conviction:
+            culprit = table.players[table.progress.conviction.seat]
+            key = culprit.key if culprit.runner is None else table.players[culprit.runner].key
+            is_honest = key in {self.keys.get(other) for other in self.honest}
+            assert not is_honest, f"an honest seat is blamed: {table.progress.conviction}"
+            self.seen["convictions"] = 1
+        history = table.shown.history
+        if history and table.progress.activity == "moving":
+            _check_just_dealt(referee, history)
+            this_round = [type(event) for event in history[table.shown.round_start :]]
+            if table.game.name in ("huit", "rami"):
+                assert this_round.count(RoundDealt) == 1
+                assert table.shown.is_over == (Scored in this_round)
 
     def forget_what_nobody_holds(self, machine):
         """A restored home is promised safety only for entries that a peer still holds."""
         others = [m for m in self.honest if m is not machine]
+        self._standpoints.pop(machine, None)
+        self._entered[machine].clear()
         for place, (entry, author) in list(self.sent.items()):
-            held = any(entry in content for m in others for content in m.disk.durable.values())
-            if author is machine and not held:
+            if author is machine and not any(_is_stored(other, entry) for other in others):
                 del self.sent[place]
+
+
+def _is_stored(machine, data):
+    return any(data in content for content in machine.disk.durable.values())
+
+
+def _check_just_dealt(referee, history):
+    """Cards that have just been given to a seat, or lie in the stock, are known to no other."""
+    match history[-1]:
+        case RoundDealt(hands=hands, stock=stock):
+            hidden = {slot for hand in hands for slot in hand or ()} | set(stock)
+        case Drew(slot=slot) if Reshuffled((slot,)) not in history:
+            hidden = {slot}
+        case _:
+            return
+    assert not hidden & referee.faces.keys(), "a share was released early: a hidden card is public"

@@ -1,0 +1,33 @@
+"""What the simulation changes in the program: it adds two games, and remembers pure checks."""
+
+from contextlib import ExitStack, contextmanager
+from functools import cache
+from importlib.metadata import EntryPoint
+from unittest.mock import patch
+
+from tablee_node import games
+from tablee_node._core.links import gossip
+from tablee_protocol._dealing import shuffle
+from tablee_protocol._log import charter, entry
+
+from . import tiny_games
+
+
+@contextmanager
+def shortcuts():
+    """A signature or a proof is checked by the first node that gets those very bytes."""
+    installed = [*games._entries(), EntryPoint("tiny", f"{tiny_games.__name__}:GAMES", games.GROUP)]
+    verify = cache(shuffle.verify)
+    changes = [
+        (games, "_entries", lambda: installed),
+        (games, "find", cache(games.find)),
+        (entry, "is_signed", cache(entry.is_signed)),
+        (gossip, "is_signed", cache(gossip.is_signed)),
+        (gossip, "read_note", cache(gossip.read_note)),
+        (charter, "is_sound_key", cache(charter.is_sound_key)),
+        (shuffle, "verify", lambda at, key, deck, data: list(verify(at, key, tuple(deck), data))),
+    ]
+    with ExitStack() as stack:
+        for change in changes:
+            stack.enter_context(patch.object(*change))
+        yield
