@@ -163,6 +163,7 @@ class Place:
     def _move_to(self, ledger: Ledger) -> None:
         if self.ledger and self.ledger.folder and self.ledger.id != ledger.id:
             self.ledger.folder.release()
+        ledger.save()  # What was fetched is no news to pass on.
         self.ledger = ledger
         self.held = self._agreement().held
 
