@@ -51,6 +51,7 @@ class Ledger:
         self._journal: list[bytes] = []  # Every record taken, in the order that it came.
         self._saved, self._saved_size = 0, len(self._log)
         self._summary: object = None
+        self._needed: tuple[bytes, frozenset[bytes]] = (b"", frozenset())  # At which head.
         if folder:
             folder.set_aside(folder.read_entries(self.takes))
             self.store_in(folder)
@@ -133,14 +134,15 @@ class Ledger:
         """Whether this ledger has, or once had, that head."""
         return any(self.referee.head_at(step) == head for step in range(self.referee.step + 1))
 
-    def needed(self) -> set[bytes]:
+    def needed(self) -> frozenset[bytes]:
         """The keys of the people without whose nodes the game cannot go on."""
-        players, standings = self.referee.players, self.referee.standings
-        return {
-            players[seat if player.runner is None else player.runner].key
-            for seat, player in enumerate(players)
-            if standings[seat]
-        }
+        if self._needed[0] != self.referee.head:
+            players, standings = self.referee.players, self.referee.standings
+            runners = (
+                s if p.runner is None else p.runner for s, p in enumerate(players) if standings[s]
+            )
+            self._needed = self.referee.head, frozenset(players[seat].key for seat in runners)
+        return self._needed[1]
 
     def sync(self) -> None:
         """Make what was saved durable: only then may it be sent."""
