@@ -1,8 +1,8 @@
 """Turning a draft that everyone has agreed to into one signed proposal, with no leader.
 
-A proposal is *alive* while each of its signers is held by it, or still has the nonce that it holds
-and has not rejected it. Everyone signs the lowest one that is alive, and makes a new one only when
-none is, each after a wait of their own. So two rivals kill each other, and the next is alone.
+A proposal is *alive* while each of its signers has signed it last, or still has the nonce that it
+holds and has not rejected it. Everyone signs the lowest one that is alive, and makes a new one only
+when none is, each after a wait of their own. So two rivals kill each other, and the next is alone.
 Safety never depends on this: the library's `Agreement` decides what may be signed and entered.
 """
 
@@ -204,7 +204,8 @@ class Signing:
         for key in set(drafts.signers(self._draft, last)) - {self._context.key}:
             if (status := present.get(key)) is None:
                 return False
-            has_signed = status.held is not None and status.held.id == proposal.id
+            signed = status.held.id if status.held else status.position and status.position.seating
+            has_signed = signed == proposal.id
             if not has_signed and (status.nonce != nonces[key] or status.rejects == proposal.id):
                 return False
         return True
