@@ -14,7 +14,7 @@ from ...intents import Address, Wish
 from ...names import clean
 from ...snapshots import Lobby, LobbySeat, Onlooker
 from ..context import NodeContext
-from ..links.messages import Setup
+from ..links.messages import PeerStatus, Setup
 from ..links.password import salt_password, stretch_password
 from .consent import Consent
 from .drafts import people_in
@@ -54,23 +54,20 @@ class OpenLobby:
         guests = {self._me: record.name} if wish == "seat" else {}
         cheat = self._before and self._before.culprit_key
         for key, status in context.gossip.present().items():
-            is_here = not self.is_first or context.links.to(key)
+            is_here = context.links.to(key) if self.is_first else self._has_seen_the_end(status)
             if status.wish == "seat" and status.nonce and is_here and key != cheat:
                 guests[key] = status.name
         return guests
 
+    def _has_seen_the_end(self, status: PeerStatus) -> bool:
+        """Whoever is in another game, or has not got this one's log yet, cannot be ready here."""
+        return status.position is not None and status.position.seating == self._after
+
     def _find_host(self, guests: dict[bytes, str]) -> bytes | None:
         if self._before is None:
             return self._place.record.host
-        # Whoever has gone on to another game hosts nothing here.
-        present, after = self._context.gossip.present(), self._after
-        here = [
-            key
-            for key in guests
-            if key == self._me or ((at := present[key].position) and at.seating == after)
-        ]
         order = people_in(self._before.players)
-        return next((key for key in order if key in here), min(here, default=None))
+        return next((key for key in order if key in guests), min(guests, default=None))
 
     def poll(self, wish: Wish) -> Setup | None:
         """The setup to sign now, once everyone is ready for it."""
