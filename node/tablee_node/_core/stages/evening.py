@@ -69,8 +69,8 @@ class Evening(NodeStage):
         self._wish, self._consent = arrival.wish, arrival.consent
         self._door = Door(context, place, arrival.address)
         self._fetcher = Fetcher(context)
-        self._branches = Branches(context, place, self._fetcher)
         self._signing = Signing(context, place, self._fetcher)
+        self._branches = Branches(context, place, self._fetcher, self._signing)
         self.game: LiveGame | None = None
         self.lobby: OpenLobby | None = None
         self._changes: Changes | None = None

@@ -10,10 +10,12 @@ from tablee_protocol import Charter2
 
 from ..context import NodeContext
 from ..game.ledger import Ledger
+from ..limits import BEAT
 from ..links.messages import PeerStatus, Position
 from .drafts import people_in
 from .fetching import Fetcher
 from .place import Place, keeps_scores
+from .signing import Signing
 
 
 class Branches:
@@ -23,8 +25,11 @@ class Branches:
     stays in its own: someone else is still there, or that log lacks a round that was scored here.
     """
 
-    def __init__(self, context: NodeContext, place: Place, fetcher: Fetcher) -> None:
-        self._context, self._place, self._fetcher = context, place, fetcher
+    def __init__(
+        self, context: NodeContext, place: Place, fetcher: Fetcher, signing: Signing
+    ) -> None:
+        self._context, self._place, self._fetcher, self._signing = context, place, fetcher, signing
+        self._lobbies: dict[bytes, float] = {}  # When each other lobby was first seen.
         self._past: set[bytes] = set()  # The games that this node has left behind.
         self.gone_on: set[bytes] = set()
         self._elsewhere: Ledger | None = None
@@ -52,7 +57,9 @@ class Branches:
             return False  # Its certificate is on the way.
         if own is None:
             return True
-        if not (key in own.people or any(link.dialled for link in self._context.links.to(key))):
+        if not (
+            key in self._place.known() or any(link.dialled for link in self._context.links.to(key))
+        ):
             return False
         if position.seating == own.referee.id:
             is_stopped = own.referee.conviction or (held and self._place.is_seated and position.won)
@@ -100,13 +107,18 @@ class Branches:
     def _weigh(self, key: bytes, other: Ledger, present: Mapping[bytes, PeerStatus]) -> None:
         place, me, own = self._place, self._context.key, self._place.ledger
         held = place.held
-        if held and (held.id in other.certificates or (own and me in other.needed())):
-            return  # An agreement takes this node there, with its seat.
-        if own is None:
-            self._watch(other, set())
+        if held and held.id in other.certificates:
+            self._signing.receive(other.certificates[held.id])
+            return
+        if held and me in other.needed():
+            place.wait_in(other)
+        elif own is None:
+            place.watch(other)
+        if own is None or place.ledger is other:
+            self._fetcher.forget(other)
             return
         new = (keys for id_, keys in other.signers.items() if id_ not in own.certificates)
-        witnesses = set().union(*new) & own.people.keys() - {me}
+        witnesses = set().union(*new) & {key, *place.known()} - {me}
         if witnesses and self._must_follow(other, own, witnesses, present):
             self._watch(other, witnesses)
         elif key in witnesses:
@@ -125,12 +137,20 @@ class Branches:
             if (position := present[key].position) and position.seating == own.referee.id
         }
         if won or not (self._place.is_seated and me in in_play):
-            return not any(present[key].wish == "seat" for key in staying - witnesses)
+            is_wanted = any(present[key].wish == "seat" for key in staying - witnesses)
+            return not is_wanted and not (won and self._lets_them_come(other, witnesses))
         # A seat in play is given up only on the signature of everyone else. A seating that does not
         # come after this node's own may have been abandoned, so they must also say that it stands.
         comes_after = own.referee.id in other.certificates
         stands = comes_after or others <= present.keys() - staying
-        return others <= witnesses and stands and keeps_scores(other, own)
+        return bool(others) and others <= witnesses and stands and keeps_scores(other, own)
+
+    def _lets_them_come(self, other: Ledger, witnesses: set[bytes]) -> bool:
+        """Two nodes in two lobbies would only swap, so the one with the lower key waits a while."""
+        if other.referee.winners is None or min(witnesses) < self._context.key:
+            return False
+        now = self._context.environment.now()
+        return now < self._lobbies.setdefault(other.referee.id, now) + 2 * BEAT
 
     def _watch(self, other: Ledger, witnesses: set[bytes]) -> None:
         own = self._place.ledger

@@ -113,6 +113,18 @@ class Place:
         self._sit_in(ledger)
         return True
 
+    def wait_in(self, ledger: Ledger) -> None:
+        """Move, still held, to a later log in which an earlier signature seats this node.
+
+        It signs no entry there until it is released, but its person sees that table's offers.
+        """
+        own = self.ledger
+        assert self.held
+        if not (own and self.is_seated):
+            self.watch(ledger)
+        elif keeps_scores(ledger, own) and (ledger.id != own.id or ledger.holds(own.referee.head)):
+            self._sit_in(ledger)
+
     def _sit_in(self, ledger: Ledger) -> None:
         charter, before = ledger.referee.charter, self.ledger
         assert isinstance(charter, Charter2)
@@ -128,7 +140,7 @@ class Place:
         folder.update(left_out="")
         if before and before.folder and before.id != ledger.id and before.referee.winners is None:
             before.folder.update(sequel=name)
-        self.update(game=name, seated=True, in_lobby=False, setup=None, known=self._known())
+        self.update(game=name, seated=True, in_lobby=False, setup=None, known=self.known())
         self._move_to(ledger)
 
     def take_ending(self, ended: Ledger) -> None:
@@ -149,7 +161,7 @@ class Place:
         if self.record.seated:
             # A new pledge, so that no certificate from before can ever seat this node again.
             pledge = Pledge(self._context.environment.entropy(32))
-            self.update(seated=False, pledge=pledge, known=self._known())
+            self.update(seated=False, pledge=pledge, known=self.known())
         if before and (folder := before.folder):
             before.save()
             if before.referee.winners is None:
@@ -167,7 +179,8 @@ class Place:
         self.ledger = ledger
         self.held = self._agreement().held
 
-    def _known(self) -> tuple[bytes, ...]:
+    def known(self) -> tuple[bytes, ...]:
+        """The people who have had a seat at this table, those of the present game first."""
         people = self.ledger.people if self.ledger else ()
         return tuple(dict.fromkeys([*people, *self.record.known]))[:MAX_KNOWN]
 
