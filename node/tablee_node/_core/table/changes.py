@@ -45,7 +45,7 @@ class Changes:
         self.declined: dict[bytes, float] = {}
         self._excused: set[bytes] = set()  # Who was missing or going, when this node agreed.
         self._refused_since: float | None = None
-        self._sound: set[bytes] = set()
+        self._sound: dict[bytes, bytes] = {}  # By a draft's id, the last head at which it fitted.
 
     def missing(self) -> set[bytes]:
         """The people whom the table may go on without at once."""
@@ -126,10 +126,11 @@ class Changes:
         if not people <= {self._me, *self._context.gossip.present()} or people & self.missing():
             return False
         # A change for the next deal may not fit for a while before it, as during a buy-back.
-        if change.id not in self._sound or self._is_due(change):
+        id_, head = change.id, self._referee.head
+        if id_ not in self._sound or (self._is_due(change) and self._sound[id_] != head):
             if not self._fits(change):
                 return False
-            self._sound = {change.id, *list(self._sound)[:32]}
+            self._sound = dict(list(self._sound.items())[-32:]) | {id_: head}
         return True
 
     def _answers(self) -> Mapping[bytes, PeerStatus]:
