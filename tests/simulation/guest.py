@@ -28,8 +28,8 @@ class Guest(Person):
         asked_at: when they last asked for a seat, which may take them out of their own game.
     """
 
-    def __init__(self, machine, rng):
-        super().__init__(machine, think=(0.2, 1.5))
+    def __init__(self, machine, rng, pace):
+        super().__init__(machine, think=(0.1, pace))
         self.rng, self.is_calm, self.shuns = rng, False, set()
         self.seatings, self.offers, self.lobbies = set(), set(), []
         self.asked_at = None

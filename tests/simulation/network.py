@@ -32,7 +32,9 @@ class Machine:
         self.on_stage = lambda stage: None
         self.on_poll = self.on_stop = lambda: None
         self.on_send = lambda peer, data: data
+        self.redraws_after = 0.0  # With a delay, one snapshot serves for many polls.
         self._wake = self._gathers_until = None
+        self._will_redraw = False
 
     @property
     def address(self):
@@ -84,11 +86,21 @@ class Machine:
             self._stop(error)
             return
         self.on_poll()
-        snapshot = self.core.snapshot()
-        self.chat = snapshot.chat
         if self._wake is None or deadline < self._wake:
             self._wake = deadline
             self.network.at(deadline, lambda: self._ring(deadline))
+        if not self.redraws_after:
+            self.redraw()
+        elif not self._will_redraw:
+            self._will_redraw = True
+            self.network.after(self.redraws_after, self.redraw)
+
+    def redraw(self):
+        self._will_redraw = False
+        if self.core is None:
+            return
+        snapshot = self.core.snapshot()
+        self.chat = snapshot.chat
         if snapshot.stage != self.stage:
             self.stage = snapshot.stage
             self.on_stage(self.stage)

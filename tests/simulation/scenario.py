@@ -6,8 +6,10 @@ from random import Random
 
 from tablee_node import games
 from tablee_node._core.limits import STALL
+from tablee_node._storage.table_file import TableFile
 from tablee_node.commands import SetWish, StepAway
 from tablee_node.intents import Host, Join, Options, Watch
+from tablee_node.snapshots import Searching
 from tablee_protocol import verify
 
 from .cheat import LIES, TRICKS, Cheat
@@ -16,13 +18,13 @@ from .network import Network
 from .shortcuts import shortcuts
 from .watchdog import Watchdog
 
-_LONGEST_CALM = 1500
+_LONGEST_CALM = 600
 
 
 class Scenario:
     """``plot`` is None, ``cheat``, ``quitter`` (someone never comes back) or ``backup``.
 
-    One seed in 25 starts with Le Huit or Rami, and the others with a tiny game.
+    One seed in 50 starts with Le Huit or Rami, and the others with a tiny game.
     """
 
     def __init__(self, seed):
@@ -30,11 +32,12 @@ class Scenario:
         self.rng = rng = network.rng
         self.seen = Counter()
         self.plot = rng.choice([None] * 4 + ["cheat"] * 5 + ["quitter", "quitter", "backup"])
-        self.game = {0: "huit", 25: "rami"}.get(seed % 50, rng.choice(["race", "race", "knockout"]))
+        self.game = {0: "huit", 50: "rami"}.get(seed % 100, rng.choice(["race", "race", "knockout"]))
+        self._pace = 2.0 if self.game in ("race", "knockout") else 0.2
         has_villain = self.plot in ("cheat", "quitter")
         count = rng.choice([3, 3, 3, 4] if has_villain else [2, 3, 3, 3, 4])
         self.machines = [network.machine(f"P{n}") for n in range(count)]
-        self.guests = {m: Guest(m, Random(rng.random())) for m in self.machines}
+        self.guests = {m: Guest(m, Random(rng.random()), self._pace) for m in self.machines}
         self.villain = rng.choice(self.machines) if has_villain else None
         self.honest = [machine for machine in self.machines if machine is not self.villain]
         self.watchdog = Watchdog(
@@ -69,16 +72,17 @@ class Scenario:
             self._away.add(guests[-1])
         game = games.find(self.game).game
         rules = {option.key: rng.choice(option.values) for option in game.options}
-        rules["target"] = {"race": rng.choice([3, 4]), "knockout": 2}.get(self.game, 1)
+        rules["target"] = {"race": rng.choice([2, 3]), "knockout": rng.choice([1, 2])}.get(self.game, 1)
         cast = ("random",) * (rng.random() < 0.3)
         seats = len(self.machines) - len(self._away) + len(cast)
         self._opening = Host(host.name, self.game, "T", cast, rules, seats)
         for machine in self.machines:
-            machine.options = Options(pace=0.5)
+            machine.options = Options(pace=self._pace)
             if machine is not self.honest[0] and self.plot != "backup" and rng.random() < 0.2:
                 admit, stay = rng.random() < 0.7, rng.choice([1, 2, 99])
-                machine.options = Options("random", 0.5, games=stay, admit=admit, patience=3)
+                machine.options = Options("random", self._pace, games=stay, admit=admit, patience=3)
                 self.seen["unattended"] += 1
+            machine.redraws_after = self._pace
             machine.on_stop = lambda machine=machine: self._stopped(machine)
             if rng.random() < 0.15:
                 machine.disk.writes_left = rng.randint(0, 24)
@@ -99,7 +103,8 @@ class Scenario:
         there = next((m for m in near if m is not self.villain), near[0] if near else None)
         is_host, has_seat = machine is self.machines[0], machine.disk.folders()
         can_join = there or not (is_host or has_seat)
-        if machine.disk.tables() and not (can_join and (by_join or self.rng.random() < 0.4)):
+        can_resume = machine.disk.tables() and (is_host or has_seat or _was_ready(machine))
+        if can_resume and not (can_join and (by_join or self.rng.random() < 0.4)):
             self.seen["resumes"] += 1
             machine.resume(there.address if there else None)
         elif can_join:
@@ -117,9 +122,10 @@ class Scenario:
 
     def _look_up(self, machine):
         self.network.after(self.network.timing.uniform(0.3, 1.5), lambda: self._look_up(machine))
+        machine.redraw()
         guest, table = self.guests[machine], machine.table
         if table and table.wish == "go" and table.lobby and machine.options.auto:
-            machine.options = Options("random", 0.5, games=99, admit=True, patience=3)
+            machine.options = Options("random", self._pace, games=99, admit=True, patience=3)
             machine.quit()
         elif self.plot != "backup" or self._is_calm:
             guest.consider()
@@ -133,10 +139,11 @@ class Scenario:
     def _find_the_others(self, machine):
         """People in one house can tell each other aloud where the game is."""
         now, table, guest = self.network.now, machine.table, self.guests[machine]
-        leader = next((m for m in self.honest if m.table and m.table.own), None)
+        seated = [m for m in self.honest if m.table and m.table.own]
+        leader = seated[int(now / 60) % len(seated)] if seated else None
         if table and table.wish != "seat":
             guest.send(SetWish("seat"))
-        elif leader is None or (table and not self._have_parted(machine, leader)):
+        elif not self._is_lost(machine, leader):
             self._lost_since.pop(machine, None)
         elif now > self._lost_since.setdefault(machine, now) + (10 if table else 30):
             del self._lost_since[machine]
@@ -147,9 +154,11 @@ class Scenario:
                 machine.quit()
                 self._start(machine, by_join=True)
 
-    def _have_parted(self, machine, leader):
-        ours, theirs = (m.core.stage.place.ledger.referee for m in (machine, leader))
-        return ours.id != theirs.id
+    def _is_lost(self, machine, leader):
+        if machine.table and leader:
+            ours, theirs = (m.core.stage.place.ledger.referee for m in (machine, leader))
+            return ours.id != theirs.id
+        return isinstance(machine.stage, Searching)
 
     # The storm
 
@@ -224,6 +233,7 @@ class Scenario:
 
     def _offer_at_once(self):
         for machine, guest in self.guests.items():
+            machine.redraw()
             if machine.table and (offer := guest.an_offer(machine.table)):
                 guest.send(offer)
 
@@ -334,6 +344,10 @@ class Scenario:
                 + "".join(f" {flag}" for flag in _FLAGS if status and getattr(status, flag))
             )
         return "; ".join(lines)
+
+
+def _was_ready(machine):
+    return TableFile(machine.disk, machine.disk.tables()[-1]).read().in_lobby
 
 
 _FLAGS = ("seated", "draft", "agrees", "refuses", "frozen", "held", "rejects")

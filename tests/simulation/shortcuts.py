@@ -7,17 +7,21 @@ from unittest.mock import patch
 
 from tablee_node import games
 from tablee_node._core.links import gossip
-from tablee_protocol._dealing import shuffle
+from tablee_protocol._dealing import elgamal, shuffle
 from tablee_protocol._log import charter, entry
 
 from . import tiny_games
+
+
+def _remembered(verify):
+    cached = cache(verify)
+    return lambda context, key, items, data: list(cached(context, key, tuple(items), data))
 
 
 @contextmanager
 def shortcuts():
     """A signature or a proof is checked by the first node that gets those very bytes."""
     installed = [*games._entries(), EntryPoint("tiny", f"{tiny_games.__name__}:GAMES", games.GROUP)]
-    verify = cache(shuffle.verify)
     changes = [
         (games, "_entries", lambda: installed),
         (games, "find", cache(games.find)),
@@ -25,7 +29,9 @@ def shortcuts():
         (gossip, "is_signed", cache(gossip.is_signed)),
         (gossip, "read_note", cache(gossip.read_note)),
         (charter, "is_sound_key", cache(charter.is_sound_key)),
-        (shuffle, "verify", lambda at, key, deck, data: list(verify(at, key, tuple(deck), data))),
+        (elgamal, "verify_key", cache(elgamal.verify_key)),
+        (elgamal, "verify_shares", _remembered(elgamal.verify_shares)),
+        (shuffle, "verify", _remembered(shuffle.verify)),
     ]
     with ExitStack() as stack:
         for change in changes:

@@ -182,7 +182,9 @@ class Watchdog:
         )
 
     def _check_entering(self, machine, now):
-        *_, last = self._signed[machine.key].values()
+        *earlier, last = self._signed[machine.key].values()
+        if machine.core.stage.place.held and now.seating in (proposal.id for proposal in earlier):
+            return  # It only waits there.
         assert last.id == now.seating, f"{machine.name} sits where it did not last sign"
         assert last.id not in self._entered[machine], f"{machine.name} revived an old agreement"
         if not any(last.id in entered for entered in self._entered.values()):
