@@ -10,6 +10,7 @@ from msgspec import Struct
 
 from tablee_protocol import Charter, Conviction, Event, Faces, Game, Player, Rules, State, View
 
+from .errors import NodeError
 from .intents import Address, Wish
 
 
@@ -252,6 +253,7 @@ class Table(Struct, frozen=True):
         players: who holds each seat now.
         wish: what this player has last said that they want.
         lobby: once the game is won, the table's next one.
+        unplayable: why there is no lobby, if its host has chosen what this program lacks.
     """
 
     charter: Charter
@@ -265,6 +267,7 @@ class Table(Struct, frozen=True):
     seats: SeatChoices = SeatChoices()
     wish: Wish = "seat"
     lobby: Lobby | None = None
+    unplayable: NodeError | None = None
 
     @property
     def view(self) -> View[State] | None:

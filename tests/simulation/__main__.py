@@ -23,6 +23,8 @@ if __name__ == "__main__":
             where = traceback.extract_tb(error.__traceback__)[-1]
             verdict, detail = "FAILED", f"{error!r} in {where.name}"
         spent = time.process_time() - started
-        print(f"{seed} {verdict} {spent:.1f}s {scenario.game} {scenario.plot}: {detail}", flush=True)
+        print(
+            f"{seed} {verdict} {spent:.1f}s {scenario.game} {scenario.plot}: {detail}", flush=True
+        )
     print(f"{last - first + 1} evenings, failed: {failed}\n{dict(seen)}")
     sys.exit(bool(failed))

@@ -63,7 +63,9 @@ class Cheat:
         referee = place.ledger.referee
         here = (referee.id, referee.step, referee.head, table.seat)
         if "out-of-turn" in kinds and referee.awaiting and table.seat not in referee.awaiting:
-            if referee.step_kind in ("move", "shuffle") and table.seat not in place.ledger.at(here[1]):
+            if referee.step_kind in ("move", "shuffle") and table.seat not in place.ledger.at(
+                here[1]
+            ):
                 self._lie = sign(identity, Body(*here, b"my turn"))
         elif "false-entry" in kinds and table.view.moves:
             self._lie = sign(identity, Body(*here, b"no move"))

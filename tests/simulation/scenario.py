@@ -32,7 +32,9 @@ class Scenario:
         self.rng = rng = network.rng
         self.seen = Counter()
         self.plot = rng.choice([None] * 4 + ["cheat"] * 5 + ["quitter", "quitter", "backup"])
-        self.game = {0: "huit", 50: "rami"}.get(seed % 100, rng.choice(["race", "race", "knockout"]))
+        self.game = {0: "huit", 50: "rami"}.get(
+            seed % 100, rng.choice(["race", "race", "knockout"])
+        )
         self._pace = 2.0 if self.game in ("race", "knockout") else 0.2
         has_villain = self.plot in ("cheat", "quitter")
         count = rng.choice([3, 3, 3, 4] if has_villain else [2, 3, 3, 3, 4])
@@ -72,7 +74,9 @@ class Scenario:
             self._away.add(guests[-1])
         game = games.find(self.game).game
         rules = {option.key: rng.choice(option.values) for option in game.options}
-        rules["target"] = {"race": rng.choice([2, 3]), "knockout": rng.choice([1, 2])}.get(self.game, 1)
+        rules["target"] = {"race": rng.choice([2, 3]), "knockout": rng.choice([1, 2])}.get(
+            self.game, 1
+        )
         cast = ("random",) * (rng.random() < 0.3)
         seats = len(self.machines) - len(self._away) + len(cast)
         self._opening = Host(host.name, self.game, "T", cast, rules, seats)
@@ -330,7 +334,9 @@ class Scenario:
         self.seen["finished"] += 1
 
     def _check_stored(self, machine, verdict):
-        assert verdict.kind in ("finished", "unfinished", "cheated"), f"{machine.name}: {verdict.kind}"
+        assert verdict.kind in ("finished", "unfinished", "cheated"), (
+            f"{machine.name}: {verdict.kind}"
+        )
 
     def _report(self):
         lines = []

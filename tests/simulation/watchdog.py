@@ -70,7 +70,9 @@ class Watchdog:
             return
         place = (body.game, body.step, body.seat)
         if place not in self.sent:
-            assert _is_stored(machine, entry), f"{machine.name} sent an entry that it had not stored"
+            assert _is_stored(machine, entry), (
+                f"{machine.name} sent an entry that it had not stored"
+            )
             on_its_chain = referee.head_at(body.step) == body.parent
             assert on_its_chain, f"{machine.name} released an entry before its step was open"
         first, _ = self.sent.setdefault(place, (entry, machine))
@@ -125,7 +127,8 @@ class Watchdog:
         if not isinstance(proposal, Seating) and not proposal.continues:
             # Being ready outlasts seats that are only added, or only taken out.
             return any(
-                (game, rules) == (proposal.game, proposal.rules) and (seen <= people or people < seen)
+                (game, rules) == (proposal.game, proposal.rules)
+                and (seen <= people or people < seen)
                 for game, rules, seen in guest.lobbies
             )
         if keys in guest.seatings or any(p == people and len(keys) <= n for p, n in guest.offers):
@@ -166,7 +169,9 @@ class Watchdog:
         if was_playing and not now.is_seated and not has_chosen:
             self.seen["left out"] += 1
             for key in before.ledger.needed() - {machine.key, old.culprit_key}:
-                has_signed = any(self._leaves_out(p, machine, now) for p in self._signed[key].values())
+                has_signed = any(
+                    self._leaves_out(p, machine, now) for p in self._signed[key].values()
+                )
                 is_honest = key in {self.keys.get(other) for other in self.honest}
                 assert has_signed or not is_honest, f"{name} left its seat without signatures"
         if not self.stands_on(now.ledger.referee.head, before.scored):

@@ -19,6 +19,7 @@ Name: TypeAlias = Annotated[str, Meta(max_length=MAX_NAME)]
 Count: TypeAlias = Annotated[int, Meta(ge=0)]
 Port: TypeAlias = Annotated[int, Meta(ge=0, le=65535)]
 Room: TypeAlias = Annotated[bytes, Meta(min_length=16, max_length=16)]
+Boot: TypeAlias = Annotated[bytes, Meta(min_length=8, max_length=8)]
 Consents: TypeAlias = Annotated[tuple[bytes, ...], Meta(max_length=MAX_SEATS)]
 Denial: TypeAlias = Literal[
     "not-here",
@@ -236,9 +237,9 @@ class Presence(_Message, frozen=True, tag="presence"):
     proves to each of them that this presence was made after it started.
     """
 
-    boot: Short
+    boot: Boot
     number: Count
-    heard: tuple[Short, ...]
+    heard: tuple[Boot, ...]
     addresses: Annotated[tuple[tuple[Name, Port], ...], Meta(max_length=MAX_ADDRESSES)]
     status: PeerStatus
 
@@ -246,7 +247,7 @@ class Presence(_Message, frozen=True, tag="presence"):
 class Chat(_Message, frozen=True, tag="chat"):
     """A line of chat. ``boot`` and ``number`` are as in `Presence`."""
 
-    boot: Short
+    boot: Boot
     number: Count
     text: Annotated[str, Meta(max_length=MAX_CHAT)]
 

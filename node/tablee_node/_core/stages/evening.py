@@ -15,7 +15,7 @@ from ...snapshots import Onlooker, Searching, Table
 from ..context import NodeContext
 from ..environment import Advert
 from ..game.live_game import LiveGame
-from ..limits import BEAT, SEAT_SILENCE
+from ..limits import BEAT, SEAT_SILENCE, RateLimits
 from ..links.messages import (
     Certificate,
     Denial,
@@ -26,6 +26,7 @@ from ..links.messages import (
     LogPart,
     Message,
     PeerStatus,
+    Setup,
 )
 from ..links.open_links import Link
 from ..table import unattended
@@ -69,6 +70,7 @@ class Evening(NodeStage):
         self._wish, self._consent = arrival.wish, arrival.consent
         self._door = Door(context, place, arrival.address)
         self._fetcher = Fetcher(context)
+        self._requests = RateLimits(burst=40, rate=10)
         self._signing = Signing(context, place, self._fetcher)
         self._branches = Branches(context, place, self._fetcher, self._signing)
         self.game: LiveGame | None = None
@@ -82,6 +84,9 @@ class Evening(NodeStage):
         self._won: set[bytes] = set()
         if place.ledger and not (arrival.search or place.record.in_lobby):
             self._seen.add(place.ledger.id)
+        record, ledger = place.record, place.ledger
+        if record.in_lobby and record.setup:  # It was ready for that game when it stopped.
+            self._consent.give(Setup(ledger.referee.id if ledger else b"", record.setup))
         self._follow_place()
 
     @property
@@ -148,6 +153,8 @@ class Evening(NodeStage):
     def _serve(self, link: Link, request: Fetch) -> None:
         """Give the log of the present game, or of an earlier one at this table."""
         context, ledger = self._context, self.place.ledger
+        if not self._requests[link.key].spend(context.environment.now()):
+            return
         if ledger and ledger.id == request.game:
             ledger.sync()
             part = log_part(ledger.log, request)
@@ -161,9 +168,9 @@ class Evening(NodeStage):
     def command(self, command: commands.Command) -> None:
         match command:
             case commands.SetWish(wish) if self._arrival.can_sit:
-                self._wish = wish
-                if wish == "seat":
+                if wish == "seat" and self._wish != "go":
                     self._branches.join_the_others()
+                self._wish = wish
             case commands.StepAway(spec):
                 if spec:
                     characters.check(spec)
@@ -231,7 +238,9 @@ class Evening(NodeStage):
         is_new = not (self.game or place.record.game or place.record.pledge.signed)
         if ledger and is_new and self._arrival.can_sit:
             folder = SeatFolder(context.environment.disk, folder_name(ledger.id, context.key))
-            if not folder.sequel() and (record := record_of_seat(context.environment, folder)):
+            is_open = not (folder.sequel() or folder.status().left_out)
+            record = record_of_seat(context.environment, folder) if is_open else None
+            if record and record.secrets.room == self.room:
                 place.go_back_to(record)
 
     def _is_in_play(self, game: LiveGame) -> bool:
@@ -240,7 +249,10 @@ class Evening(NodeStage):
     def _draft_to_sign(self, now: float) -> Draft | None:
         context = self._context
         if self.lobby:
-            return self.lobby.poll(self._wish)
+            setup = self.lobby.poll(self._wish)
+            if self.lobby.unplayable and not (self.game and self.game.ledger.id in self._seen):
+                raise self.lobby.unplayable
+            return setup
         assert self.game
         assert self._changes
         if (context.options.auto or self._stand_in) and self._wish == "seat":
@@ -304,7 +316,7 @@ class Evening(NodeStage):
         if game and game.ledger.id in self._seen:
             return self._table(game, lobby)
         is_linked, can_sit = any(self._context.links), self._arrival.can_sit
-        if lobby and can_sit and is_linked | lobby.hosting:
+        if lobby and can_sit and (is_linked or lobby.hosting):
             return lobby
         status: snapshots.SearchStatus = "waiting" if lobby and is_linked else "dialling"
         return Searching(status if is_linked else "host-lost", self._arrival.address, self._since)
@@ -333,4 +345,5 @@ class Evening(NodeStage):
             seats=self._changes.snapshot(),
             wish=self._wish,
             lobby=lobby,
+            unplayable=self.lobby.unplayable if self.lobby else None,
         )

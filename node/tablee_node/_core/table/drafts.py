@@ -90,6 +90,11 @@ def _change(
     return seating
 
 
+def _identity(player: Player, among: Sequence[Player]) -> object:
+    runner = None if player.runner is None else among[player.runner].key
+    return player.name, player.character, runner
+
+
 def _carrying(change: Change, referee: Referee, players: tuple[Player, ...]) -> Proposal:
     """Raises ValueError. A charter has no sources, so those that people saw are checked here."""
     in_play = {p.key: s for s, p in enumerate(referee.players) if referee.standings[s]}
@@ -97,6 +102,9 @@ def _carrying(change: Change, referee: Referee, players: tuple[Player, ...]) -> 
     seats = list(zip(players, change.sources, strict=True))
     if len(set(taken)) < len(taken) or any(in_play.get(p.key, s) != s for p, s in seats):
         raise ValueError("a seat is continued twice, or by the holder of another")
+    before = {player.key: _identity(player, referee.players) for player in referee.players}
+    if any(p.key in in_play and before[p.key] != _identity(p, players) for p in players):
+        raise ValueError("a seat that is kept has another name, or another runner")
     standings = [standing_of(source, referee) for source in change.sources]
     referee.game.opening(referee.charter.rules, standings)
     stated = [standing_of(source, referee) for p, source in seats if p.key not in in_play]

@@ -14,7 +14,7 @@ from ...intents import Address, Wish
 from ...names import clean
 from ...snapshots import Lobby, LobbySeat, Onlooker
 from ..context import NodeContext
-from ..links.messages import PeerStatus, Setup
+from ..links.messages import Position, Setup
 from ..links.password import salt_password, stretch_password
 from .consent import Consent
 from .drafts import people_in
@@ -29,6 +29,7 @@ class OpenLobby:
         setup: as its host last showed it.
         editor: this node's, while it is the host.
         agrees: this node's person is ready for that setup.
+        unplayable: why this program cannot play what the host shows, if so.
     """
 
     def __init__(self, context: NodeContext, place: Place, consent: Consent) -> None:
@@ -38,7 +39,11 @@ class OpenLobby:
         self.setup: Setup | None = None
         self.editor: SetupEditor | None = None
         self.agrees = False
+        self._is_starting = False
+        self.unplayable: NodeError | None = None
+        self._refused: Setup | None = None
         self._host: bytes | None = None
+        # A host numbers its passwords, and a guest remembers which number it proved.
         self._lock = int(place.secrets.password is not None)
         self._passwords = 1
         self._proved = place.secrets.password
@@ -49,19 +54,22 @@ class OpenLobby:
         return self._before is None
 
     def _guests(self, wish: Wish) -> dict[bytes, str]:
-        """The names of those who want a seat. In a first lobby, each has a link to the host."""
-        context, record = self._context, self._place.record
-        guests = {self._me: record.name} if wish == "seat" else {}
-        cheat = self._before and self._before.culprit_key
-        for key, status in context.gossip.present().items():
-            is_here = context.links.to(key) if self.is_first else self._has_seen_the_end(status)
-            if status.wish == "seat" and status.nonce and is_here and key != cheat:
+        """The names of those who want a seat."""
+        guests = {self._me: self._place.record.name} if wish == "seat" else {}
+        for key, status in self._context.gossip.present().items():
+            if status.wish == "seat" and status.nonce and self._is_here(key, status.position):
                 guests[key] = status.name
         return guests
 
-    def _has_seen_the_end(self, status: PeerStatus) -> bool:
-        """Whoever is in another game, or has not got this one's log yet, cannot be ready here."""
-        return status.position is not None and status.position.seating == self._after
+    def _is_here(self, key: bytes, position: Position | None) -> bool:
+        """A first lobby's guests have a link to the host. Later ones hold the game just won."""
+        if self._before is None:
+            return bool(self._context.links.to(key))
+        held = self._place.held
+        places = (self._after, held and held.id)
+        return (
+            position is not None and position.seating in places and key != self._before.culprit_key
+        )
 
     def _find_host(self, guests: dict[bytes, str]) -> bytes | None:
         if self._before is None:
@@ -74,26 +82,31 @@ class OpenLobby:
         before, guests = self.setup, self._guests(wish)
         self._host = self._find_host(guests)
         if self._host == self._me:
-            self.setup = self._own_setup(guests)
+            self.setup, self.unplayable, self._refused = self._own_setup(guests), None, None
         else:
             self.editor, self.setup = None, self._hosts_setup()
         setup = self.setup
         if setup is None or wish != "seat" or self._me not in people_in(setup.players):
-            self.agrees = False
+            self.agrees = self._is_starting = False
             return None
         has_lost_someone = before and not {*people_in(before.players)} <= {
             *people_in(setup.players)
         }
-        if self.editor and self._place.held and has_lost_someone:
+        if self.editor and self._is_starting and has_lost_someone:
             self._consent.give(None)  # They went as the game was starting, and may come back.
         self.agrees = self._consent.covers(setup)
         if self.editor and self.is_first:
             self.agrees = self.agrees or len(setup.players) == setup.starts_at
         elif self._context.options.auto:
             self.agrees = True
-        if self.agrees and self._place.secrets.room:
-            self._place.update(in_lobby=True)
-        return setup if self.agrees and self._can_start(setup) else None
+        if self.agrees:
+            self._place.update(in_lobby=True, setup=setup.charter)
+        elif self.editor and self.is_first:
+            self._place.update(in_lobby=False, setup=setup.charter)
+        else:
+            self._place.update(in_lobby=False, setup=None)
+        self._is_starting = self.agrees and self._can_start(setup)
+        return setup if self._is_starting else None
 
     def _own_setup(self, guests: dict[bytes, str]) -> Setup:
         place = self._place
@@ -108,29 +121,34 @@ class OpenLobby:
                 model, players = place.record.setup, place.record.setup.players
             self.editor = SetupEditor(place, self._me, model, players)
         self.editor.seat_people(guests)
-        setup = self.editor.setup(self._after, self._lock)
-        if self.is_first:
-            place.update(setup=setup.charter)
-        return setup
+        return self.editor.setup(self._after, self._lock)
 
     def _hosts_setup(self) -> Setup | None:
-        """Raises NodeError for a game, or rules, that this program does not have."""
         status = self._context.gossip.present().get(self._host or b"")
         setup = status and status.draft
         if not isinstance(setup, Setup) or setup.after != self._after:
             # The host's last word stands while it enters the game, or while another takes over.
             return self.setup if self._place.held or not self.is_first else None
-        if setup != self.setup:
-            charter = setup.charter
-            game = games.find(charter.game, charter.revision).game
+        if setup not in (self.setup, self._refused):
             try:
-                is_sound = game.settle(charter.rules) == charter.rules
-            except ValueError:
-                is_sound = False
-            if not is_sound or self._host not in people_in(setup.players):
-                raise NodeError("incompatible", clean(charter.table))
-            self._follow_lock(setup.lock)
-        return setup
+                self._check(setup)
+            except NodeError as error:
+                self.unplayable, self._refused = error, setup
+            else:
+                self.unplayable = self._refused = None
+                self._follow_lock(setup.lock)
+        return None if setup == self._refused else setup
+
+    def _check(self, setup: Setup) -> None:
+        """Raises NodeError for a game, or rules, that this program does not have."""
+        charter = setup.charter
+        game = games.find(charter.game, charter.revision).game
+        try:
+            is_sound = game.settle(charter.rules) == charter.rules
+        except ValueError:
+            is_sound = False
+        if not is_sound or self._host not in people_in(setup.players):
+            raise NodeError("incompatible", clean(charter.table))
 
     def _follow_lock(self, lock: int) -> None:
         """Keep the password to ask of latecomers. If this guest never proved it, nobody has it."""

@@ -28,9 +28,9 @@ class SetupEditor:
         self._game, self._rules = games.find(model.game, model.revision).game, model.rules
         self.turned_away: set[bytes] = set()
         self._seats: dict[bytes, Player] = {}
-        for player in players:
+        for player in players[: MAX_SEATS - 1]:
             if player.runner is None:
-                self._seats[player.key] = replace(player, nonce=BLANK)
+                self._seats[player.key] = Player(player.name, player.key, BLANK)
             else:
                 runs_here = players[player.runner].key == me
                 spec = place.secrets.characters.get(player.name) if runs_here else None
