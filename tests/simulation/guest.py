@@ -25,6 +25,7 @@ class Guest(Person):
         offers: the people of each offer that they made, with the most seats that it could have.
         lobbies: the game, rules and people of each lobby that they were ready for.
         shuns: the keys to whom they offer no seat.
+        expects: the keys without whom they are not ready for a game.
         asked_at: when they last asked for a seat, which may take them out of their own game.
     """
 
@@ -32,7 +33,7 @@ class Guest(Person):
         super().__init__(machine, think=(0.1, pace))
         self.rng, self.is_calm, self.shuns = rng, False, set()
         self.seatings, self.offers, self.lobbies = set(), set(), []
-        self.asked_at = None
+        self.expects, self.asked_at = set(), None
         self.has_just_come, self.has_stand_in = True, False
 
     @property
@@ -81,7 +82,7 @@ class Guest(Person):
                 return SetRules({"target": 1}) if lobby.game.name == "race" else SetGame("race")
             if not self.is_calm and self.rng.random() < 0.5:
                 return self._change_the_game(lobby)
-        if not lobby.seats[lobby.me].ready:
+        if not lobby.seats[lobby.me].ready and self.expects <= {seat.key for seat in lobby.seats}:
             return SetReady(True)
         return SetReady(False) if not self.is_calm and self.rng.random() < 0.1 else None
 

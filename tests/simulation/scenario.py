@@ -18,7 +18,7 @@ from .network import Network
 from .shortcuts import shortcuts
 from .watchdog import Watchdog
 
-_LONGEST_CALM = 600
+_LONGEST_CALM = 480
 
 
 class Scenario:
@@ -138,6 +138,7 @@ class Scenario:
         if self.cheat and machine is self.villain:
             self.cheat.consider()
         if self._is_calm and machine.core:
+            guest.expects = {self.watchdog.keys.get(other) for other in self.honest}
             self._find_the_others(machine)
 
     def _find_the_others(self, machine):
