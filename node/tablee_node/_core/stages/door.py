@@ -79,6 +79,9 @@ class Door:
         context, fellows, linked = self._context, self._fellows(), self._linked()
         if not self.knows(context.key) and linked.intersection(fellows):
             return []
+        if (ledger := self._place.ledger) and ledger.referee.winners is not None:
+            # Those who went on apart may be in a lobby of their own.
+            fellows += [key for key in self._place.known() if key != context.key]
         if not linked:  # The table may now have none of the people that this node knew.
             room = self._place.secrets.room
             fellows += [a.key for a in context.adverts if a.room == room and a.key != context.key]
