@@ -34,7 +34,7 @@ class Cheat:
     def __init__(self, machine, kinds, victims, rng, seen):
         self.machine, self.kinds, self.victims = machine, kinds, victims
         self.rng, self.seen, self.is_active = rng, seen, True
-        self._from_step, self._lie, self._told = rng.randint(0, 15), None, False
+        self._from_step, self._lie, self._told = rng.randint(0, 9), None, False
         self._messages, self._signatures, self._shown = [], [None], {}
         self._look, self._send = machine.on_stage, machine.on_send
         machine.on_stage, machine.on_send = self._prepare, self._tamper
@@ -67,8 +67,6 @@ class Cheat:
                 here[1]
             ):
                 self._lie = sign(identity, Body(*here, b"my turn"))
-        elif "false-entry" in kinds and table.view.moves:
-            self._lie = sign(identity, Body(*here, b"no move"))
         elif "two-stories" in kinds and table.view.moves:
             move = self.rng.choice(table.view.moves)
             self._lie = Seat(referee, identity, place.secrets.seed).play(move)
@@ -78,7 +76,7 @@ class Cheat:
         if not (self.is_active and peer in self.victims):
             return data
         match message := read_message(data):
-            case Entries() if self._lie:
+            case Entries() if self._lie or self._falsify(message.entries):
                 return encode(self._with_the_lie(message))
             case Certificate() | LogPart():
                 self._messages.append(data)
@@ -93,6 +91,13 @@ class Cheat:
                 if "withhold" in self.kinds and presence.status.held:
                     return None
         return data
+
+    def _falsify(self, entries):
+        context, table = self.machine.core.context, self.machine.table
+        for entry in map(Entry.read, entries) if table and "false-entry" in self.kinds else ():
+            if entry.body.step >= self._from_step and entry.is_signed_by(context.key):
+                self._lie = sign(context.identity, replace(entry.body, payload=b"nonsense"))
+        return self._lie
 
     def _with_the_lie(self, message):
         lie = Entry.read(self._lie).body

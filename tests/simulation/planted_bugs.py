@@ -114,13 +114,13 @@ PLANTED = [
     (keep_the_evidence, 1, "kept its evidence"),
     (blame_the_next_seat, 1, "honest seat is blamed"),
     (release_the_holders_share, 100, "released early"),
-    (never_send_again, 1, "is stuck|never comes together|held up"),
+    (never_send_again, 1, "is stuck|never comes together"),
     (send_a_consent_before_storing_the_pledge, 1, "consent before its pledge"),
     (keep_the_old_pledge_as_an_onlooker, 1, "revived an old agreement"),
     (follow_one_peers_log, 1, "without signatures"),
     (sign_what_differs_from_the_draft, 1, "had not agreed"),
     (skip_the_scores_rule, 1, "scored round undone"),
-    (never_repair_a_held_node, 1, "is stuck|held up"),
+    (never_repair_a_held_node, 1, "is stuck"),
 ]
 
 

@@ -53,7 +53,8 @@ class Scenario:
             self.cheat = Cheat(self.villain, kinds, victims, Random(rng.random()), self.seen)
         self.spectator = network.machine("S") if rng.random() < 0.1 else None
         self._away = set()  # Those who do not start their node again by themselves.
-        self._is_calm, self._backup, self._lost_since = False, None, {}
+        self._is_calm = self._are_people_idle = False
+        self._lost_since = {}
 
     def run(self):
         with shortcuts():
@@ -97,7 +98,7 @@ class Scenario:
         if self.plot != "backup":
             self.watchdog.on_agreement = self._strike_an_agreement
 
-    def _start(self, machine, *, by_join=False):
+    def _start(self, machine, *, told_by=None):
         """As a person would: by `resume`, or by `join` at someone who is at the table."""
         if machine.core or machine in self._away:
             return
@@ -105,10 +106,11 @@ class Scenario:
         self.guests[machine].has_stand_in = False
         near = [m for m in self.machines if m.table and self.network.reaches(m, machine)]
         there = next((m for m in near if m is not self.villain), near[0] if near else None)
+        there = told_by if told_by and told_by.table else there
         is_host, has_seat = machine is self.machines[0], machine.disk.folders()
         can_join = there or not (is_host or has_seat)
         can_resume = machine.disk.tables() and (is_host or has_seat or _was_ready(machine))
-        if can_resume and not (can_join and (by_join or self.rng.random() < 0.4)):
+        if can_resume and not (can_join and (told_by or self.rng.random() < 0.4)):
             self.seen["resumes"] += 1
             machine.resume(there.address if there else None)
         elif can_join:
@@ -131,9 +133,7 @@ class Scenario:
         if table and table.wish == "go" and table.lobby and machine.options.auto:
             machine.options = Options("random", self._pace, games=99, admit=True, patience=3)
             machine.quit()
-        elif self.plot != "backup" or self._is_calm:
-            guest.consider()
-        elif guest.lobby and guest.lobby.is_first:
+        elif not self._are_people_idle:
             guest.consider()
         if self.cheat and machine is self.villain:
             self.cheat.consider()
@@ -152,12 +152,13 @@ class Scenario:
             self._lost_since.pop(machine, None)
         elif now > self._lost_since.setdefault(machine, now) + (10 if table else 30):
             del self._lost_since[machine]
-            self.seen["called back" if table else "told the address"] += 1
-            if table:
+            is_in_touch = table and leader.key in machine.core.context.gossip.present()
+            self.seen["called back" if is_in_touch else "told the address"] += 1
+            if is_in_touch:
                 guest.send(SetWish("seat"))
             else:
                 machine.quit()
-                self._start(machine, by_join=True)
+                self._start(machine, told_by=leader or self.machines[0])
 
     def _is_lost(self, machine, leader):
         if machine.table and leader:
@@ -250,6 +251,7 @@ class Scenario:
             return [m for m in self.machines if m.table and m.table.own and m.table.view.moves]
 
         network.until(choosers, 120)
+        self._are_people_idle = True
         machine = self.rng.choice(choosers())
         copy = {name: machine.disk.read(name) for name in machine.disk.durable}
         network.wait(self.rng.uniform(1, 4))
@@ -260,6 +262,7 @@ class Scenario:
         network.wait(12)
         network.apart = set()
         network.wait(10)
+        self._are_people_idle = False
         self.seen["backups"] += 1
 
     # The calm
@@ -286,6 +289,7 @@ class Scenario:
             if self.cheat:
                 self.cheat.is_active = False
             self._play_until(lambda: any(machine.table for machine in self.honest))
+        self._check_evidence_spreads()
         for machine in self.honest:
             self.guests[machine].shuns = {self.watchdog.keys.get(self.villain)}
         if self.cheat and self.rng.random() < 0.4:
@@ -296,15 +300,26 @@ class Scenario:
         self._away.add(self.villain)
         self.villain.crash()
 
+    def _check_evidence_spreads(self):
+        if not any(m.table and m.table.progress.conviction for m in self.honest):
+            return
+        self._are_people_idle = True
+        self.network.wait(15)
+        self._are_people_idle = False
+        statuses = [m.core.stage.status() for m in self.honest if m.table]
+        free = [s.position for s in statuses if s.seated and not (s.held or s.position.won)]
+        stopped = {position.seating for position in free if position.stopped}
+        assert all(at.stopped for at in free if at.seating in stopped), "a node kept its evidence"
+
     def _play_until(self, is_done):
-        """However long the game, it must never stand still for much longer than a stall."""
+        """However long the game, it must never stand still for long: only a villain can stall it."""
         network, heads, moved_at = self.network, set(), self.network.now
-        end = network.now + _LONGEST_CALM
+        end, patience = network.now + _LONGEST_CALM, STALL + (60 if self.villain else -20)
         while not is_done():
             network.wait(0.5)
             now_at = {machine.table.progress.head for machine in self.honest if machine.table}
             heads, moved_at = heads | now_at, moved_at if now_at <= heads else network.now
-            assert network.now < moved_at + STALL + 60, f"the table is stuck: {self._report()}"
+            assert network.now < moved_at + patience, f"the table is stuck: {self._report()}"
             assert network.now < end, f"the table never comes together: {self._report()}"
 
     def _common_ending(self, before):

@@ -163,28 +163,25 @@ class Watchdog:
             self._check_entering(machine, now)
         if not was_seated:
             return
-        old = before.ledger.referee
+        old, head = before.ledger.referee, now.ledger.referee.head
         was_playing = old.winners is None and machine.key in before.ledger.needed()
         has_chosen = guest.asked_at == machine.now()
         if was_playing and not now.is_seated and not has_chosen:
             self.seen["left out"] += 1
             for key in before.ledger.needed() - {machine.key, old.culprit_key}:
                 has_signed = any(
-                    self._leaves_out(p, machine, now) for p in self._signed[key].values()
+                    self.stands_on(head, proposal.id) and not self.stands_on(old.head, proposal.id)
+                    for proposal in self._signed[key].values()
                 )
                 is_honest = key in {self.keys.get(other) for other in self.honest}
                 assert has_signed or not is_honest, f"{name} left its seat without signatures"
-        if not self.stands_on(now.ledger.referee.head, before.scored):
-            may_leave = not now.is_seated and (has_chosen or not was_playing)
+        if not self.stands_on(head, before.scored):
+            is_another_game = not was_playing and now.ledger.id != before.ledger.id
+            may_leave = not now.is_seated and (has_chosen or is_another_game)
             assert may_leave, f"{name} had a scored round undone"
-            assert _is_stored(machine, before.ledger.log), f"{name} lost the log that it left"
+            files = map(machine.disk.read, machine.disk.durable)
+            assert before.ledger.log in files, f"{name} lost the log that it left"
             self.seen["games left for another"] += 1
-
-    def _leaves_out(self, proposal, machine, now):
-        """Whether the proposal is a step on the way to where the node now is, without a seat."""
-        return self.stands_on(now.ledger.referee.head, proposal.id) or (
-            machine.key not in people_in(proposal.players)
-        )
 
     def _check_entering(self, machine, now):
         *earlier, last = self._signed[machine.key].values()
