@@ -195,10 +195,14 @@ class SeatFolder:
             self._disk.append(self._journal, b"", durable=True)
         self._unsynced = False
 
+    def sync_log(self) -> None:
+        """Make the log durable too: once its game is left, nothing rebuilds it from the journal."""
+        self._disk.append(self._log, b"", durable=True)
+
     def seal(self) -> None:
         """The game is over: make the log durable, and drop the journal."""
         if self._journalling:
-            self._disk.append(self._log, b"", durable=True)
+            self.sync_log()
             with suppress(NodeError):  # Another program may have it open, and it does no harm.
                 self._disk.remove(self._journal)
             self._journalling = False

@@ -144,6 +144,7 @@ class Place:
             ledger.store_in(folder)
         folder.update(left_out="")
         if before and before.folder and before.id != ledger.id and before.referee.winners is None:
+            before.folder.sync_log()
             before.folder.update(sequel=name)
         self.update(game=name, seated=True, in_lobby=False, setup=None, known=self.known())
         self._move_to(ledger)
@@ -190,6 +191,7 @@ class Place:
         if before and (folder := before.folder):
             before.save()
             if before.referee.winners is None:
+                folder.sync_log()
                 folder.update(left_out=informer or "?")
             if before.id == ledger.id:
                 if not keeps_scores(ledger, before):
