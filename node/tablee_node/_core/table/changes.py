@@ -67,7 +67,7 @@ class Changes:
         return {
             key: clean(status.name) or "?"
             for key, status in self._context.gossip.present().items()
-            if status.wish == "seat" and status.nonce and key not in barred
+            if status.wish == "seat" and status.nonce and not status.seated and key not in barred
         }
 
     @property
