@@ -105,7 +105,8 @@ class Guest(Person):
         if offer and offer.me in offer.refused and self.is_calm and luck < 0.3:
             return AnswerOffer(offer.id, True)
         is_answered = offer and offer.me is not None and (offer.at_once or not seats.missing)
-        if seats.can_offer and not is_answered and (self.is_calm or luck < 0.4):
+        is_keen = self.is_calm or luck < (0.1 if table.progress.conviction else 0.5)
+        if seats.can_offer and is_keen and not is_answered:
             return self.an_offer(table)
         return None
 

@@ -32,6 +32,7 @@ class Machine:
         self.on_stage = lambda stage: None
         self.on_poll = self.on_stop = lambda: None
         self.on_send = lambda peer, data: data
+        self.mute_until = 0.0  # Until then it hears the others, but all that it sends is lost.
         self.redraws_after = 0.0  # With a delay, one snapshot serves for many polls.
         self._wake = self._gathers_until = None
         self._will_redraw = False
@@ -189,7 +190,7 @@ class Wire:
         network, receiver, copies = self.network, self.other(sender), 1
         if data and sender.table and receiver.table:
             copies = network.copies()
-        for _ in range(copies):
+        for _ in range(copies * (network.now >= sender.mute_until or data is None)):
             self._free_at[sender] = max(self._free_at[sender], network.now + network.delay())
             network.at(self._free_at[sender], lambda: self._deliver(receiver, data))
 

@@ -173,7 +173,7 @@ class Scenario:
         network.latency = (0.001, rng.choice([0.01, 0.05, 0.3]))
         network.loss, network.repeats = rng.choice([0, 0, 0.02, 0.1]), rng.choice([0, 0.05])
         events = [self._cut_power_in_a_write, self._partition, self._heal, self._arrive] * 3
-        events += [self._leave, self._vanish, self._offer_at_once] * 2
+        events += [self._leave, self._vanish, self._offer_at_once, self._mute_at_an_opening] * 2
         events += [self._crash_everyone, self._fill_disk, self._move_house, self._step_away]
         for _ in range(rng.randint(4, 12)):
             network.wait(rng.expovariate(1 / 3))
@@ -184,13 +184,30 @@ class Scenario:
 
     def _strike_an_agreement(self):
         timing = self.network.timing
-        if not self._is_calm and timing.random() < 0.12:
+        if not self._is_calm and timing.random() < 0.25:
             faults = [self._cut_power_in_a_write] * 4 + [self._partition] * 2 + [self._fill_disk]
+            faults += [self._mute] * 3
             self.seen["faults in an agreement"] += 1
             self.network.after(timing.choice([0, self.network.delay()]), timing.choice(faults))
 
     def _cut_power_in_a_write(self):
         self.rng.choice(self.machines).disk.writes_left = self.rng.randint(0, 20)
+
+    def _mute(self):
+        machine = self.rng.choice(self.machines)
+        machine.mute_until = self.network.now + self.rng.choice([0.5, 3, 15])
+
+    def _mute_at_an_opening(self):
+        """Its own secret reaches nobody, so it alone scores the round."""
+        machine = self.rng.choice(self.honest)
+        send = machine.on_send
+
+        def on_send(peer, data):
+            if machine.table and machine.core.stage.game.referee.step_kind == "open":
+                machine.on_send, machine.mute_until = send, self.network.now + 15 * (not self._is_calm)
+            return send(peer, data)
+
+        machine.on_send = on_send
 
     def _crash_everyone(self):
         for machine in self.machines:
@@ -274,6 +291,7 @@ class Scenario:
         network.apart, network.multicast, self._is_calm = set(), True, True
         for machine, guest in self.guests.items():
             machine.disk.writes_left, machine.disk.full, guest.is_calm = None, False, True
+            machine.mute_until = 0
             machine.send_command(StepAway(None))
         self._arrive()
         if self.villain:
