@@ -71,8 +71,8 @@ class Evening(NodeStage):
         self._door = Door(context, place, arrival.address)
         self._fetcher = Fetcher(context)
         self._requests = RateLimits(burst=40, rate=10)
-        self._branches = Branches(context, place, self._fetcher)
         self._signing = Signing(context, place, self._fetcher)
+        self._branches = Branches(context, place, self._fetcher, self._signing)
         self.game: LiveGame | None = None
         self.lobby: OpenLobby | None = None
         self._changes: Changes | None = None

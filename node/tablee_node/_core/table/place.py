@@ -115,6 +115,18 @@ class Place:
         self._sit_in(ledger)
         return True
 
+    def wait_in(self, ledger: Ledger) -> None:
+        """Move, still held, to a later log in which an earlier signature seats this node.
+
+        It signs no entry there until it is released, but its person sees that table's offers.
+        """
+        own = self.ledger
+        assert self.held
+        if not (own and self.is_seated):
+            self.watch(ledger)
+        elif keeps_scores(ledger, own) and (ledger.id != own.id or ledger.holds(own.referee.head)):
+            self._sit_in(ledger)
+
     def _sit_in(self, ledger: Ledger) -> None:
         charter, before = ledger.referee.charter, self.ledger
         assert isinstance(charter, Charter2)
@@ -132,8 +144,9 @@ class Place:
             ledger.store_in(folder)
         folder.update(left_out="")
         if before and before.folder and before.id != ledger.id and before.referee.winners is None:
+            before.folder.sync_log()
             before.folder.update(sequel=name)
-        self.update(game=name, seated=True, in_lobby=False, setup=None, known=self._known())
+        self.update(game=name, seated=True, in_lobby=False, setup=None, known=self.known())
         self._move_to(ledger)
 
     def has_played(self, ledger: Ledger) -> bool:
@@ -147,7 +160,7 @@ class Place:
         That is so when its home has been restored from an old copy.
         """
         pledge, me = self.record.pledge, self._context.key
-        unspent = {Pledge(pledge.seed, pledge.signed + n).nonce for n in range(_FORGOTTEN)}
+        unspent = (Pledge(pledge.seed, pledge.signed + n).nonce for n in range(_FORGOTTEN))
         return any(p.key == me and p.nonce in unspent for p in ledger.referee.players)
 
     def recover(self, ledger: Ledger) -> None:
@@ -174,10 +187,11 @@ class Place:
         if self.record.seated:
             # A new pledge, so that no certificate from before can ever seat this node again.
             pledge = Pledge(self._context.environment.entropy(32))
-            self.update(seated=False, pledge=pledge, known=self._known())
+            self.update(seated=False, pledge=pledge, known=self.known())
         if before and (folder := before.folder):
             before.save()
             if before.referee.winners is None:
+                folder.sync_log()
                 folder.update(left_out=informer or "?")
             if before.id == ledger.id:
                 if not keeps_scores(ledger, before):
@@ -188,10 +202,12 @@ class Place:
     def _move_to(self, ledger: Ledger) -> None:
         if self.ledger and self.ledger.folder and self.ledger.id != ledger.id:
             self.ledger.folder.release()
+        ledger.save()  # What was fetched is no news to pass on.
         self.ledger = ledger
         self.held = self._agreement().held
 
-    def _known(self) -> tuple[bytes, ...]:
+    def known(self) -> tuple[bytes, ...]:
+        """The people who have had a seat at this table, those of the present game first."""
         people = self.ledger.people if self.ledger else ()
         return tuple(dict.fromkeys([*people, *self.record.known]))[:MAX_KNOWN]
 
