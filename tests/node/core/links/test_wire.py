@@ -10,5 +10,4 @@ def test_no_changed_message_makes_a_node_raise():
     assert {data[0] for data in inputs} == set(range(len(wire.TARGETS)))
     for data in inputs:
         wire.try_input(data)
-        place = rng.randrange(1, len(data))
-        wire.try_input(data[:place] + rng.randbytes(1) + data[place + 1 :])
+        wire.try_input(wire.reshaped(data, rng))
