@@ -62,7 +62,8 @@ def join_table(context: NodeContext, secrets: Secrets, name: str, through: bytes
     """``through`` is the key of the node that let this one in: in a first lobby, the host."""
     place = _stored(context, _first_record(context.environment, secrets, name))
     if place.ledger is None:
-        place.update(host=through, secrets=replace(place.secrets, password=secrets.password))
+        password = secrets.password or place.secrets.password
+        place.update(host=through, secrets=replace(place.secrets, password=password))
     place.update(name=clean(name) or "?")
     return place
 

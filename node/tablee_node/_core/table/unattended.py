@@ -1,5 +1,7 @@
 """What a node offers and answers by itself, while a character plays its person's seat."""
 
+from tablee_protocol import Charter2
+
 from ... import characters
 from ...commands import OfferSeats
 from ...intents import Options
@@ -54,7 +56,14 @@ def _is_plainly_fair(
     if any(not isinstance(source, int) and p.key not in newcomers for p, source in seats):
         return False
     is_held = any(status.held for status in game.others.statuses().values())
-    return not change.at_once or bool(missing) or (is_held and change.carries and not newcomers)
+    kept = [source for source in change.sources if isinstance(source, int)]
+    if kept != sorted(kept):
+        return False
+    if missing or (is_held and change.carries and not newcomers):
+        return True
+    has_seatings = isinstance(referee.charter, Charter2)
+    has_cause = bool(newcomers or changes.going())
+    return has_cause and not change.at_once and change.carries != has_seatings
 
 
 def _replacing(changes: Changes, game: LiveGame, options: Options, now: float) -> OfferSeats | None:
