@@ -318,8 +318,8 @@ def first_inputs():
 
     statuses = list(_statuses_in_a_game())
     yield from (aimed(as_a_seats_status, encode(status)) for status in statuses)
-    presence = Presence(b"boot", 99, (), (("192.0.2.9", 1),), statuses[-1])
-    for note in (presence, Chat(b"boot", 99, "salut")):
+    presence = Presence(bytes(8), 99, (), (("192.0.2.9", 1),), statuses[-1])
+    for note in (presence, Chat(bytes(8), 99, "salut")):
         yield from (aimed(target, encode(note)) for target in (any_frame, as_a_signed_note))
 
     lobby = in_the_lobby()
