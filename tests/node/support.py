@@ -113,7 +113,7 @@ def tell(sender, peer, message):
 
 
 def rewrite_status(machine, change):
-    """From now on each peer hears ``change(peer, status)`` in that machine's presences, well signed."""
+    """From now on each peer hears ``change(peer, status)`` from that machine, well signed."""
 
     def on_send(peer, data):
         note = read_message(data)

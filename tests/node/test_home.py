@@ -81,8 +81,8 @@ def test_a_forgotten_game_is_not_resumed_and_keeps_its_log(home):
         home.to_resume()
 
 
-def of_format_2(data):
-    return b"\x02" + data[1:-32] + digest("stored", b"\x02" + data[1:-32])
+def of_format_3(data):
+    return b"\x03" + data[1:-32] + digest("stored", b"\x03" + data[1:-32])
 
 
 @pytest.mark.parametrize(
@@ -90,7 +90,7 @@ def of_format_2(data):
     [
         (lambda data: data[:-3], "damaged-save"),
         (lambda data: b"\x02" + data[1:], "damaged-save"),
-        (of_format_2, "newer-save"),
+        (of_format_3, "newer-save"),
     ],
 )
 def test_a_damaged_or_newer_save_is_named_and_hides_no_other(home, harm, reason):

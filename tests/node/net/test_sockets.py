@@ -305,7 +305,7 @@ def test_a_link_is_bound_to_both_keys(home):
 def test_a_node_of_another_version_is_named_as_such(home):
     async def join(enter):
         async def greet(reader, writer):
-            Channel(reader, writer).send(b"tablee\x00\x02")
+            Channel(reader, writer).send(b"tablee\x00\x01")
             writer.close()
 
         server = await asyncio.start_server(greet, "127.0.0.1", 0, ssl=Certificate().context)

@@ -185,6 +185,8 @@ class LocalSeats:
         return self._is_time(self._since + LEAST_WINDOW, now)
 
     def _failure(self, number: int, error: Exception) -> NodeError:
+        if isinstance(error, NodeError) and error.reason == "broken-game":
+            return error
         spec = self._specs[number]
         detail = error.detail if isinstance(error, NodeError) else f"{spec}: {error!r}"
         if number == self.person.number or spec in characters.CAST:

@@ -22,7 +22,9 @@ from ..table.place import Place
 
 
 def _first_record(environment: Environment, secrets: Secrets, name: str) -> TableRecord:
-    return TableRecord(secrets, Pledge(environment.entropy(32)), clean(name) or "?")
+    # Solo play stores no pledge, and has nobody from whom to keep its nonces.
+    pledge = Pledge(environment.entropy(32) if secrets.room else secrets.seed)
+    return TableRecord(secrets, pledge, clean(name) or "?")
 
 
 def _stored(context: NodeContext, record: TableRecord) -> Place:

@@ -148,7 +148,7 @@ class Branches:
         staying = {
             k for k in others if (at := _position(k, present)) and at.seating == own.referee.id
         }
-        if other.id == own.id and own.folder and not keeps_scores(other, own):
+        if other.id == own.id and (own.folder or won) and not keeps_scores(other, own):
             return False
         if won or not (self._place.is_seated and me in in_play):
             is_wanted = any(present[key].wish == "seat" for key in staying - witnesses)

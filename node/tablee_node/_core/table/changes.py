@@ -148,8 +148,8 @@ class Changes:
             and key in drafts.people_in(status.draft.players)
         }
 
-        def rank(change: Change) -> tuple[bool, bool, bytes]:
-            return bool(self._refusers(change)), not change.at_once, change.id
+        def rank(change: Change) -> tuple[bool, bool, bool, bytes]:
+            return bool(self._refusers(change)), not change.at_once, not change.carries, change.id
 
         return min(filter(self._stands, offered.values()), key=rank, default=None)
 

@@ -54,7 +54,17 @@ class Place:
             games.find(seat.charter.game, seat.charter.revision)  # It raises before any change.
             folder.update(forgotten=False)
             self.ledger = Ledger(seat.charter, folder)
+            if not self.secrets.room and self.ledger.referee.step == 0:
+                self._sign_again(self.ledger)
         self.held = self._agreement().held
+
+    def _sign_again(self, solo: Ledger) -> None:
+        """Nobody else holds a solo game's certificate, so a lost one is made again."""
+        charter, keys = solo.referee.charter, self._keys(solo.referee.players)
+        for pledge in (Pledge(self.secrets.seed, signed) for signed in range(_FORGOTTEN)):
+            if isinstance(charter, Charter2) and pledge.nonce == charter.players[0].nonce:
+                for entry in Agreement(pledge, [solo.referee.game]).agree(charter, keys).entries:
+                    solo.add(entry)
 
     @property
     def secrets(self) -> Secrets:
@@ -127,7 +137,7 @@ class Place:
         elif keeps_scores(ledger, own) and (ledger.id != own.id or ledger.holds(own.referee.head)):
             self._sit_in(ledger)
 
-    def _sit_in(self, ledger: Ledger) -> None:
+    def _sit_in(self, ledger: Ledger, pledge: Pledge | None = None) -> None:
         charter, before = ledger.referee.charter, self.ledger
         assert isinstance(charter, Charter2)
         name = folder_name(ledger.id, self._context.key)
@@ -146,7 +156,8 @@ class Place:
         if before and before.folder and before.id != ledger.id and before.referee.winners is None:
             before.folder.sync_log()
             before.folder.update(sequel=name)
-        self.update(game=name, seated=True, in_lobby=False, setup=None, known=self.known())
+        pledge, known = pledge or self.record.pledge, self.known()
+        self.update(pledge=pledge, game=name, seated=True, in_lobby=False, setup=None, known=known)
         self._move_to(ledger)
 
     def has_played(self, ledger: Ledger) -> bool:
@@ -166,8 +177,7 @@ class Place:
     def recover(self, ledger: Ledger) -> None:
         """Take the seat that this node `has_forgotten`, with nonces that nobody has seen."""
         pledge = self.record.pledge
-        self.update(pledge=Pledge(pledge.seed, pledge.signed + _FORGOTTEN))
-        self._sit_in(ledger)
+        self._sit_in(ledger, Pledge(pledge.seed, pledge.signed + _FORGOTTEN))
 
     def take_ending(self, ended: Ledger) -> None:
         """Go on to the end that the others reached, if this node was stopped just before it."""

@@ -74,6 +74,7 @@ class Signing:
         if self._enter(present):
             return now
         if draft != self._draft:
+            self._note_laggards(STALL - BEAT)  # Another node's patience may end just before.
             self._draft, self.since, self._idle_since, self._tries = draft, None, None, 0
         if not (self._needs_repair(present, now) or draft):
             self.since, self._idle_since, self.is_ready = None, None, False
@@ -97,11 +98,14 @@ class Signing:
 
     def laggards(self) -> set[bytes]:
         """Those who have kept a signing waiting for a long time, and have signed nothing since."""
+        self._note_laggards(STALL)
+        return self._laggards
+
+    def _note_laggards(self, patience: float) -> None:
         if self.since is not None and self.is_ready:
-            long_ago, since = self._context.environment.now() - STALL, self.since
+            long_ago, since = self._context.environment.now() - patience, self.since
             last = {key: max(since, self._signed_at.get(key, 0)) for key in self.unready()}
             self._laggards |= {key for key, at in last.items() if at < long_ago}
-        return self._laggards
 
     def _forgive_once_played(self, ledger: Ledger | None) -> None:
         head = ledger.referee.head if ledger else b""

@@ -141,7 +141,7 @@ def test_a_node_shows_the_last_step_before_it_spends_time_on_a_shuffle(monkeypat
 
     monkeypatch.setattr(shuffle, "shuffle", watched)
     machines[0].send_command(Start())
-    network.until(lambda: machines[0].table.progress.activity == "moving")
+    network.until(lambda: machines[0].table and machines[0].table.progress.activity == "moving")
     assert behind == [0, 0]
 
 
