@@ -78,11 +78,7 @@ class Keyboard(Input):
 
     def raw_mode(self) -> AbstractContextManager[None]:
         mode = self._terminal.raw_mode()  # It has noted the modes that it will restore.
-<<<<<<< HEAD
-        pass_bytes_unchanged(self.fileno())
-=======
         pass_bytes_unchanged(self._terminal)
->>>>>>> mend
         return mode
 
     def cooked_mode(self) -> AbstractContextManager[None]:

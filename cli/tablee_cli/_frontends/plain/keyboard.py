@@ -62,11 +62,7 @@ def line_by_line() -> Iterator[None]:
         modes[_LOCAL_FLAGS] |= termios.ICANON | termios.ECHO | termios.ISIG
         modes[_SPECIAL_KEYS][termios.VQUIT] = os.fpathconf(sys.stdin.fileno(), "PC_VDISABLE")
         termios.tcsetattr(sys.stdin, termios.TCSANOW, modes)
-<<<<<<< HEAD
-        pass_bytes_unchanged(sys.stdin.fileno())
-=======
         pass_bytes_unchanged(sys.stdin)
->>>>>>> mend
         yield
 
 
