@@ -151,12 +151,16 @@ def test_manuals_examples_run(monkeypatch, capsys):
 
 
 def test_example_game_uses_the_public_api_alone():
-    tree = ast.parse(Path(inspect.getfile(tricks.Play)).read_bytes())
+    sources = [Path(inspect.getfile(tricks.Play)), *Path(tricks.__file__).parent.glob("*.py")]
+    tree = ast.parse(b"".join(map(Path.read_bytes, sources)))
     used = [node for node in ast.walk(tree) if isinstance(node, ast.Attribute)]
     ours = {node.attr for node in used if ast.unparse(node.value) == "tp"}
     assert {"Game", "Seat", "verify"} <= ours <= set(tablee_protocol.__all__)
     assert all(ast.unparse(node.value) == "self" for node in used if node.attr.startswith("_"))
-    assert ast.unparse(tree).count("tablee_protocol") == 1
+    assert ast.unparse(tree).count("import tablee_protocol as tp") == len(sources)
+    assert not re.search(
+        r"from tablee_|tablee_protocol\.|tablee_node|tablee_cli", ast.unparse(tree)
+    )
 
 
 def test_example_game_is_dealt_secretly_and_verifies():

@@ -15,6 +15,8 @@ HAND_SIZE = 5
 
 
 class Play(tp.Move, frozen=True, tag="play"):
+    """The only move: a card put on the trick."""
+
     card: tp.Card
 
     def shown(self) -> tuple[tp.Card, ...]:
@@ -22,11 +24,15 @@ class Play(tp.Move, frozen=True, tag="play"):
 
 
 class Played(tp.Event, frozen=True, tag="play"):
+    """The event that tells everyone of that move."""
+
     seat: int
     card: tp.Card
 
 
 class TricksState(tp.State, frozen=True, kw_only=True):
+    """What all can see. ``takers`` has the seat that took each trick of this round."""
+
     target: int
     dealer: int | None = None
     trumps: str = ""
