@@ -1,5 +1,6 @@
 """What happens at a table, as everyone sees it. Games add events of their own."""
 
+import math
 from collections.abc import Callable, Iterable
 from typing import Any, Literal, TypeAlias
 
@@ -13,8 +14,17 @@ class Event(Struct, frozen=True, tag_field="event"):
 
     def exported(self, faces: Faces) -> dict[str, Any]:
         """This event as plain JSON data, cards face up, given the faces of its round."""
-        data: dict[str, Any] = to_builtins(self, enc_hook=str)
+        data: dict[str, Any] = _for_json(to_builtins(self, enc_hook=str))
         return {key: list(v) if isinstance(v, tuple) else v for key, v in data.items()}
+
+
+def _for_json(value: Any) -> Any:
+    """JSON has no key of several parts and no infinity, so these become text."""
+    if isinstance(value, dict):
+        return {str(k) if isinstance(k, tuple) else k: _for_json(v) for k, v in value.items()}
+    if isinstance(value, list | tuple):
+        return type(value)(map(_for_json, value))
+    return str(value) if isinstance(value, float) and not math.isfinite(value) else value
 
 
 Emit: TypeAlias = Callable[[Event], None]
