@@ -50,7 +50,7 @@ def test_every_class_says_what_it_is_under_a_name_of_its_own():
     assert sorted({name for name in ours if ours.count(name) > 1}) == []
 
 
-def test_imports_are_inside_functions_only_where_commands_are_dispatched():
+def test_imports_are_inside_functions_only_to_dispatch_or_to_spare_a_slow_library():
     inside = {
         path.relative_to(ROOT).as_posix()
         for path, node in nodes_of_the_source()
@@ -58,4 +58,5 @@ def test_imports_are_inside_functions_only_where_commands_are_dispatched():
         and any(isinstance(inner, ast.Import | ast.ImportFrom) for inner in ast.walk(node))
     }
     dispatching = {"__init__.py", "_commands/_console.py", "_commands/menu.py"}
-    assert inside == {f"cli/tablee_cli/{name}" for name in dispatching}
+    slow_libraries = {"_settings/settings.py", "_settings/toml_file.py"}
+    assert inside == {f"cli/tablee_cli/{name}" for name in dispatching | slow_libraries}

@@ -1,12 +1,10 @@
-"""Importing: a large part of the program in one piece, or a slow library once it is needed."""
+"""Importing a large part of the program in one piece."""
 
 import gc
 import signal
 import sys
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
-from importlib import import_module
-from types import ModuleType
 
 
 @contextmanager
@@ -20,10 +18,3 @@ def loading() -> Iterator[None]:
         afterwards.callback(gc.enable)
         yield
         gc.freeze()
-
-
-def on_first_use(name: str) -> ModuleType:
-    """A library that most commands never use, and that would delay them all."""
-    stand_in = ModuleType(name)
-    vars(stand_in)["__getattr__"] = lambda attribute: getattr(import_module(name), attribute)
-    return stand_in

@@ -140,7 +140,7 @@ def test_a_hint_is_the_experts_move_with_a_reason_that_is_true(game):
             assert not any(isinstance(other, huit.Play) for other in view.moves)
     assert any(isinstance(event, Scored) for event in table.history)
     assert len(reasons) >= 6
-    assert reasons <= set(get_args(import_module(f"tablee_node.characters.{game.name}").Reason))
+    assert reasons <= set(get_args(import_module(f"tablee_node.characters.{game.name}").HintReason))
 
 
 def test_the_expert_stops_a_player_who_is_about_to_go_out():

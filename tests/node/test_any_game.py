@@ -5,11 +5,11 @@ from random import Random
 import pytest
 
 from tablee_node import arena, characters
+from tablee_node.character_policy import Policy
 from tablee_node.commands import NextRound, ProposeSequel, Start
 from tablee_node.errors import NodeError
 from tablee_node.games import Installed
 from tablee_node.intents import Host, Join, Options, Solo, Watch
-from tablee_node.policy import Policy
 from tests.simulation.network import Network
 
 from . import bare_game
@@ -135,5 +135,5 @@ FAULTY = Installed(bare_game.FIRST, Faulty())
 @pytest.mark.parametrize(("spec", "cause"), [("odile", "ZeroDivision"), ("expert", "not in view")])
 def test_a_policy_that_fails_is_named_in_the_arena(install, spec, cause):
     install(bare=f"{__name__}:FAULTY")
-    with pytest.raises(NodeError, match=f"character-failed.*{spec}: .*{cause}"):
+    with pytest.raises(NodeError, match=f"broken-game.*bare .{spec}: .*{cause}"):
         arena.play(arena.Contest("bare", {}, (spec, "random"), seed=1), 0)

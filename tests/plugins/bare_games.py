@@ -91,6 +91,7 @@ BAZAAR = tp.Game(
     options=(tp.Option("markets", 2, (1, 2, 5)),),
 )
 BAZAAR_2 = replace(BAZAAR, revision=2, options=(tp.Option("markets", 1, (1, 3)),))
+CROWD = replace(BAZAAR, name="crowd", seats=range(10, 11))
 REVISIONS = [BAZAAR, BAZAAR_2]
 
 

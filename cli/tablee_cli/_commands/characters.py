@@ -2,8 +2,8 @@
 
 from msgspec.structs import asdict
 
+from tablee_node.character_policy import Traits
 from tablee_node.characters import CAST
-from tablee_node.policy import Traits
 
 from .._errors import explain
 from .._parsing.arguments import Arguments
@@ -21,7 +21,7 @@ def run(session: Session, arguments: Arguments) -> int:
         print_json([{"name": spec, "traits": traits[spec]} for spec in CAST])
         return 0
     t, width = session.t, page_width()
-    plugins, failures = every_plugin(t)
+    plugins, failures = every_plugin()
     for failure in failures:
         warn(explain(t, failure))
     for spec, profile in CAST.items():
@@ -39,4 +39,4 @@ def _style(t: Translator, plugin: FullPlugin, traits: Traits) -> str:
     texts = plugin.translator(t)
     keys = (f"game.trait.{name}.{'yes' if has else 'no'}" for name, has in asdict(traits).items())
     words = ", ".join(filter(None, map(texts.get, keys)))
-    return words and texts("game.style", game=plugin.title(t), traits=words)
+    return words and texts("game.tablee.style", game=plugin.title(t), traits=words)

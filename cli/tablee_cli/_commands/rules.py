@@ -12,7 +12,7 @@ from ..games._plugin import every_plugin, plugin_of
 def run(session: Session, arguments: Arguments) -> int:
     t, wanted = session.t, arguments.argument
     if wanted is None:
-        found, failures = every_plugin(t)
+        found, failures = every_plugin()
         plugins = list(found.values())
         for failure in failures:
             warn(explain(t, failure))

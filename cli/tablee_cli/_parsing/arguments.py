@@ -12,7 +12,7 @@ from tablee_node import games
 from .._errors import InputError, printable
 from .._text.translator import Translator
 from .choices import did_you_mean, match_key, sentences
-from .usage import COMMANDS, EVERYWHERE, MENU, OPTIONS, SHORT, Command, spelt, synopsis
+from .usage import COMMANDS, EVERYWHERE, MENU, OPTIONS, SHORT, Subcommand, spelt, synopsis
 
 T = TypeVar("T")
 
@@ -37,7 +37,7 @@ class _Given(NamedTuple):
 class Arguments(Struct, frozen=True):
     """A command, its argument, and its options' values as they were typed."""
 
-    command: Command
+    command: Subcommand
     argument: str | None
     given: tuple[_Given, ...]
 
@@ -121,12 +121,12 @@ def typed_language(argv: Sequence[str]) -> str | None:
     return Arguments(MENU, None, tuple(_split(argv))).read("lang", str)
 
 
-def _wrong(t: Translator, command: Command, *complaint: str) -> InputError:
+def _wrong(t: Translator, command: Subcommand, *complaint: str) -> InputError:
     more = t("usage.more", command=f"tablee {command.name}".strip())
     return InputError("\n".join([sentences(*complaint), synopsis(t, command), more]))
 
 
-def _command(t: Translator, word: str) -> Command:
+def _command(t: Translator, word: str) -> Subcommand:
     names = {name: command for command in COMMANDS for name in (command.name, *command.aliases)}
     for name, command in names.items():
         if match_key(name) == match_key(word):
@@ -138,7 +138,7 @@ def _command(t: Translator, word: str) -> Command:
     raise _wrong(t, MENU, complaint, did_you_mean(t, word, offers))
 
 
-def _check_option(t: Translator, command: Command, option: str, value: str | None) -> None:
+def _check_option(t: Translator, command: Subcommand, option: str, value: str | None) -> None:
     allowed = (*command.options, *EVERYWHERE)
     if option not in OPTIONS:
         typed = option if option.startswith("-") else f"--{option}"
@@ -155,7 +155,7 @@ def _check_option(t: Translator, command: Command, option: str, value: str | Non
         raise _wrong(t, command, t("usage.takes-no-value", option=f"--{option}"))
 
 
-def _argument(t: Translator, command: Command, given: list[_Given], at: list[int]) -> str | None:
+def _argument(t: Translator, command: Subcommand, given: list[_Given], at: list[int]) -> str | None:
     """Words that follow each other are one name, so that ``join La cuisine`` needs no quotes."""
     for count, place in enumerate(at):
         follows = place == at[0] + count and command.argument != "log"

@@ -56,7 +56,7 @@ def read_bots(t: Translator, text: str, game: Game, allowed: range, rng: Random)
         raise InputError(
             sentences(
                 t("errors.seats", game=plugin_of(game).title(t), seats=t.span(game.seats)),
-                t("errors.bots", count=count, allowed=t.span(allowed)),
+                t("errors.bots", count=count, allowed=t.span(allowed), n=allowed[-1]),
             )
         )
     if is_count(text):

@@ -11,8 +11,8 @@ from tablee_protocol import Game, Option
 from .._errors import InputError, printable
 from .._text.translator import Translator
 from .._wording.rules import typed_values
-from ..games._plugin import chosen_plugin, every_plugin, plugin_of
-from .choices import NO, YES, choose, match_key, no_such_choice
+from ..games._plugin import every_plugin, plugin_of
+from .choices import NO, YES, choose, match_key, meant, no_such_choice
 from .values import read_whole
 
 _COMMON_VALUES = {"on": YES, "off": NO, "none": NO}
@@ -35,13 +35,15 @@ def read_game(t: Translator, text: str | None) -> Game:
     typed = games.DEFAULT if text is None else text
     for name in games.names():
         if match_key(name) == match_key(typed):
-            return chosen_plugin(t, name).game
+            return games.choose(name).game
     if text is None:
         raise NodeError("missing-game", typed)
+    with suppress(NodeError):
+        return games.find(text).game
     spellings = {}
     for name in games.names():  # One at a time: those after the right one are never imported.
         with suppress(NodeError):
-            plugin = chosen_plugin(t, name)
+            plugin = plugin_of(games.choose(name).game)
             spellings[name] = [plugin.game.name, *_spellings(plugin.translator(t), "game", "title")]
             if match_key(text) in map(match_key, spellings[name]):
                 return plugin.game
@@ -49,16 +51,24 @@ def read_game(t: Translator, text: str | None) -> Game:
     raise NoSuchGameError(*no_such_choice(t, text, spellings, complaint).args)
 
 
+def _option_names(t: Translator, game: Game) -> dict[str, list[str]]:
+    texts = plugin_of(game).translator(t)
+    return {option.key: _spellings(texts, f"game.option.{option.key}") for option in game.options}
+
+
+def option_named(t: Translator, game: Game, text: str) -> Option | None:
+    key = meant(text, _option_names(t, game))
+    return next((option for option in game.options if option.key == key), None)
+
+
 def read_option(t: Translator, game: Game, text: str) -> Option:
-    plugin = plugin_of(game)
-    texts = plugin.translator(t)
-    names = {option.key: _spellings(texts, f"game.option.{option.key}") for option in game.options}
-    with suppress(InputError):
-        key = choose(t, text, names, "")
-        return next(option for option in game.options if option.key == key)
+    if option := option_named(t, game, text):
+        return option
+    plugin, names = plugin_of(game), _option_names(t, game)
     complaint = t("errors.option", game=plugin.title(t), text=printable(text))
-    for name, other in every_plugin(t)[0].items():
-        if match_key(text) in (match_key(option.key) for option in other.game.options):
+    for name, other in every_plugin()[0].items():
+        keys = (match_key(option.key) for option in other.game.options)
+        if other.game.name != game.name and match_key(text) in keys:
             complaint += " " + t("errors.option-elsewhere", game=name)
     raise no_such_choice(t, text, names, complaint)
 

@@ -9,7 +9,7 @@ from .._text.translator import Translator
 from .._text.typography import wrap
 
 
-class Command(Struct, frozen=True):
+class Subcommand(Struct, frozen=True):
     """A command and what it takes. Its module in `_commands` has its name; the menu has none."""
 
     name: str
@@ -53,23 +53,23 @@ _SEATED = ("auto", "pace", "log", "plain")
 _NETWORK = ("interface", "port")
 _HOSTING = ("table", "players", "bots", "rule", "name", "password", *_SEATED, *_NETWORK)
 
-MENU = Command("", options=("name", "pace", "plain", *_NETWORK))
+MENU = Subcommand("", options=("name", "pace", "plain", *_NETWORK))
 COMMANDS = (
-    Command("play", ("jouer",), "game", ("bots", "rule", "name", *_SEATED)),
-    Command("host", ("ouvrir",), "game", _HOSTING),
-    Command("join", ("rejoindre",), "table", ("name", "password", *_SEATED, *_NETWORK)),
-    Command("watch", ("regarder",), "table", ("password", "log", "plain", *_NETWORK)),
-    Command("tables", options=("json", "wait", *_NETWORK)),
-    Command("resume", ("reprendre",), "stored", ("at", *_SEATED, *_NETWORK)),
-    Command("forget", ("oublier",), "stored", ("yes",), required=("stored",)),
-    Command("games", ("parties",), options=("json",)),
-    Command("verify", ("vérifier",), "log", ("json", "expect")),
-    Command("export", ("exporter",), "log"),
-    Command("replay", ("revoir",), "log", ("plain",)),
-    Command("report", ("rapport",), "log", ("output",), required=("output",)),
-    Command("rules", ("règles",), "game"),
-    Command("characters", ("personnages",), options=("json",)),
-    Command(
+    Subcommand("play", ("jouer",), "game", ("bots", "rule", "name", *_SEATED)),
+    Subcommand("host", ("ouvrir",), "game", _HOSTING),
+    Subcommand("join", ("rejoindre",), "table", ("name", "password", *_SEATED, *_NETWORK)),
+    Subcommand("watch", ("regarder",), "table", ("password", "log", "plain", *_NETWORK)),
+    Subcommand("tables", options=("json", "wait", *_NETWORK)),
+    Subcommand("resume", ("reprendre",), "stored", ("at", *_SEATED, *_NETWORK)),
+    Subcommand("forget", ("oublier",), "stored", ("yes",), required=("stored",)),
+    Subcommand("games", ("parties",), options=("json",)),
+    Subcommand("verify", ("vérifier",), "log", ("json", "expect")),
+    Subcommand("export", ("exporter",), "log"),
+    Subcommand("replay", ("revoir",), "log", ("plain",)),
+    Subcommand("report", ("rapport",), "log", ("output",), required=("output",)),
+    Subcommand("rules", ("règles",), "game"),
+    Subcommand("characters", ("personnages",), options=("json",)),
+    Subcommand(
         "arena",
         ("arène",),
         "game",
@@ -85,7 +85,7 @@ def spelt(t: Translator, option: str) -> str:
     return f"{flag} {t(f'usage.value.{kind}')}" if (kind := OPTIONS[option]) else flag
 
 
-def _argument(t: Translator, command: Command) -> str:
+def _argument(t: Translator, command: Subcommand) -> str:
     if command.argument is None:
         return ""
     word = (
@@ -96,7 +96,7 @@ def _argument(t: Translator, command: Command) -> str:
     return word if command.argument in command.required else f"[{word}]"
 
 
-def synopsis(t: Translator, command: Command) -> str:
+def synopsis(t: Translator, command: Subcommand) -> str:
     if command is MENU:
         return t("usage.synopsis", line=f"tablee [{t('usage.value.command')}] [options]")
     required = [spelt(t, option) for option in command.required if option in OPTIONS]
@@ -113,7 +113,7 @@ def _columns(title: str, rows: list[tuple[str, str]]) -> list[str]:
     return lines
 
 
-def help_text(t: Translator, command: Command) -> list[str]:
+def help_text(t: Translator, command: Subcommand) -> list[str]:
     area = f"usage.command.{command.name or 'menu'}"
     lines = [synopsis(t, command), "", *wrap(t(f"{area}.about").strip(), page_width())]
     if command is MENU:

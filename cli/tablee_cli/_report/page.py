@@ -83,7 +83,7 @@ def _scores(
     if target:
         caption.append(t("report.target", target=target))
     if any(_came_back(score, seat) for score in scores for seat in range(len(names))):
-        caption.append(t.get("game.comeback"))
+        caption.append(t.get("game.tablee.comeback"))
     yield tag("figure", chart.drawn(names, caption[0]), tag("figcaption.note", " ".join(caption)))
     headings = ["#", *(who(seat, name) for seat, name in enumerate(names))]
     rows = (

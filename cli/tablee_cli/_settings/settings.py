@@ -1,8 +1,8 @@
 """The settings: one TOML file, edited from the menu or by hand."""
 
-from collections.abc import Iterator, Mapping, MutableMapping
+from collections.abc import Collection, Iterator, Mapping, MutableMapping
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Literal, NamedTuple, TypeAlias
+from typing import Any, Literal, NamedTuple, TypeAlias
 
 from msgspec import Struct
 from msgspec.structs import fields
@@ -14,18 +14,13 @@ from tablee_protocol import Game, Rules
 
 from .._errors import CommandError, InputError, cannot_read, cannot_write, explain, printable
 from .._files.outputs import replace_file
-from .._loading import on_first_use
 from .._parsing.characters import read_character
 from .._parsing.choices import NO, YES, choose, match_key
-from .._parsing.games import NoSuchGameError, read_game, read_option, read_rule_value
+from .._parsing.games import NoSuchGameError, option_named, read_game, read_option, read_rule_value
 from .._parsing.values import read_language, read_name, read_seconds
 from .._text.translator import Language, Translator
+from .installed_games import TABLE, RememberedRules
 from .toml_file import decoded, first_wrong_line, is_repeat, line_of, mended, parsed
-
-if TYPE_CHECKING:
-    import tomlkit
-else:
-    tomlkit = on_first_use("tomlkit")
 
 Colours: TypeAlias = Literal["auto", "dark", "light", "none"]
 COLOURS: tuple[Colours, ...] = ("auto", "dark", "light", "none")
@@ -90,6 +85,8 @@ def load_settings(t: Translator, path: Path) -> tuple[Settings, tuple[str, ...]]
 
 def save_settings(t: Translator, path: Path, old: Settings, new: Settings) -> None:
     """Write what changed, and keep the rest of the file as it is now. Raises CommandError."""
+    import tomlkit  # It is slow to load, and most runs save nothing.
+
     text = _read(t, path) or t("settings.template")
     for mistake in _parse(t, text)[1]:
         if mistake.prevents_saving:
@@ -101,10 +98,15 @@ def save_settings(t: Translator, path: Path, old: Settings, new: Settings) -> No
                 value = "auto" if key == "language" else ""
             document[_spelling(document, key)] = list(value) if type(value) is tuple else value
     for name in {**old.rules, **new.rules}:
+        if new.rules.get(name) is old.rules.get(name):
+            continue
         game = games.find(name).game
-        if (rules := game.settle(new.rules.get(name))) != game.settle(old.rules.get(name)):
-            section = document.setdefault(_spelling(document, name), tomlkit.table())
-            _put_rules(t, section, game, rules)
+        rules = game.settle(new.rules.get(name))
+        if not games.is_own(name):  # Even with no variant: it shows that the name is no slip.
+            installed = document.setdefault(TABLE, tomlkit.table(is_super_table=True))
+            _put_rules(t, installed.setdefault(name, {}), game, rules)
+        elif rules != game.settle(old.rules.get(name)):
+            _put_rules(t, document.setdefault(_spelling(document, name), {}), game, rules)
     written = tomlkit.dumps(document).replace("\n", "\r\n" if "\r\n" in text else "\n")
     try:
         path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
@@ -120,7 +122,7 @@ def _spelling(document: Mapping[str, Any], key: str) -> str:
 
 
 def _put_rules(t: Translator, section: MutableMapping[str, Any], game: Game, rules: Rules) -> None:
-    spellings = {read_option(t, game, typed).key: typed for typed in section}
+    spellings = {o.key: typed for typed in section if (o := option_named(t, game, typed))}
     for option in game.options:
         if option.key in spellings or rules[option.key] != option.default:
             section[spellings.get(option.key, option.key)] = rules[option.key]
@@ -144,6 +146,7 @@ def _parse(t: Translator, text: str) -> tuple[Settings, list[_Mistake]]:
     document, mistakes = _sound_lines(t, text)
     values: dict[str, Any] = {}
     rules: dict[str, dict[str, Any]] = {}
+    installed = _take_installed_games(t, document)
     for keys, value in _entries(document):
         try:
             is_section = len(keys) == 2 or value == {}
@@ -157,7 +160,7 @@ def _parse(t: Translator, text: str) -> tuple[Settings, list[_Mistake]]:
                 name = subject.name if isinstance(subject, Game) else subject
                 raise InputError(t("settings.shape", key=name))
             else:
-                into, key, value = values, subject, _value(t, subject, value)
+                into, key, value = values, subject, _value(t, subject, value, installed)
             if key in into:
                 raise InputError(t("settings.twice", key=key))
             into[key] = value
@@ -166,7 +169,24 @@ def _parse(t: Translator, text: str) -> tuple[Settings, list[_Mistake]]:
             mistakes.append(_Mistake(line_of(text, keys), str(error), prevents_saving=grave))
         except NodeError as error:
             mistakes.append(_Mistake(line_of(text, keys), explain(t, error), prevents_saving=False))
-    return Settings(**values, rules=rules), sorted(mistakes)
+    return Settings(**values, rules={**rules, **installed}), sorted(mistakes)
+
+
+def _take_installed_games(t: Translator, document: dict[str, Any]) -> dict[str, Rules]:
+    """Take out the sections of other packages' games, which are read only when they are played."""
+    sections = {}
+    for name in games.names():
+        is_theirs = not games.is_own(name) and name != TABLE
+        if is_theirs and isinstance(document.get(name), dict):  # As one writes it for Le Huit.
+            sections[name] = document.pop(name)
+    listed = document.get(TABLE)
+    if isinstance(listed, dict):
+        for name, section in list(listed.items()):
+            if isinstance(section, dict) and not games.is_own(name):
+                sections[name] = listed.pop(name)
+        if not listed:
+            del document[TABLE]
+    return {name: RememberedRules(t, name, section) for name, section in sections.items()}
 
 
 def _sound_lines(t: Translator, text: str) -> tuple[dict[str, Any], list[_Mistake]]:
@@ -214,7 +234,7 @@ def _rule(t: Translator, game: Game, typed: str, value: object) -> tuple[str, in
     return key, read_rule_value(t, game, key, str(value))
 
 
-def _value(t: Translator, key: str, value: object) -> object:
+def _value(t: Translator, key: str, value: object, installed: Collection[str]) -> object:
     text = str(value)
     complaint = t("errors.value", what=key, text=printable(text))
     match key, value:
@@ -234,7 +254,7 @@ def _value(t: Translator, key: str, value: object) -> object:
             return read_seconds(t, text, "pace")
         case "game", _:
             # A game that is named exactly is not imported until it is played.
-            return text if text in games.names() else read_game(t, text).name
+            return text if text in (*games.names(), *installed) else read_game(t, text).name
     return choose(t, text, {"true": YES, "false": NO}, complaint) == "true"
 
 

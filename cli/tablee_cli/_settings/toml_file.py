@@ -5,14 +5,7 @@ import re
 import tomllib
 from bisect import bisect_left
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, Any
-
-from .._loading import on_first_use
-
-if TYPE_CHECKING:
-    import charset_normalizer
-else:
-    charset_normalizer = on_first_use("charset_normalizer")
+from typing import Any
 
 _ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "cp1252", "latin_1"]
 _CLOSINGS = ("", "]", '"""', "'''")  # What ends a value that takes several lines.
@@ -25,6 +18,8 @@ _ASSIGNMENT = re.compile(r"\s*([^#=]+)=")
 
 def decoded(data: bytes) -> str:
     """The text of a file in UTF-8, UTF-16 or Windows' Western encoding, with or without a mark."""
+    import charset_normalizer  # It is slow to load, and there may be no file to read.
+
     readings = charset_normalizer.from_bytes(
         data,
         cp_isolation=_ENCODINGS,

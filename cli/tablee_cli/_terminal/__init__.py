@@ -1,1 +1,1 @@
-"""Standard streams outside the console: output, a progress bar, and cutting up keystrokes."""
+"""The terminal itself: its streams, its modes, and its bytes cut into keystrokes."""

@@ -11,7 +11,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from functools import cache
 from pathlib import Path
 from string import Formatter
-from typing import Any, Literal, TypeAlias
+from typing import Any, Literal, NamedTuple, TypeAlias
 
 from tablee_node.errors import NodeError
 from tablee_node.names import fold
@@ -21,6 +21,13 @@ LANGUAGES: tuple[Language, ...] = ("fr", "en")
 CATALOGUE = Path(__file__).parent
 
 _Text: TypeAlias = str | Mapping[str, str]
+
+
+class GameTexts(NamedTuple):
+    """The folder of a game's own texts, and the game to name if one of them fails."""
+
+    game: str
+    folder: Path
 
 
 def _flatten(table: Mapping[str, Any], prefix: str) -> Iterator[tuple[str, _Text]]:
@@ -47,8 +54,8 @@ def load_game(language: Language, folder: Path) -> dict[str, _Text]:
         try:
             if path.exists():
                 texts.update(_flatten(tomllib.loads(path.read_text("utf-8-sig")), "game"))
-        except (OSError, ValueError) as error:
-            raise NodeError("broken-game", f"{folder.name} ({path}: {error})") from error
+        except ValueError as error:
+            raise ValueError(f"{path.name}: {error}") from error
     return texts
 
 
@@ -66,17 +73,17 @@ class _Eliding(Formatter):
 class Translator:
     """One language's texts. Call it with a key, and values that are never read as templates."""
 
-    def __init__(self, language: Language, game_texts: Path | None = None) -> None:
+    def __init__(self, language: Language, game_texts: GameTexts | None = None) -> None:
         self.language: Language = language
         self._game_texts = game_texts
 
-    def for_game(self, folder: Path | None) -> "Translator":
-        return Translator(self.language, folder)
+    def for_game(self, texts: GameTexts | None) -> "Translator":
+        return Translator(self.language, texts)
 
     def _area(self, key: str) -> Mapping[str, _Text]:
         area = key.partition(".")[0]
         if area == "game" and self._game_texts:
-            return load_game(self.language, self._game_texts)
+            return load_game(self.language, self._game_texts.folder)
         return load_area(self.language, area)
 
     def __call__(self, key: str, /, **values: object) -> str:
@@ -86,9 +93,9 @@ class Translator:
                 singular = (0, 1) if self.language == "fr" else (1,)
                 text = text["one" if values["n"] in singular else "other"]
             return _Eliding().vformat(text, (), values)
-        except (LookupError, TypeError, ValueError) as error:
+        except (AttributeError, LookupError, TypeError, ValueError) as error:
             if self._game_texts and key.startswith("game."):
-                fault = f"{self._game_texts.name} ({key.removeprefix('game.')}: {error!r})"
+                fault = f"{self._game_texts.game} ({key.removeprefix('game.')}: {error!r})"
                 raise NodeError("broken-game", fault) from error
             raise
 
@@ -125,6 +132,6 @@ class Translator:
 
 
 @cache
-def _synonyms(game_texts: Path | None, key: str) -> frozenset[str]:
+def _synonyms(game_texts: GameTexts | None, key: str) -> frozenset[str]:
     lists = Translator("en", game_texts).in_every_language(key)
     return frozenset(fold(word) for words in lists for word in words.split())

@@ -39,8 +39,8 @@ def keys_tabs(t: Translator, words: Sequence[str], *, at_table: bool = False) ->
     typed: list[Item] = [Text(t("console.help.words", words=", ".join(dict.fromkeys(words))))]
     shortcuts: list[Item] = []
     if at_table:
-        shortcuts = _pairs(t("console.help.at_table")) + _pairs(t("game.shortcuts"))
-        typed = _pairs(t("game.examples")) + _pairs(t("console.help.commands"))
+        shortcuts = _pairs(t("console.help.at_table")) + _pairs(t("game.tablee.shortcuts"))
+        typed = _pairs(t("game.tablee.examples")) + _pairs(t("console.help.commands"))
     return [
         Only("drawn", Tab(keys.text, [keys, *shortcuts, *anywhere, typing, *typed])),
         Only("printed", Tab(t("plain.help"), typed)),

@@ -15,7 +15,7 @@ T_co = TypeVar("T_co", covariant=True)
 T = TypeVar("T")
 
 Tone: TypeAlias = Literal["", "dim", "strong", "good", "bad", "accent", "chat"]
-SeatStatus: TypeAlias = Literal["", "turn", "silent", "out"]
+SeatMark: TypeAlias = Literal["", "turn", "silent", "out"]
 Medium: TypeAlias = Literal["drawn", "printed", "attended"]
 """A page is ``drawn`` whole or ``printed`` line by line, and ``attended`` if a person is there."""
 
@@ -116,7 +116,7 @@ class SeatRow(Struct, frozen=True):
     cards: int
     total: int
     note: str
-    status: SeatStatus
+    status: SeatMark
     mine: bool
 
 

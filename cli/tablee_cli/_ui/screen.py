@@ -44,7 +44,7 @@ class Navigator(Protocol):
     def confirm(self, question: "Screen", unasked: Callable[[], object], *, minor: bool) -> None:
         """Ask before acting; where nobody can be asked, call ``unasked``.
 
-        A ``minor`` question is spared where the act took a word typed on purpose.
+        Plain mode skips a ``minor`` question, since the act took a word typed on purpose.
         """
 
     def close(self) -> None:

@@ -1,13 +1,13 @@
 """Finding the action that a typed line names: by its number, its label or its word."""
 
 from collections.abc import Sequence
-from difflib import get_close_matches
 from functools import partial
 
 from msgspec.structs import replace
 
 from tablee_node.names import fold
 
+from .._parsing.choices import nearest
 from .._text.translator import Translator
 from .page import Action
 
@@ -51,5 +51,5 @@ def too_short(t: Translator, text: str, actions: Sequence[Action]) -> str:
 
 def not_understood(t: Translator, text: str, known: Sequence[str]) -> str:
     words = {fold(word): word for word in known}
-    near = get_close_matches(fold(text), words, 1, 0.7)
+    near = nearest(fold(text), words)
     return t("console.did_you_mean", word=words[near[0]]) if near else t("console.not_understood")

@@ -8,8 +8,8 @@ from collections.abc import Iterator, Sequence
 from random import Random
 from typing import Any
 
+from tablee_node.character_policy import Traits
 from tablee_node.characters import CAST
-from tablee_node.policy import Traits
 from tablee_protocol import Charter, Ended, Event, RoundDealt
 
 from .._text.translator import Translator

@@ -1,5 +1,7 @@
 """The rules and their options, in words. In a page, headings are the lines with no indent."""
 
+import re
+
 from tablee_protocol import Game, Option, Rules
 
 from .._text.translator import Translator
@@ -37,7 +39,9 @@ def rules_text(t: Translator, game: Game, width: int) -> list[str]:
     for option in game.options:
         name, default = option_name(t, game, option.key), option.default
         values = typed_values(t, option)
-        title = t("rules.option", name=name, key=option.key, values=values, default=default)
+        title = t(
+            "rules.option", name=name, key=option.key, values=values, default=_quoted(t, default)
+        )
         lines += wrap(title, width, _INDENT)
         for value in [default] if isinstance(default, int) else option.values:
             prefix = "" if isinstance(value, int) else t("rules.value", value=value) + " "
@@ -51,7 +55,13 @@ def typed_values(t: Translator, option: Option) -> str:
     values = option.values
     if isinstance(values, range) and values.step == 1 and len(values) > 2:
         return t("rules.range", low=values[0], high=values[-1])
-    return t.join([str(value) for value in values], "or")
+    return t.join([_quoted(t, value) for value in values], "or")
+
+
+def _quoted(t: Translator, value: int | str) -> str:
+    """In quotes if, in a list, it could be taken for several values or for none."""
+    text = str(value)
+    return text if re.fullmatch(r"[^\s,]+", text) else t("rules.quoted", value=text)
 
 
 def _option_text(t: Translator, game: Game, key: str, **values: object) -> str:
@@ -68,7 +78,7 @@ def value_name(t: Translator, game: Game, key: str, value: int | str) -> str:
 
 def option_help(t: Translator, game: Game, key: str, value: int | str) -> str:
     """What the option does when it has that value, in one line; empty if the game does not say."""
-    about_value = _option_text(t, game, f"{key}.{value}.help")
+    about_value = _option_text(t, game, f"{key}.{value}.help", n=value)
     return about_value or _option_text(t, game, f"{key}.help", n=value)
 
 

@@ -1,5 +1,6 @@
 """A verdict, for someone who knows the cards and not the cryptography."""
 
+from tablee_node import games
 from tablee_node.errors import NodeError
 from tablee_node.names import clean, distinct, fingerprint
 from tablee_protocol import Charter, Verdict
@@ -62,20 +63,23 @@ def explanation(t: Translator, verdict: Verdict) -> list[str]:
         case "damaged":
             where = " " + t("verdict.from-step", step=verdict.step) if verdict.step else ""
             return [t(f"verdict.flaw.{verdict.reason}") + where, t("verdict.damaged")]
-    paragraphs = [t(f"verdict.flaw.{verdict.reason}")]
-    if verdict.reason == "unknown-game" and (charter := verdict.charter):
-        paragraphs += _about_missing_game(t, charter)
-    return paragraphs
+    if verdict.reason == "unknown-game" and verdict.charter:
+        return _about_missing_game(t, verdict.charter)
+    return [t(f"verdict.flaw.{verdict.reason}")]
 
 
 def _about_missing_game(t: Translator, charter: Charter) -> list[str]:
+    unknown, name, needed = t("verdict.flaw.unknown-game"), clean(charter.game), charter.revision
     try:
-        plugin_named(charter.game, charter.revision)
+        installed = sorted(games.revisions(charter.game))
     except NodeError as error:
         if error.reason == "broken-game":
             return [explain(t, error)]
-        return [t("verdict.flaw.names-game", game=clean(charter.game), revision=charter.revision)]
-    return []  # The game is there, and it is the format that is unknown.
+        return [unknown, t("verdict.flaw.names-game", game=name, revision=needed)]
+    if needed in installed or games.is_own(charter.game):  # Only a newer Tablée can read it.
+        return [unknown]
+    have = t.join([*map(str, installed)])
+    return [t("verdict.flaw.other-revision", game=name, revision=needed, installed=have)]
 
 
 def summary(t: Translator, verdict: Verdict) -> list[str]:

@@ -4,7 +4,7 @@ The names of ``__all__`` are public. Le Huit and Rami, in the folders beside, ar
 same way, but also use the private modules.
 """
 
-from tablee_node.policy import Policy, Traits
+from tablee_node.character_policy import Policy, Traits
 
 from ._plugin import Plugin
 from ._presenter import Board, Presenter, Spread

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import Generic, Literal, TypeAlias
 
-from tablee_node.policy import Traits
+from tablee_node.character_policy import Traits
 from tablee_protocol import Card, Event, Rules, Scored
 
 from ._presenter import S

@@ -1,20 +1,23 @@
 """Telling a move, an event or a state from its fields, for a game that has no words of its own.
 
-Values are told by their types. Only a field's name can show that a number is a seat or a slot.
+Values are told by their types. Only a field's name can show that a number is a seat or a slot,
+or that a letter is a suit.
 """
 
 from collections.abc import Collection, Iterator, Mapping
+from enum import Enum
 
 from msgspec import Struct
 from msgspec.structs import asdict
 
 from tablee_node.names import clean
-from tablee_protocol import SUITS, Card
+from tablee_protocol import SUITS, Card, Move
 
 from ._wording import Wording
 
 _SEAT_FIELDS = ("seat", "seats", "player", "dealer", "leader", "winner", "winners")
 _SLOT_FIELDS = ("slot", "slots")
+_SUIT_WORDS = {"suit", "suits", "trump", "trumps", "led", "asked"}
 _LONGEST = 200
 
 
@@ -53,24 +56,49 @@ def value_text(words: Wording, field: str, value: object) -> str:
             return readable(field)
         case Card():
             return words.card(value)
-        case str() if value in SUITS:
+        case Enum():
+            return value_text(words, field, value.value)
+        case float():
+            return f"{round(value, 2):.15g}"
+        case str() if value in SUITS and _SUIT_WORDS.intersection(field.split("_")):
             return words.pip(value)
         case int() if field in _SEAT_FIELDS and 0 <= value < len(words.names):
             return words.name(value)
         case int() if field in _SLOT_FIELDS:
             known = words.faces.get(value)
-            return words.card(known) if known else words.text("some_cards", n=1)
+            return words.card(known) if known else words.text("tablee.some_cards", n=1)
         case bytes():
             return value[:8].hex()
+        case Move():
+            return told(words, value)
         case Struct():
             return " ".join(field_texts(words, value))
         case Mapping():
-            return ", ".join(f"{k} {value_text(words, field, v)}" for k, v in value.items())
+            return ", ".join(
+                _pair(words, _item_text(words, "", key), _item_text(words, field, item))
+                for key, item in value.items()
+            )
         case Collection() if not isinstance(value, str):
-            texts = [text for item in value if (text := value_text(words, field, item))]
-            simple = all(isinstance(item, Card) or type(item) is int for item in value)
-            return words.listed(texts) if simple else ", ".join(texts)
+            texts = [_item_text(words, field, item) for item in value]
+            all_cards = all(isinstance(item, Card) for item in value)
+            return words.listed(texts) if all_cards else ", ".join(texts)
     return clean(str(value), _LONGEST)  # A move's text comes from an opponent.
+
+
+def _item_text(words: Wording, field: str, item: object) -> str:
+    """Never empty, since an item's place may be what says whose it is."""
+    if isinstance(item, bool):
+        return words.text("tablee.yes") if item else words.text("tablee.no")
+    text = value_text(words, field, item)
+    return f"({text})" if _is_list(item) and text else text or "-"
+
+
+def _is_list(value: object) -> bool:
+    return isinstance(value, Collection) and not isinstance(value, str | bytes)
+
+
+def _pair(words: Wording, key: str, value: str) -> str:
+    return words.t("plain.pair", key=key, value=value)
 
 
 def field_texts(words: Wording, item: Struct, skip: Collection[str] = ()) -> Iterator[str]:
@@ -82,10 +110,19 @@ def field_texts(words: Wording, item: Struct, skip: Collection[str] = ()) -> Ite
         if not (holds_cards(value) or isinstance(value, bool) or name == "seat")
     ]
     for name, value in fields.items():
-        if text := value_text(words, name, value):
-            yield f"{readable(name)} {text}" if name in plain and len(plain) > 1 else text
+        if not (text := value_text(words, name, value)):
+            continue
+        if len(fields) > 1 and _is_list(value) and ", " in text:
+            text = f"({text})"
+        yield _pair(words, readable(name), text) if name in plain and len(plain) > 1 else text
 
 
 def told(words: Wording, item: Struct, skip: Collection[str] = ()) -> str:
-    """``play 7♥``, ``bid tricks 3 suit ♠``."""
-    return " ".join([tag_of(item), *field_texts(words, item, skip)])
+    """``play 7♥``, ``bid tricks: 3, suit: ♠``."""
+    return f"{tag_of(item)} {', '.join(field_texts(words, item, skip))}".rstrip()
+
+
+def values_of(words: Wording, move: Move) -> str:
+    """A move's values with no names, as they are typed after its tag: ``3 s``."""
+    texts = (value_text(words, name, value) for name, value in asdict(move).items())
+    return " ".join(filter(None, texts))

@@ -11,7 +11,7 @@ from tablee_protocol import Card, Move, View
 
 from . import _fields as fields
 from ._presenter import S
-from ._typed import parse, pick
+from ._typed import begins, parse, pick, plain_words
 from ._wording import Wording
 
 Pile: TypeAlias = Literal["stock", "top"]
@@ -57,18 +57,15 @@ class MoveInput(Generic[S]):
 
     def spelling(self, words: Wording, view: View[S], move: Move) -> str:
         """How a move is typed."""
-        return fields.told(replace(words, notation="letters"), move).lower()
+        values = fields.values_of(replace(words, notation="letters"), move)
+        return f"{fields.tag_of(move)} {values}".rstrip().lower()
 
     def read(
         self, words: Wording, view: View[S], text: str, choices: Sequence[Move] = ()
     ) -> Meaning | None:
         """What typed text means, perhaps as an answer among ``choices``; None if it is no move."""
         typed = fold(text)
-        spelt = [(move, fold(self.spelling(words, view, move))) for move in view.moves]
-        whole = [move for move, spelling in spelt if spelling == typed]
-        no_verb = [m for m, spelling in spelt if spelling == f"{fold(fields.tag_of(m))} {typed}"]
-        begun = [move for move, spelling in spelt if spelling.startswith(f"{typed} ")]
-        if moves := whole or no_verb or begun:
+        if moves := self._spelt(words, view, typed):
             return Meaning(tuple(moves))
         verbs = [fold(verb) for verb in self.verbs(words, view)]
         verb = next((verb for verb in verbs if typed.startswith(f"{verb} ")), "")
@@ -85,6 +82,24 @@ class MoveInput(Generic[S]):
             and verb in ("", fold(fields.tag_of(move)))
         )
         return Meaning(fitting) if fitting else Meaning(refusal=self._why_not(view, cards))
+
+    def _spelt(self, words: Wording, view: View[S], text: str) -> list[Move]:
+        """The moves that the text spells whole, or else without their tag, or else in part."""
+        language, letters = words.t.language, replace(words, notation="letters")
+        typed = plain_words(words.t, text)
+        whole, untagged, begun = list[Move](), list[Move](), list[Move]()
+        is_untagged = False
+        for move in view.moves if typed else ():
+            spellings = (self.spelling(words, view, move), fields.told(letters, move))
+            forms = [plain_words(words.t, spelling) for spelling in spellings]
+            if lengths := [len(form) for form in forms if begins(language, form, typed)]:
+                (whole if len(typed) in lengths else begun).append(move)
+            values = forms[0][len(plain_words(words.t, fields.tag_of(move))) :]
+            if begins(language, values, typed):  # A card alone may mean any move made with it.
+                is_untagged |= len(values) == len(typed)
+                if len(values) == len(typed) or move.shown():
+                    untagged.append(move)
+        return whole or (untagged if is_untagged else begun)
 
     def with_cards(self, view: View[S], cards: Sequence[Card]) -> Meaning:
         """What can be done with exactly these cards."""
@@ -116,7 +131,7 @@ class MoveInput(Generic[S]):
 
     def choice_question(self, words: Wording, choices: Sequence[Move]) -> str:
         """What the player is asked when their cards or words fit several moves."""
-        return words.text("which")
+        return words.text("tablee.which")
 
     def likeliest(self, view: View[S], choices: Sequence[Move]) -> Move:
         """Where the focus starts when the player must choose."""

@@ -16,7 +16,9 @@ _SHARED = (RoundDealt, Drew, Reshuffled, Scored, Ended)
 
 def refusal_text(t: Translator, rule: str) -> str:
     """The rule that a `Refusal` names, in a sentence. ``t`` is the game's translator."""
-    return t.get(f"game.refusal.{rule}") or t("game.unworded_rule", rule=readable(clean(rule)))
+    return t.get(f"game.refusal.{rule}") or t(
+        "game.tablee.unworded_rule", rule=readable(clean(rule))
+    )
 
 
 def narrate(
@@ -35,7 +37,7 @@ def last_moves(
     for first, last in _groups(events, 0):
         event = events[first]
         if isinstance(event, Drew):
-            seat, text = event.seat, words.text("brief_drew", n=last - first)
+            seat, text = event.seat, words.text("tablee.brief_drew", n=last - first)
         elif not isinstance(event, _SHARED) and (brief := presenter.brief(words, event)):
             seat, text = brief
         else:
@@ -47,9 +49,9 @@ def last_moves(
 
 def game_result(words: Wording, winners: Sequence[int]) -> str:
     if len(winners) == 1:
-        return words.says("won", winners[0])
+        return words.says("tablee.won", winners[0])
     names = words.t.join([words.names[seat] for seat in winners])
-    return words.text("shared", names=names) if winners else words.text("nobody_won")
+    return words.text("tablee.shared", names=names) if winners else words.text("tablee.nobody_won")
 
 
 def _groups(events: Sequence[Event], start: int) -> Iterator[tuple[int, int]]:
@@ -70,27 +72,34 @@ def _tell(
 ) -> str:
     match event := events[first]:
         case RoundDealt(dealer, _, upcard):
-            dealt = words.says("dealt", dealer)
-            return f"{dealt} {words.text('upcard', card=words.the(upcard))}" if upcard else dealt
+            dealt = words.says("tablee.dealt", dealer)
+            return (
+                f"{dealt} {words.text('tablee.upcard', card=words.the(upcard))}"
+                if upcard
+                else dealt
+            )
         case Drew(seat):
             slots = [drew.slot for drew in events[first:last] if isinstance(drew, Drew)]
             known = [words.faces[slot] for slot in slots if slot in words.faces]
             if len(known) < len(slots) or words.seat not in (None, seat):
-                cards = words.text("some_cards", n=len(slots))
+                cards = words.text("tablee.some_cards", n=len(slots))
             elif len(known) == 1:
                 cards = words.the(known[0])
             else:
-                cards = words.text("these_cards", n=len(known), cards=words.cards(known))
-            return words.says("drew", seat, cards=cards)
+                cards = words.text("tablee.these_cards", n=len(known), cards=words.cards(known))
+            return words.says("tablee.drew", seat, cards=cards)
         case Reshuffled(stock):
-            return words.text("reshuffled", n=len(stock))
+            return words.text("tablee.reshuffled", n=len(stock))
         case Scored(points, totals):
             scores = ", ".join(
-                words.text("score", name=words.name(seat), points=f"{won:+}", total=totals[seat])
+                words.text(
+                    "tablee.score", name=words.name(seat), points=f"{won:+}", total=totals[seat]
+                )
                 for seat, won in enumerate(points)
                 if won is not None
             )
-            return f"{presenter.round_result(words, event)} {words.text('points', scores=scores)}"
+            result = presenter.round_result(words, event)
+            return f"{result} {words.text('tablee.points', scores=scores)}"
         case Ended(winners):
             return game_result(words, winners)
     return presenter.sentence(words, event, events[:first])

@@ -1,5 +1,6 @@
 """A game's registration, and finding the one that goes with a game."""
 
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -10,10 +11,11 @@ from tablee_node.errors import NodeError
 from tablee_node.names import clean
 from tablee_protocol import Game
 
-from .._text.translator import Translator
+from .._text.translator import GameTexts, Translator
 from ._extras import Extras
 from ._move_input import MoveInput
 from ._presenter import Presenter
+from ._texts import check_texts
 
 
 class Plugin(games.Installed, frozen=True, kw_only=True):
@@ -29,6 +31,12 @@ class Plugin(games.Installed, frozen=True, kw_only=True):
     presenter: Presenter[Any] = field(default_factory=Presenter)
     texts: Path | None = None
 
+    def check(self) -> None:
+        super().check()
+        games.require("presenter", self.presenter, Presenter)
+        if self.texts is not None:
+            check_texts(self.game, Path(self.texts))
+
 
 class FullPlugin(Plugin, frozen=True, kw_only=True):
     """A plugin as the console uses it, with the parts that are not public."""
@@ -38,7 +46,7 @@ class FullPlugin(Plugin, frozen=True, kw_only=True):
 
     def translator(self, t: Translator) -> Translator:
         """One in which the keys ``game.…`` are this game's."""
-        return t.for_game(self.texts)
+        return t.for_game(GameTexts(self.game.name, self.texts) if self.texts else None)
 
     def title(self, t: Translator) -> str:
         name = clean(self.game.name)
@@ -63,22 +71,15 @@ def plugin_of(game: Game) -> FullPlugin:
     return plugin_named(game.name, game.revision)
 
 
-def chosen_plugin(t: Translator, entry_name: str) -> FullPlugin:
-    """The plugin that a player means by an entry point's name. Raises NodeError."""
-    plugin = _completed(games.choose(entry_name))
-    plugin.title(t)  # Texts that cannot be read must show now, and not at the table.
-    return plugin
-
-
-def every_plugin(t: Translator) -> tuple[dict[str, FullPlugin], list[NodeError]]:
-    """Each game that works by its entry point's name, and why each of the others does not."""
-    plugins, failures = {}, []
+def every_plugin() -> tuple[dict[str, FullPlugin], list[NodeError]]:
+    """Each game that works, under its first entry point's name, and why the others do not."""
+    plugins: dict[str, FullPlugin] = {}
     for name in games.names():
-        try:
-            plugins[name] = chosen_plugin(t, name)
-        except NodeError as error:
-            failures.append(error)
-    return plugins, failures
+        with suppress(NodeError):
+            found = games.choose(name)
+            if all(found.game is not listed.game for listed in plugins.values()):
+                plugins[name] = _completed(found)
+    return plugins, games.failures()
 
 
 def game_title(t: Translator, name: str) -> str:

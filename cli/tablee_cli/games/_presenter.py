@@ -35,6 +35,7 @@ class Board(Struct, frozen=True, kw_only=True):
         corner: a few words for the title bar.
         direction: 1 or -1, in a game where the order of play can turn round.
         spreads: what lies on the table.
+        alarming_hand: the number of cards at which a player's count turns red.
     """
 
     to_play: tuple[int, ...] = ()
@@ -46,6 +47,7 @@ class Board(Struct, frozen=True, kw_only=True):
     corner: str = ""
     direction: int = 0
     spreads: tuple[Spread, ...] | None = None
+    alarming_hand: int | None = None
 
 
 class Presenter(Generic[S]):
@@ -75,7 +77,7 @@ class Presenter(Generic[S]):
     def sentence(self, words: Wording, event: Event, earlier: Sequence[Event]) -> str:
         """One of the game's own events, for the history; ``earlier`` are those of its round."""
         if brief := Presenter.brief(self, words, event):
-            return words.text("own_event", name=words.name(brief[0]), what=brief[1])
+            return words.text("tablee.own_event", name=words.name(brief[0]), what=brief[1])
         text = fields.told(words, event)
         return f"{text[:1].upper()}{text[1:]}."
 
@@ -86,11 +88,11 @@ class Presenter(Generic[S]):
 
     def round_result(self, words: Wording, scored: Scored) -> str:
         """How a round ended, in a sentence. Everyone's points follow it."""
-        return words.text("round_over")
+        return words.text("tablee.round_over")
 
     def question(self, words: Wording, view: View[S]) -> str:
         """What the player is asked to do, to follow "YOUR TURN"."""
-        return words.text("question")
+        return words.text("tablee.question")
 
     def label(self, words: Wording, view: View[S], move: Move) -> str:
         """A move's button."""
@@ -103,7 +105,7 @@ class Presenter(Generic[S]):
 
 def _fact(words: Wording, name: str, value: object) -> str:
     if isinstance(value, bool):
-        return words.text("yes") if value else ""
+        return words.text("tablee.yes") if value else ""
     if _size(value) > _MOST_NUMBERS and not fields.holds_cards(value):
         return ""
     return fields.value_text(words, name, value)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from tablee_node.policy import Traits
+from tablee_node.character_policy import Traits
 from tablee_protocol import Event, Rules, Scored
 
 from ._extras import Extras, Moment
@@ -17,8 +17,8 @@ class SheddingPresenter(Presenter[S]):
 
     def round_result(self, words: Wording, scored: Scored) -> str:
         if () in scored.hands:
-            return words.says("shedding.went_out", scored.hands.index(()))
-        return words.text("shedding.all_count")
+            return words.says("tablee.shedding.went_out", scored.hands.index(()))
+        return words.text("tablee.shedding.all_count")
 
 
 class SheddingExtras(Extras[S]):

@@ -112,3 +112,19 @@ def pick(patterns: Sequence[Pattern], cards: Sequence[Card]) -> tuple[Card, ...]
         left.remove(card)
         picked[index] = card
     return tuple(picked[index] for index in range(len(patterns)))
+
+
+def plain_words(t: Translator, text: str) -> list[str]:
+    """The words of a move, folded, with no punctuation between them and suits in letters."""
+    for suit, symbol in SYMBOLS.items():
+        text = text.replace(symbol, t(f"cards.typed.{suit}"))
+    return re.findall(r"[^\s,:()]+", fold(text))
+
+
+def begins(language: Language, spelling: Sequence[str], typed: Sequence[str]) -> bool:
+    """Whether these are the spelling's first words. A suit may be typed in any of its ways."""
+    suits = _lexicon(language)[1]
+    return len(typed) <= len(spelling) and all(
+        word == said or (word in suits and suits[word] in suits.get(said, ""))
+        for word, said in zip(spelling, typed, strict=False)
+    )

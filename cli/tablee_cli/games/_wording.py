@@ -39,7 +39,7 @@ class Wording(Struct, frozen=True):
 
     def name(self, seat: int) -> str:
         """The seat's name, or "You"."""
-        return self.text("you") if seat == self.seat else self.names[seat]
+        return self.text("tablee.you") if seat == self.seat else self.names[seat]
 
     def rank(self, card: Card) -> str:
         """What is printed in the card's corner."""

@@ -1,7 +1,7 @@
 """Computer characters: pure functions of a view and some randomness.
 
 A *spec* says which one: a key of `CAST`, or for a function of the player's own,
-``module:name`` or ``file.py:name``. The cast plays each game by that game's `policy.Policy`.
+``module:name`` or ``file.py:name``. The cast plays each game by that game's `Policy`.
 The folders here hold those of Tablée's own games, and only the games' entry points import them.
 """
 
@@ -11,12 +11,12 @@ from itertools import cycle, islice
 from random import Random
 from typing import Any
 
-from tablee_protocol import Character, Game
+from tablee_protocol import Character, Game, Move, View
 
 from .. import games
+from ..character_policy import Policy, Traits
 from ..errors import NodeError
 from ..names import clean, fold
-from ..policy import Policy, Traits
 from . import _custom
 from ._cast import CAST, ORDINARY, Profile
 from ._guard import guarded
@@ -60,24 +60,29 @@ def load(spec: str, game: Game) -> Character:
     if spec not in CAST:
         return _custom.load(spec)
     if spec == "random":
-        return _played_by(Policy(), Traits(), spec)
-    return _played_by(_policy_of(game), CAST[spec].traits, spec)
+        return guarded(partial(Policy().choose, Traits()), spec, None)
+    return _played_by(game, CAST[spec].traits, spec)
 
 
 def with_traits(traits: Traits, game: Game) -> Character:
     """The character that has this style in an installed game. Raises NodeError, as `load` does."""
-    return _played_by(_policy_of(game), traits, game.name)
+    return _played_by(game, traits, game.name)
 
 
-def _policy_of(game: Game) -> Policy[Any]:
-    """The base policy, for a game that brings none, makes any legal move."""
-    return games.find(game.name, game.revision).policy or Policy()
-
-
-def _played_by(policy: Policy[Any], traits: Traits | None, name: str) -> Character:
-    """With no traits, it is the policy's expert."""
+def _played_by(game: Game, traits: Traits | None, name: str) -> Character:
+    """With no traits, it is the policy's expert. With no policy, it makes any legal move."""
+    policy = games.find(game.name, game.revision).policy or Policy()
     file = getattr(sys.modules.get(type(policy).__module__), "__file__", None)
-    return guarded(partial(policy.choose, traits) if traits else policy.best, name, file)
+    character = guarded(partial(policy.choose, traits) if traits else policy.best, name, file)
+
+    def blaming_the_game(view: View[Any], rng: Random) -> Move:
+        """The whole cast shares the policy, so another character would do no better."""
+        try:
+            return character(view, rng)
+        except NodeError as error:
+            raise NodeError("broken-game", f"{game.name} ({error.detail})") from error
+
+    return character if games.is_own(game.name) else blaming_the_game
 
 
 def display_name(spec: str) -> str:

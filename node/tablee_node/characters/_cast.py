@@ -2,7 +2,7 @@
 
 from msgspec import Struct
 
-from ..policy import Traits
+from ..character_policy import Traits
 
 
 class Profile(Struct, frozen=True):

@@ -91,7 +91,7 @@ def test_an_option_or_a_table_size_that_is_no_range_is_told_as_it_is(run, exampl
     "entry_points",
     [
         {"bazaar": "bare_games:REVISIONS"},
-        {"bazaar": "bare_games:BAZAAR_2", "old": "bare_games:BAZAAR"},
+        {"bazaar": "bare_games:BAZAAR", "bazaar2": "bare_games:BAZAAR_2"},
     ],
     ids=["a list", "two entry points"],
 )
@@ -99,7 +99,8 @@ def test_an_old_log_verifies_beside_a_new_revision(run, beside, tmp_path, entry_
     beside(bazaar="bare_games:BAZAAR")
     run("play", "bazaar", *AT_ONCE, "--rule", "markets=1", "--log", tmp_path / "old")
     beside(bazaar="bare_games:BAZAAR_2")
-    assert "“bazaar”, revision 1" in run("verify", tmp_path / "old").said
+    said = run("verify", tmp_path / "old").said
+    assert "“bazaar”, revision 1, and the package installed here has only revision 2" in said
     beside(**entry_points)
     assert run("verify", tmp_path / "old").code == 0
     assert "markets = 1 or 3" in run("rules", "bazaar").said
@@ -139,13 +140,14 @@ GAME = Plugin(bare_games.LADDER, texts=pathlib.Path(__file__).parent)
     assert "fr.toml" in run("rules").err
 
 
-def test_a_plugin_is_not_imported_before_it_is_needed(run, beside):
+def test_a_plugin_is_not_imported_before_it_is_needed(run, beside, settings_file):
+    settings_file.write_text('game = "ladder"\n[ladder]\nrungs = 3\n[games.gone]\nrungs = 4\n')
     loud = "import sys; print('imported', file=sys.stderr); from bare_games import LADDER"
-    beside({"loud.py": loud}, a_ladder="loud:LADDER")
+    beside({"loud.py": loud}, ladder="loud:LADDER")
     quick = ("play", "le huit", *AT_ONCE, "--bots", 1, "--rule", "target=1")
     for command in (["--help"], quick, ["games"], ["verify", LOGS / "rami.tablee"]):
         assert run(*command).err == ""
-    assert "imported" in run("rules", "a_ladder").err
+    assert "imported" in run("rules", "ladder").err
 
 
 def test_a_game_that_was_removed_leaves_its_log_listed_and_the_settings_usable(

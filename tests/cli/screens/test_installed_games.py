@@ -6,7 +6,7 @@ import pytest
 
 from tablee_node import games
 from tablee_node.intents import Solo
-from tests.plugins import install_examples
+from tests.plugins import install, install_examples
 
 from ..driver.players import table
 from ..driver.terminal import DOWN, ENTER, F1, RIGHT, console, in_a_loop
@@ -32,7 +32,7 @@ async def test_a_bare_game_is_played_with_the_keys_alone(session):
             assert f"markets left {3 - market}" in term.prose
             assert "Stock" not in term.text
             await term.press(RIGHT, ENTER)
-            await term.until("Bids closed 1 ")
+            await term.until("Bids closed 1, ")
             await term.until("Raise cards")
             first, second, _ = term.hand()
             await term.press("\x1b[H", " ", RIGHT, " ")
@@ -79,3 +79,14 @@ async def test_tricks_teaches_its_rule_gives_hints_and_ranks_the_highest_first(s
         await term.until("A trick is a point")
         totals = [int(line.split()[-1]) for line in term.lines if " +" in line]
         assert totals == sorted(table(term).shown.state.totals, reverse=True)
+
+
+@in_a_loop
+async def test_a_crowd_leaves_room_for_the_board(session, tmp_path, monkeypatch):
+    install(tmp_path / "more", crowd="bare_games:CROWD")
+    monkeypatch.syspath_prepend(tmp_path / "more")
+    games._entries.cache_clear()
+    async with console(session, Solo("Léa", "crowd", ("random",) * 9)) as term:
+        await term.until("▸[bid 0]")
+        assert "markets left 2" in term.prose
+        assert "+ 4 more players" in term.prose

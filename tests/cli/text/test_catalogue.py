@@ -93,13 +93,15 @@ def test_every_text_that_a_game_asks_for_exists(game):
     folder = plugin_named(game).texts
     asked = {
         call.args[0].value
-        for path in (*folder.glob("*.py"), *folder.parent.glob("*.py"))
+        for path in SOURCES
+        if path.parent == folder or path.parent.name not in GAMES
         for call in nodes(path)
         if isinstance(call, ast.Call)
         and getattr(call.func, "attr", "") in ("text", "says")
         and isinstance(call.args[0], ast.Constant)
     }
     assert len(asked) > 20
+    asked -= set() if game == "huit" else {"move.armed"}  # Only a game with early calls needs it.
     assert [key for key in asked if not t.has(f"game.{key}")] == []
 
 

@@ -56,7 +56,7 @@ def test_everyone_has_a_short_portrait_of_their_own(language):
 @LANGUAGES
 @pytest.mark.parametrize(("game", "hints"), [(HUIT, huit_hints), (RAMI, rami_hints)])
 def test_every_reason_for_a_hint_has_its_sentence(language, game, hints):
-    reasons, t = get_args(hints.Reason), plugin_of(game).translator(Translator(language))
+    reasons, t = get_args(hints.HintReason), plugin_of(game).translator(Translator(language))
     assert len({t(f"game.hint.{reason}") for reason in reasons}) == len(reasons)
 
 

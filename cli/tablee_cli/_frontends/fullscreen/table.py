@@ -13,6 +13,8 @@ _TALL = 29  # Rows from which cards are large.
 _PILES = 27  # Columns kept for the piles, and the suit asked under them.
 _MARKS = {"": " ", "turn": "▸", "silent": "?", "out": " "}
 _MOST_BACKS = 12
+_FEWEST_SEAT_ROWS = 7
+_UNDER_SEATS = 5  # Rows that a crowd of players must leave to the board and the history.
 _LABEL = 12  # Columns for the name of a pile.
 
 
@@ -26,16 +28,17 @@ def draw_scene(canvas: Canvas, theme: Theme, scene: Scene, bottom: int) -> range
     """Draw from row 1 down to ``bottom``, and return the rows that are left for the history."""
     size = LARGE if bottom >= _TALL else SMALL
     top = 1 + (size == LARGE)
-    _draw_seats(canvas, theme, scene, top)
+    air = size == LARGE
+    hand_rows = len(scene.seats) + 1 if scene.open_hands else size.rows + 2 + air
+    banner = bottom - 1 - (0 if scene.onlooker else hand_rows)
+    seat_rows = min(len(scene.seats), max(_FEWEST_SEAT_ROWS, banner - top - 1 - _UNDER_SEATS))
+    _draw_seats(canvas, theme, scene, top, seat_rows)
     _draw_piles(canvas, theme, scene, top, size)
     board = scene.board
     has_piles = (
         board.stock is not None or board.top or board.top_label or board.demand or board.alert
     )
-    y = top + max(len(scene.seats) + 1, size.rows + 2 + bool(board.demand) if has_piles else 0)
-    air = size == LARGE
-    hand_rows = len(scene.seats) + 1 if scene.open_hands else size.rows + 2 + air
-    banner = bottom - 1 - (0 if scene.onlooker else hand_rows)
+    y = top + max(seat_rows + 1, size.rows + 2 + bool(board.demand) if has_piles else 0)
     if scene.board.spreads is not None:
         rule(canvas, y, scene.words.t("table.on_the_table"))
         y = _draw_spreads(canvas, theme, scene, range(y + 1, banner - 1))
@@ -50,7 +53,17 @@ def draw_scene(canvas: Canvas, theme: Theme, scene: Scene, bottom: int) -> range
     return range(y, banner)
 
 
-def _draw_seats(canvas: Canvas, theme: Theme, scene: Scene, top: int) -> None:
+def _seats_in_view(seats: Sequence[SeatRow], rows: int) -> Sequence[SeatRow]:
+    """If not all fit: the reader and those around the turn, with a row left to say so."""
+    if len(seats) <= rows:
+        return seats
+    others, room = seats[1:], rows - 2
+    turn = next((n for n, seat in enumerate(others) if seat.status in ("turn", "silent")), 0)
+    first = max(0, min(turn - room // 2, len(others) - room))
+    return [seats[0], *others[first : first + room]]
+
+
+def _draw_seats(canvas: Canvas, theme: Theme, scene: Scene, top: int, rows: int) -> None:
     t, dim = scene.words.t, TONES["dim"]
     tag = f" {t('table.character')}"
     wanted = max(width(seat.name) + width(tag) * seat.is_character for seat in scene.seats)
@@ -64,13 +77,17 @@ def _draw_seats(canvas: Canvas, theme: Theme, scene: Scene, top: int) -> None:
     canvas.put_right(cards_end + 1, top, t("table.column.cards"), dim)
     canvas.put_right(total_end, top, t("table.column.points"), dim)
     canvas.put(total_end + 2, top, t("table.column.last"), dim)
-    for y, seat in enumerate(scene.seats, top + 1):
+    seats = _seats_in_view(scene.seats, rows)
+    if hidden := len(scene.seats) - len(seats):
+        canvas.put(3, top + rows, t("console.more_seats", n=hidden), dim)
+    for y, seat in enumerate(seats, top + 1):
         style = _seat_style(seat)
         canvas.put(1, y, _MARKS[seat.status], style)
         x = canvas.put(3, y, fit(seat.name, names - width(tag) * seat.is_character), style)
         canvas.put(x, y, tag if seat.is_character else "", dim)
         if seat.status != "out":
-            canvas.put_right(cards_end, y, str(seat.cards), TONES["bad"] if seat.cards == 1 else "")
+            alarming = seat.cards == scene.board.alarming_hand
+            canvas.put_right(cards_end, y, str(seat.cards), TONES["bad"] if alarming else "")
             canvas.put(cards_end + 1, y, "▮" * min(seat.cards, max(0, backs - 1)), "fg:#5f87af")
         canvas.put_right(total_end, y, str(seat.total), dim if seat.status == "out" else "")
         note = seat.note
@@ -126,6 +143,9 @@ def _draw_spreads(canvas: Canvas, theme: Theme, scene: Scene, rows: range) -> in
         if not places or places[-1][1] < most:
             break
     places = [(x, row) for x, row in places if row < len(rows)]
+    if hidden := len(spreads) - len(places):
+        more = scene.words.t("console.more_spreads", n=hidden)
+        canvas.put_right(canvas.columns - 2, rows.start - 1, f" {more} ", TONES["dim"])
     for number, (x, row) in enumerate(places):
         marked, y = number in scene.marked, rows.start + row
         canvas.put(x - 1, y, "▸" if marked else "", TONES["accent"])

@@ -7,46 +7,55 @@ from ..._text.typography import can_show_suits, in_ascii, without_symbols
 from ...games._wording import SYMBOLS
 from .canvas import Canvas, Click
 
+# The inks of text. `_KNOWN_BACKGROUND` has a better shade of each for dark and light terminals.
+_GREY = "#808080"
+_GREEN = "#00875f"
+_RED = "#d75f5f"
+_ORANGE = "#d75f00"
+_BLUE = "#0087af"
+_TEAL = "#008787"
+
 TONES = {
     "": "",
-    "dim": "fg:#808080",
+    "dim": f"fg:{_GREY}",
     "strong": "bold",
-    "good": "fg:#00875f bold",
-    "bad": "fg:#d75f5f bold",
-    "accent": "fg:#d75f00 bold",
-    "chat": "fg:#0087af italic",
+    "good": f"fg:{_GREEN} bold",
+    "bad": f"fg:{_RED} bold",
+    "accent": f"fg:{_ORANGE} bold",
+    "chat": f"fg:{_BLUE} italic",
 }
 BAR = "fg:#005f5f bg:#ffffff reverse"
 RULE = "fg:#5f8787"
-HEADING = "fg:#008787 bold"
-FOCUS = "fg:#008787 bg:#ffffff reverse bold"
-URGENT = "fg:#d75f00 bg:#ffffff reverse bold"
+HEADING = f"fg:{_TEAL} bold"
+FOCUS = f"fg:{_TEAL} bg:#ffffff reverse bold"
+URGENT = f"fg:{_ORANGE} bg:#ffffff reverse bold"
 BACK = "bg:#005f87 fg:#87afd7"
 
+# The suits, on a card's face and in a line of text. The report has its own, in style.css.
 _ON_PAPER = {"S": "#000000", "H": "#d70000", "D": "#d70000", "C": "#000000", "": "#8700af"}
 _FOUR_ON_PAPER = _ON_PAPER | {"D": "#005fd7", "C": "#008700"}
-_IN_TEXT = {"H": "#d75f5f", "D": "#d75f5f"}
-_FOUR_IN_TEXT = {"H": "#d75f5f", "D": "#0087ff", "C": "#00af00"}
+_IN_TEXT = {"H": _RED, "D": _RED}
+_FOUR_IN_TEXT = {"H": _RED, "D": "#0087ff", "C": "#00af00"}
 _SUIT_OF = {symbol: suit for suit, symbol in SYMBOLS.items()}
 _CARD = re.compile("((?:10|[2-9AVDRJQK])?[♠♥♦♣])")
 
 # The colours above are a compromise; these are better once the background is known.
 _KNOWN_BACKGROUND = {
     "dark": {
-        "#808080": "#9e9e9e",
-        "#00875f": "#5fd787",
-        "#d75f5f": "#ff8787",
-        "#d75f00": "#ffaf5f",
-        "#0087af": "#5fd7ff",
-        "#008787": "#5fd7d7",
+        _GREY: "#9e9e9e",
+        _GREEN: "#5fd787",
+        _RED: "#ff8787",
+        _ORANGE: "#ffaf5f",
+        _BLUE: "#5fd7ff",
+        _TEAL: "#5fd7d7",
     },
     "light": {
-        "#808080": "#626262",
-        "#00875f": "#005f00",
-        "#d75f5f": "#d70000",
-        "#d75f00": "#af5f00",
-        "#0087af": "#005f87",
-        "#008787": "#005f5f",
+        _GREY: "#626262",
+        _GREEN: "#005f00",
+        _RED: "#d70000",
+        _ORANGE: "#af5f00",
+        _BLUE: "#005f87",
+        _TEAL: "#005f5f",
     },
 }
 

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from typing import Any
 
-from ..._terminal.keystrokes import typed_text
+from ..._terminal.input import next_line
 from ..._terminal.modes import pass_bytes_unchanged
 from ..._terminal.output import is_terminal
 
@@ -18,8 +18,6 @@ if sys.platform == "win32":
 else:
     import termios
 
-_LONGEST_LINE = 4096
-_BYTE_ORDER_MARK = "\ufeff"
 _INPUT_FLAGS, _LOCAL_FLAGS, _SPECIAL_KEYS = 0, 3, 6  # Places in a Unix terminal's modes.
 _ENABLE_ECHO_INPUT = 4  # A bit of a Windows console's mode.
 
@@ -27,28 +25,19 @@ _ENABLE_ECHO_INPUT = 4  # A bit of a Windows console's mode.
 async def read_line() -> str | None:
     """The next line, or None at the end of the input."""
     loop = asyncio.get_running_loop()
-    line: asyncio.Future[bytes] = loop.create_future()
+    line: asyncio.Future[str | None] = loop.create_future()
 
-    def deliver(data: bytes) -> None:
+    def deliver(text: str | None) -> None:
         if not line.done():
-            line.set_result(data)
+            line.set_result(text)
 
     def wait() -> None:
-        data = b""
-        with suppress(OSError, ValueError, AttributeError):
-            # Unbuffered: a thread that holds the buffer's lock would abort Python's exit.
-            raw = getattr(sys.stdin.buffer, "raw", sys.stdin.buffer)
-            data = rest = raw.readline(_LONGEST_LINE)
-            while len(rest) == _LONGEST_LINE and not rest.endswith(b"\n"):
-                rest = raw.readline(_LONGEST_LINE)
+        text = next_line()
         with suppress(RuntimeError):
-            loop.call_soon_threadsafe(deliver, data)
+            loop.call_soon_threadsafe(deliver, text)
 
     threading.Thread(target=wait, daemon=True).start()
-    if not (data := await line):
-        return None
-    text = data.decode(sys.stdin.encoding, "replace").removeprefix(_BYTE_ORDER_MARK)
-    return typed_text(text.rstrip("\r\n"))
+    return await line
 
 
 @contextmanager

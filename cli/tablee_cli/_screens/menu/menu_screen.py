@@ -139,7 +139,7 @@ class MenuScreen(Screen):
         return replace(row, label=t("console.command.resume"), detail=detail, word="resume")
 
     def _rules(self) -> None:
-        t, (plugins, failures) = self.t, every_plugin(self.t)
+        t, (plugins, failures) = self.t, every_plugin()
         titled = [(plugin.title(t), plugin.game) for plugin in plugins.values()]
         short = [basics_tab(t, game, {}, title) for title, game in titled]
         whole = [rules_tab(t, game, t("menu.in_full", game=title)) for title, game in titled]

@@ -62,7 +62,7 @@ class _Setup(Screen):
         )
 
     def _next_game(self, by: int) -> None:
-        plugins, failures = every_plugin(self.t)
+        plugins, failures = every_plugin()
         installed = {plugin.game.name: plugin.game for plugin in plugins.values()}
         self._choose(installed[neighbour(list(installed), self.game.name, by)])
         if failures:

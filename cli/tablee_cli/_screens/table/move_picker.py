@@ -6,6 +6,7 @@ from functools import partial
 from random import Random
 
 from tablee_node.commands import Play
+from tablee_node.names import fold
 from tablee_protocol import Choose, Move, Slot, State, View
 
 from ..._ui.focus import Cursor, OnControl, OnMove, Spot
@@ -201,8 +202,15 @@ class MovePicker:
         return None
 
     def read(self, text: str) -> Meaning | None:
-        view = self._at.table.view
-        return self._input.read(self._at.words, view, text, self.hand.choices) if view else None
+        at, view = self._at, self._at.table.view
+        if view is None:
+            return None
+        meaning = self._input.read(at.words, view, text, self.hand.choices)
+        if meaning and meaning.refusal == "not-offered":  # A presenter words buttons as it likes.
+            labels = ((move, at.presenter.label(at.words, view, move)) for move in view.moves)
+            if moves := tuple(move for move, label in labels if fold(label) == fold(text)):
+                return Meaning(moves)
+        return meaning
 
     def typed_action(self, text: str, meaning: Meaning) -> Action:
         """What Enter will do with a line that is not refused."""

@@ -80,8 +80,8 @@ class RoundScreen(NodeScreen[Table]):
             return self._at.buttons_keys
         if not hand.order:
             return t("console.keys.watching")
-        return t.get("game.keys") or t(
-            f"game.keys_{'raising' if self._picker.raises_cards else 'pointing'}"
+        return t.get("game.tablee.keys") or t(
+            f"game.tablee.keys_{'raising' if self._picker.raises_cards else 'pointing'}"
         )
 
     # Buttons
@@ -161,7 +161,7 @@ class RoundScreen(NodeScreen[Table]):
             return ""
         meaning = picker.selection()
         if meaning is None:
-            return words.text("raise")
+            return words.text("tablee.raise")
         if meaning.refusal:
             return picker.why_refused(meaning)
         card = words.the(hand.faces[hand.pointer])
@@ -169,7 +169,7 @@ class RoundScreen(NodeScreen[Table]):
             return t("table.raise_too", card=card)
         if len(meaning.moves) == 1:
             return picker.offer(meaning.moves[0]).about
-        return t("console.enter", what=words.text("then_choose", card=card))
+        return t("console.enter", what=words.text("tablee.then_choose", card=card))
 
     @property
     def _asks_for_card(self) -> bool:

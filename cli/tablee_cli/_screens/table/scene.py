@@ -6,7 +6,7 @@ from typing import Any
 from tablee_node.snapshots import Absence
 from tablee_protocol import Charter, Event, State
 
-from ..._ui.page import Scene, SeatRow, SeatStatus
+from ..._ui.page import Scene, SeatMark, SeatRow
 from ..._wording.lists import clock
 from ...games import Presenter, Spread, Wording
 from ...games._narration import last_moves
@@ -26,7 +26,7 @@ def public_scene(
 
     def row(seat: int) -> SeatRow:
         note = notes.get(seat, "")
-        status: SeatStatus = "turn" if seat in board.to_play else ""
+        status: SeatMark = "turn" if seat in board.to_play else ""
         if state.standing(seat) is None and not state.hands[seat]:
             status, note = "out", t("table.out.note")
         elif absence := absent.get(seat):

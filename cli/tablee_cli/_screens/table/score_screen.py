@@ -105,7 +105,7 @@ class ScoreScreen(NodeScreen[Table]):
         if winners is not None:
             return Text(f"★ {game_result(at.words, winners)}", "accent")
         if scored is None:
-            return Text(at.words.text("round_over"), "strong")
+            return Text(at.words.text("tablee.round_over"), "strong")
         why = at.plugin.extras.why_stopped(at.words, self.stage.shown.state, scored)
         return Text(why or at.presenter.round_result(at.words, scored), "strong")
 

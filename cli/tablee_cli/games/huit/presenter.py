@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 
+from tablee_node.character_policy import Traits
 from tablee_node.characters.huit import grudge
-from tablee_node.policy import Traits
 from tablee_protocol import Choose, Drew, Event, Move, View
 from tablee_protocol.huit import (
     Caught,
@@ -33,6 +33,7 @@ class HuitPresenter(SheddingPresenter[HuitState]):
             "board.asked", suit=words.suit(state.suit), rank=words.any_of_rank(top)
         )
         return Board(
+            alarming_hand=1,
             to_play=(state.turn,) if any(state.hands) else (),
             stock=len(state.stock),
             top_label=words.text("top"),

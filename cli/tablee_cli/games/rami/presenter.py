@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from tablee_node.policy import Traits
+from tablee_node.character_policy import Traits
 from tablee_protocol import JOKER, Card, Event, Move, RoundDealt, Scored, View
 from tablee_protocol.rami import (
     Add,
@@ -48,6 +48,7 @@ class RamiPresenter(SheddingPresenter[RamiState]):
         playing = seat is not None and state.standing(seat) is not None
         left = state.buybacks[seat or 0]
         return Board(
+            alarming_hand=1,
             to_play=(state.turn,) if any(state.hands) else (),
             stock=len(state.stock),
             top_label=words.text("top"),

@@ -5,12 +5,12 @@ from random import Random
 from tablee_protocol import Move, View
 from tablee_protocol.huit import HuitState
 
-from ...policy import Policy, Traits
+from ...character_policy import Policy, Traits
 from . import _expert, _styles
-from ._hints import Reason, explain
+from ._hints import HintReason, explain
 from ._memory import grudge
 
-__all__ = ["HuitPolicy", "Reason", "grudge"]
+__all__ = ["HintReason", "HuitPolicy", "grudge"]
 
 
 class HuitPolicy(Policy[HuitState]):
@@ -22,5 +22,5 @@ class HuitPolicy(Policy[HuitState]):
     def best(self, view: View[HuitState], rng: Random) -> Move:
         return _expert.choose(view, rng)
 
-    def reason(self, view: View[HuitState], move: Move) -> Reason:
+    def reason(self, view: View[HuitState], move: Move) -> HintReason:
         return explain(view, move)

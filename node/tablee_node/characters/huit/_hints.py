@@ -6,7 +6,7 @@ from tablee_protocol import Move, View, huit
 
 from ._memory import EIGHT, JACK, TWO, lacking
 
-Reason: TypeAlias = Literal[
+HintReason: TypeAlias = Literal[
     "go-out",
     "say-carte",
     "catch",
@@ -27,7 +27,7 @@ Reason: TypeAlias = Literal[
 ]
 
 
-def explain(view: View[huit.HuitState], move: Move) -> Reason:
+def explain(view: View[huit.HuitState], move: Move) -> HintReason:
     """The most telling thing that is true of the move."""
     match move:
         case huit.Play():
@@ -39,7 +39,7 @@ def explain(view: View[huit.HuitState], move: Move) -> Reason:
     return "nothing-to-play" if len(view.moves) == 1 else "save-card"
 
 
-def _play_reason(view: View[huit.HuitState], play: huit.Play) -> Reason:
+def _play_reason(view: View[huit.HuitState], play: huit.Play) -> HintReason:
     state, card = view.state, play.card
     playable = {move.card for move in view.moves if isinstance(move, huit.Play)}
     if len(view.hand) == 1:

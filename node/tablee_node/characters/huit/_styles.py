@@ -5,7 +5,7 @@ from random import Random
 from tablee_protocol import Move, View
 from tablee_protocol.huit import Carte, Catch, HuitState, Play, Silence, penalty, points
 
-from ...policy import Traits
+from ...character_policy import Traits
 from ._memory import EIGHT, JACK, TWO, circling, grudge, lacking
 
 _FORGETS = 0.5

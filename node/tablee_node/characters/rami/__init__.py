@@ -5,11 +5,11 @@ from random import Random
 from tablee_protocol import Move, View
 from tablee_protocol.rami import RamiState
 
-from ...policy import Policy, Traits
+from ...character_policy import Policy, Traits
 from . import _expert, _styles
-from ._hints import Reason, explain
+from ._hints import HintReason, explain
 
-__all__ = ["RamiPolicy", "Reason"]
+__all__ = ["HintReason", "RamiPolicy"]
 
 
 class RamiPolicy(Policy[RamiState]):
@@ -21,5 +21,5 @@ class RamiPolicy(Policy[RamiState]):
     def best(self, view: View[RamiState], rng: Random) -> Move:
         return _expert.choose(view)
 
-    def reason(self, view: View[RamiState], move: Move) -> Reason:
+    def reason(self, view: View[RamiState], move: Move) -> HintReason:
         return explain(view, move)

@@ -8,7 +8,7 @@ from .._bits import BIT, mask
 from ._melding import near, plan
 from ._styles import openings
 
-Reason: TypeAlias = Literal[
+HintReason: TypeAlias = Literal[
     "go-out",
     "best-odds",
     "take-joker",
@@ -27,7 +27,7 @@ Reason: TypeAlias = Literal[
 ]
 
 
-def explain(view: View[rami.RamiState], move: Move) -> Reason:
+def explain(view: View[rami.RamiState], move: Move) -> HintReason:
     """The most telling thing that is true of the move."""
     state, hand = view.state, mask(view.hand)
     match move:

@@ -17,7 +17,7 @@ from tablee_protocol.rami import (
     points,
 )
 
-from ...policy import Traits
+from ...character_policy import Traits
 from .._bits import BIT, DECK, mask, pips
 from ._melding import Openings, completing, fitting, near, plan, with_meld
 
