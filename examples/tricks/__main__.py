@@ -1,6 +1,6 @@
-from tablee_protocol import verify
+import tablee_protocol as tp
 
 from . import TRICKS, play_secretly
 
-verdict = verify(play_secretly(["Léa", "Max", "Zoé"]), [TRICKS])
+verdict = tp.verify(play_secretly(["Léa", "Max", "Zoé"]), [TRICKS])
 print(verdict.kind, verdict.totals)
