@@ -16,8 +16,9 @@ PATIENCE = 1.0
 _STRING = r"[^\0-\x1f\x9c\udc9c]*"
 _STRING_END = r"(?:\a|\x1b\\|[\x9c\udc9c])"
 _REPLY = rf"(?:\]\d+;|P[\d>!]*[$+|]|_G){_STRING}"
-_KEYSTROKE = re.compile(
-    rf"""\x1b(?:
+# These three are slow to compile, which is left to the first key.
+_KEYSTROKE = rf"""(?xs)
+    \x1b(?:
         \[200~ .*? (?:\x1b\[201~|\Z)        # A paste.
       | \[M [^\x1b]{{0,3}}                  # A mouse report in the oldest form.
       | \[\[ [A-E]                          # A function key of the Linux console.
@@ -27,25 +28,19 @@ _KEYSTROKE = re.compile(
       | {_REPLY}                            # One that was cut short.
       | \x1b (?!\[200~) (?: \[[\d;]*[A-Ha-d~^$@] | \[\[[A-E] | O[ -~] )  # Alt with such a key.
       | [^\x1b]                             # Alt with a character.
-    ) | .""",
-    re.VERBOSE | re.DOTALL,
-)
-_UNFINISHED = re.compile(
-    rf"""[\ud800-\udbff] | \x1b\x1b?(?:
+    ) | ."""
+_UNFINISHED = rf"""(?xs)
+    [\ud800-\udbff] | \x1b\x1b?(?:
         \[200~ (?:(?!\x1b\[201~).)* | \[M [^\x1b]{{0,2}} | \[\[ | \[ [ -?]* | O [\d;]*
       | [\]PX^_] {_STRING} \x1b? | [\ud800-\udbff]
-    )?""",
-    re.VERBOSE | re.DOTALL,
-)
+    )?"""
 # These are worth a longer wait, as no key sends them. The others may be complete: Esc, Alt-[,
 # rxvt's keys that end in $, or an old mouse report in which two bytes were decoded as one letter.
-_SURELY_UNFINISHED = re.compile(
-    rf"""[\ud800-\udbff] | \x1b\x1b?(?:
+_SURELY_UNFINISHED = rf"""(?xs)
+    [\ud800-\udbff] | \x1b\x1b?(?:
         \[200~ .* | \[M [ -\x7f]* | \[\[ | \[ (?!\d+\$) [ -?]+ | O [\d;]+
       | \] \d+ | P [\d>!]+ | {_REPLY} | [\]PX^_] {_STRING} \x1b
-    )""",
-    re.VERBOSE | re.DOTALL,
-)
+    )"""
 # What nobody types by hand after Esc or an Alt key: it is the late end of a sequence.
 _LATE = re.compile(
     rf"\x1b(?:\[(?:\d*[;~<>?]|M[ -#@-C`a]..|[A-DFHIO]\Z)|O[A-DFHP-S]\Z|{_REPLY})", re.DOTALL
@@ -91,7 +86,7 @@ class Splitter:
     def pause(self) -> list[str]:
         """Nothing has come for an instant: Esc was a key, and not the start of a sequence."""
         self._paused_at = time.monotonic()
-        if _SURELY_UNFINISHED.fullmatch(self._waiting):
+        if re.fullmatch(_SURELY_UNFINISHED, self._waiting):
             return []
         self._given_up = self._waiting if len(self._waiting) <= 2 else ""
         return self.finish()
@@ -104,9 +99,9 @@ class Splitter:
         strokes, text = [], self._waiting
         while text:
             text = _EIGHT_BIT.get(text[0], text[0]) + text[1:]
-            if more_may_come and _UNFINISHED.fullmatch(text):
+            if more_may_come and re.fullmatch(_UNFINISHED, text):
                 break
-            found = _KEYSTROKE.match(text)
+            found = re.match(_KEYSTROKE, text)
             assert found
             strokes.append(found[0])
             text = text[found.end() :]

@@ -49,7 +49,8 @@ def load_area(language: Language, area: str) -> dict[str, _Text]:
 def load_game(language: Language, folder: Path) -> dict[str, _Text]:
     """A game's texts: its own in that language, or else in the other, or else the defaults."""
     texts = dict(load_area(language, "game"))
-    for each in sorted(LANGUAGES, key=language.__eq__):
+    is_whole = folder.is_relative_to(CATALOGUE.parent)  # Tablée's own games lack no translation.
+    for each in [language] if is_whole else sorted(LANGUAGES, key=language.__eq__):
         path = folder / f"{each}.toml"
         try:
             if path.exists():

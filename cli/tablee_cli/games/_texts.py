@@ -10,7 +10,7 @@ from tablee_protocol import Game
 from .._text.translator import LANGUAGES, load_area, load_game
 
 # The texts that Tablée shows as they are. It cannot know what a presenter gives to the others.
-_GIVEN_NOTHING = re.compile(
+_GIVEN_NOTHING = (
     r"title|pitch|aliases|legend|rules\.(short|whole)|(refusal|hint|trait)\..+"
     r"|option\..+\.(name|aliases)"
 )
@@ -40,7 +40,7 @@ def _given(game: Game, key: str, default: object) -> Collection[str] | None:
         return [option.key for option in game.options]
     if re.fullmatch(r"option\..+\.help", key):
         return ["n"]
-    return () if _GIVEN_NOTHING.fullmatch(key) else None
+    return () if re.fullmatch(_GIVEN_NOTHING, key) else None
 
 
 def _needed(text: object) -> Iterator[str]:

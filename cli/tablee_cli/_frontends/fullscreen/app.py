@@ -12,7 +12,7 @@ from prompt_toolkit.buffer import Buffer
 from prompt_toolkit.filters import Condition
 from prompt_toolkit.formatted_text import StyleAndTextTuples
 from prompt_toolkit.input import Input, create_input
-from prompt_toolkit.key_binding import KeyBindings, KeyPressEvent
+from prompt_toolkit.key_binding import KeyBindings, KeyPressEvent, defaults
 from prompt_toolkit.keys import Keys
 from prompt_toolkit.layout import (
     BufferControl,
@@ -48,6 +48,9 @@ _MOST_COLUMNS = 110
 _ON_EMPTY_PROMPT = ("left", "right", "home", "end", " ", "+", "-", "!", "*", "?")
 _AT_ANY_TIME = ("up", "down", "f1", "f2", "f3")
 _MOST_TYPED = MAX_CHAT + 10  # A whole line of chat, and the word before it.
+
+# The prompt never edits as vi does, and building those bindings would delay the first screen.
+vars(defaults)["load_vi_bindings"] = KeyBindings
 
 
 class _Picture(UIControl):
