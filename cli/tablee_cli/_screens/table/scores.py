@@ -102,7 +102,7 @@ def _rows(at: Viewpoint) -> Iterator[tuple[str, Mapping[int, str]]]:
                 if old is None or seated.columns[old] != lineup.columns[seat]
             }
             if arrivals:
-                yield t("game.seating.row"), arrivals
+                yield t("game.tablee.seating.row"), arrivals
     yield from changes(dict(enumerate(table.shown.state.totals)))
     yield t("table.column.total"), lineup.by_column(map(str, table.shown.state.totals))
 
@@ -119,7 +119,7 @@ def all_rounds(at: Viewpoint) -> Tab:
     items: list[Item] = [Text(), Grid(header, rows, mine=len(rows) - 1), Text()]
     if seatings := [event for event in at.table.shown.history if isinstance(event, Reseated)]:
         changes = map(Text, dated_seatings(words, at.first, seatings))
-        items += [Heading(t("game.seating.heading")), *changes, Text()]
+        items += [Heading(t("game.tablee.seating.heading")), *changes, Text()]
     items.append(Heading(t("table.fingerprints")))
     items += [Text(f"{fingerprint(holder.player.key)}  {holder.name}") for holder in holders]
     return Tab(t("table.all_rounds"), items)
