@@ -56,7 +56,10 @@ def _game(t: Translator, checked: Checked) -> Iterator[Html]:
     headings = (t("verdict.player"), t("verdict.total"))
     standings = [grid("standings", headings, _standings(t, verdict, lineup.holders))]
     if changes := words.seat_changes(t, verdict):
-        heading, note = tag("h3", t("game.seating.heading")), tag("p.note", t("verdict.signers"))
+        heading, note = (
+            tag("h3", t("game.tablee.seating.heading")),
+            tag("p.note", t("verdict.signers")),
+        )
         standings += [heading, _paragraphs(changes), note]
     if not scores:
         yield tag("section", standings, tag("p.note", t("verdict.no-round")))
@@ -96,7 +99,7 @@ def _scores(
         caption.append(t("report.target", target=target))
     tallies = (tally for score in scores for tally in score.tallies.values() if tally)
     if any(tally.settled != tally.total for tally in tallies):
-        caption.append(t.get("game.comeback"))
+        caption.append(t.get("game.tablee.comeback"))
     yield tag("figure", chart.drawn(names, caption[0]), tag("figcaption.note", " ".join(caption)))
     headings = ["#", *(who(column, name) for column, name in enumerate(names))]
     rows = (
