@@ -6,7 +6,7 @@ import pytest
 
 from tablee_node import arena, characters
 from tablee_node.character_policy import Policy
-from tablee_node.commands import NextRound, ProposeSequel, Start
+from tablee_node.commands import NextRound, OfferSeats, Start
 from tablee_node.errors import NodeError
 from tablee_node.games import Installed
 from tablee_node.intents import Host, Join, Options, Solo, Watch
@@ -81,11 +81,11 @@ def test_sixteen_can_sit_and_no_more_and_stand_ins_replace_fifteen():
     host.send_command(Start())
     network.until(lambda: guest.table and guest.table.view.moves)
     host.quit()
-    network.until(lambda: guest.table.sequel.can_propose)
+    network.until(lambda: guest.table.seats.missing)
     assert (guest.table.company.holding_up, len(guest.table.company.absent)) == ((0,), 15)
-    guest.send_command(ProposeSequel("odile"))
+    guest.send_command(OfferSeats((0,), "odile"))
     finish(network, guest)
-    assert len({player.name for player in guest.table.charter.players}) == 16
+    assert len({player.name for player in guest.table.players}) == 16
 
 
 def test_a_new_table_has_the_newest_revision_and_a_resumed_game_keeps_its_own(install):
