@@ -138,8 +138,9 @@ class Admission:
 
         It must try again until the older link has either died or shown that it lives.
         """
-        if holder.twin_since is None:
-            holder.twin_since = self._environment.now()
+        now = self._environment.now()
+        if holder.twin_since is None or now > holder.twin_since + 2 * BEAT:
+            holder.twin_since = now
         if holder.last_heard <= holder.twin_since + BEAT / 4:
             return "not-here"
         holder.twin_since = None  # It may have died by the next time.
