@@ -29,8 +29,8 @@ class Branches:
         self, context: NodeContext, place: Place, fetcher: Fetcher, signing: Signing
     ) -> None:
         self._context, self._place, self._fetcher, self._signing = context, place, fetcher, signing
-        self._lobbies: dict[bytes, float] = {}  # When each other lobby was first seen.
-        self._past: set[bytes] = set()  # The games that this node has left behind.
+        self._first_seen: dict[tuple[bytes, bytes], float] = {}
+        self._past: set[bytes] = set()  # The ids of the charters and seatings that it has been in.
         self.gone_on: set[bytes] = set()
         self._elsewhere: Ledger | None = None
 
@@ -39,12 +39,29 @@ class Branches:
         self.gone_on, self._elsewhere, own = set(), None, place.ledger
         if own is None and self._fetcher.unplayable:
             raise self._fetcher.unplayable
-        if own and (earlier := _before(own)):
-            self._past.add(earlier)
+        self._past.update(own.certificates if own else ())
         for key, status in present.items():
             position = status.position
             if position and self._is_news(key, position) and place.ledger is own:
                 self._look(key, position, present)
+        self._seek_certificate(present)
+
+    def _seek_certificate(self, present: Mapping[bytes, PeerStatus]) -> None:
+        """Another signer of the charter that holds this node may have entered it, and moved on."""
+        own, held = self._place.ledger, self._place.held
+        if not isinstance(held, Charter2):
+            return
+        for key in people_in(held.players):
+            at = _position(key, present)
+            has_moved = at and at.seating != held.id and not (own and at.game == own.id)
+            if has_moved and self._is_recent(held.id, key, 5 * BEAT):
+                begun = self._fetcher.whole(held.id, key, key, lambda got: bool(got.certificates))
+                self._signing.receive(begun.certificates[held.id] if begun else ())
+
+    def _is_recent(self, id_: bytes, key: bytes, wait: float) -> bool:
+        """Whether this was first asked, of that proposal and that person, so short a time ago."""
+        now = self._context.environment.now()
+        return now < self._first_seen.setdefault((id_, key), now) + wait
 
     def join_the_others(self) -> None:
         """Leave this node's own game for the one that the others went on with, if there is one."""
@@ -64,7 +81,7 @@ class Branches:
         if position.seating == own.referee.id:
             is_stopped = own.referee.conviction or (held and self._place.is_seated and position.won)
             return bool(is_stopped) and position.step > own.referee.step
-        return position.seating not in own.certificates and position.game not in self._past
+        return position.seating not in self._past
 
     def _look(self, key: bytes, position: Position, present: Mapping[bytes, PeerStatus]) -> None:
         own, fetcher = self._place.ledger, self._fetcher
@@ -72,7 +89,8 @@ class Branches:
             ended = fetcher.whole(own.id, own.referee.head, key, lambda got: _goes_past(got, own))
             self._catch_up(ended)
             return
-        if own and position.game != own.id and own.referee.winners is None:
+        is_behind = own is not None and position.game == _before(own)
+        if own and position.game != own.id and own.referee.winners is None and not is_behind:
             # They may have ended this game, or changed its seats, before they went on.
             earlier = fetcher.whole(own.id, position.game, key, lambda got: True)
             if earlier is None:
@@ -83,8 +101,8 @@ class Branches:
                 self._weigh(key, earlier, present)
             if self._place.ledger is not own:
                 return
-        seating = position.seating
-        other = fetcher.whole(position.game, seating, key, lambda got: seating in got.certificates)
+        seating, occasion = position.seating, (position.seating, position.won)
+        other = fetcher.whole(position.game, occasion, key, lambda got: seating in got.certificates)
         if other:
             self._weigh(key, other, present)
 
@@ -117,6 +135,9 @@ class Branches:
         if held and held.id in other.certificates:
             self._signing.receive(other.certificates[held.id])
             return
+        is_earlier = own is not None and self._is_earlier(other, own)
+        if own and is_earlier and not _ended_otherwise(other, own):
+            return  # A table never goes back. Only a person may, to a lobby that formed apart.
         if held and me in other.needed():
             place.wait_in(other)
         elif own is None:
@@ -126,18 +147,22 @@ class Branches:
             return
         new = (keys for id_, keys in other.signers.items() if id_ not in own.certificates)
         witnesses = set().union(*new) & {key, *place.known()} - {me}
-        if other.id != own.id and place.has_played(other):
-            return  # A table never goes back to an earlier game.
         if other.id != own.id and _before(other) != own.id:
             # Nothing ties it to this table, so its signatures may be from another evening.
             witnesses = {
                 k for k in witnesses if (at := _position(k, present)) and at.game == other.id
             }
-        if witnesses and self._must_follow(other, own, witnesses, present):
+        if witnesses and not is_earlier and self._must_follow(other, own, witnesses, present):
             self._watch(other, witnesses)
         elif key in witnesses:
             self.gone_on.add(key)
             self._elsewhere = other
+
+    def _is_earlier(self, other: Ledger, own: Ledger) -> bool:
+        was_here = (
+            other.id in self._past or other.id == _before(own) or self._place.has_played(other)
+        )
+        return other.id != own.id and was_here
 
     def _must_follow(
         self, other: Ledger, own: Ledger, witnesses: set[bytes], present: Mapping[bytes, PeerStatus]
@@ -161,15 +186,12 @@ class Branches:
 
     def _lets_them_come(self, other: Ledger, witnesses: set[bytes]) -> bool:
         """Two nodes in two lobbies would only swap, so the one with the lower key waits a while."""
-        if other.referee.winners is None or min(witnesses) < self._context.key:
-            return False
-        now = self._context.environment.now()
-        return now < self._lobbies.setdefault(other.referee.id, now) + 2 * BEAT
+        is_lobby, first = other.referee.winners is not None, min(witnesses)
+        is_lower = self._context.key < first
+        return is_lobby and is_lower and self._is_recent(other.referee.id, first, 2 * BEAT)
 
     def _watch(self, other: Ledger, witnesses: set[bytes]) -> None:
         own = self._place.ledger
-        if own and own.id != other.id:
-            self._past.add(own.id)
         informers = [name for key, name in own.people.items() if key in witnesses] if own else []
         self._fetcher.forget(other)
         self._place.watch(other, next(iter(informers), ""))
@@ -185,6 +207,14 @@ def _before(ledger: Ledger) -> bytes | None:
     charter = ledger.referee.charter
     earlier = charter.follows if isinstance(charter, Charter2) else charter.continues
     return earlier.id if earlier else None
+
+
+def _ended_otherwise(earlier: Ledger, own: Ledger) -> bool:
+    """Whether both games are won, and this node's does not follow on from that ending."""
+    charter = own.referee.charter
+    follows = charter.follows if isinstance(charter, Charter2) else None
+    are_won = None not in (earlier.referee.winners, own.referee.winners)
+    return are_won and not (follows and follows.head == earlier.referee.head)
 
 
 def _goes_past(other: Ledger, own: Ledger) -> bool:
