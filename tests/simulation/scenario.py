@@ -204,7 +204,10 @@ class Scenario:
 
         def on_send(peer, data):
             if machine.table and machine.core.stage.game.referee.step_kind == "open":
-                machine.on_send, machine.mute_until = send, self.network.now + 15 * (not self._is_calm)
+                machine.on_send, machine.mute_until = (
+                    send,
+                    self.network.now + 15 * (not self._is_calm),
+                )
             return send(peer, data)
 
         machine.on_send = on_send

@@ -135,12 +135,13 @@ class Watchdog:
             return True
         if guest.has_stand_in:
             return True  # They have left the answer to their character.
-        before = self._standpoints.get(guest.machine)
-        referee = before.ledger.referee
+        *earlier, _ = self._signed[guest.machine.key].values()
+        if any(keys == tuple(player.key for player in each.players) for each in earlier):
+            return True  # It changes nothing in a game that they agreed to, entered or not.
+        referee = self._standpoints[guest.machine].ledger.referee
         seats = list(zip(referee.players, referee.standings, strict=True))
         in_play = [player for player, standing in seats if standing]
-        changes_nothing = keys == tuple(player.key for player in referee.players)
-        return changes_nothing or (people, len(keys)) == (set(people_in(in_play)), len(in_play))
+        return (people, len(keys)) == (set(people_in(in_play)), len(in_play))
 
     def _note_heads(self, referee):
         for step in range(referee.step, 0, -1):
