@@ -12,7 +12,7 @@ class Consent:
 
     It holds while seats are only added, or only taken out. It ends if the game or a rule changes,
     or if someone who was there is gone while another has come, since that one could pass for them.
-    ``on_sight`` gives it to the first lobby that seats the person, who came to play there.
+    ``on_sight`` gives it to the first lobby in which another seats the person, who came to play.
     """
 
     def __init__(self, *, on_sight: bool) -> None:
@@ -24,9 +24,9 @@ class Consent:
         """With None, take it back."""
         self._given, self._seen, self._on_sight = setup, set(), False
 
-    def covers(self, setup: Setup) -> bool:
+    def covers(self, setup: Setup, *, is_host: bool) -> bool:
         """Look at the lobby as it is now."""
-        if self._on_sight:
+        if self._on_sight and not is_host:
             self.give(setup)
         if (given := self._given) is None:
             return False

@@ -4,6 +4,8 @@ One person hosts it, and shows the `Setup` in their presence. Whoever is ready f
 same, and the game starts once all of its people do.
 """
 
+from contextlib import suppress
+
 from msgspec.structs import replace
 
 from tablee_protocol import Charter
@@ -14,6 +16,7 @@ from ...intents import Address, Wish
 from ...names import clean
 from ...snapshots import Lobby, LobbySeat, Onlooker
 from ..context import NodeContext
+from ..limits import BEAT
 from ..links.messages import Position, Setup
 from ..links.password import salt_password, stretch_password
 from .consent import Consent
@@ -39,6 +42,7 @@ class OpenLobby:
         self.setup: Setup | None = None
         self.editor: SetupEditor | None = None
         self.agrees = False
+        self._opened = context.environment.now()
         self._is_starting = False
         self.unplayable: NodeError | None = None
         self._refused: Setup | None = None
@@ -75,6 +79,8 @@ class OpenLobby:
         if self._before is None:
             return self._place.record.host
         order = people_in(self._before.players)
+        if len(order) > 1 and not self._context.gossip.heard and not self._has_waited(BEAT):
+            return None  # This node has just come back, and the table may have a lobby already.
         return next((key for key in order if key in guests), min(guests, default=None))
 
     def poll(self, wish: Wish) -> Setup | None:
@@ -94,11 +100,11 @@ class OpenLobby:
         }
         if self.editor and self._is_starting and has_lost_someone:
             self._consent.give(None)  # They went as the game was starting, and may come back.
-        self.agrees = self._consent.covers(setup)
+        self.agrees = self._consent.covers(setup, is_host=self.editor is not None)
         if self.editor and self.is_first:
             self.agrees = self.agrees or len(setup.players) == setup.starts_at
         elif self._context.options.auto:
-            self.agrees = True
+            self.agrees = not self.editor or self._is_complete(guests)
         if self.agrees:
             self._place.update(in_lobby=True, setup=setup.charter)
         elif self.editor and self.is_first:
@@ -108,12 +114,25 @@ class OpenLobby:
         self._is_starting = self.agrees and self._can_start(setup)
         return setup if self._is_starting else None
 
+    def _has_waited(self, seconds: float) -> bool:
+        return self._context.environment.now() >= self._opened + seconds
+
+    def _is_complete(self, guests: dict[bytes, str]) -> bool:
+        """Whether an unattended host has waited enough for those who are on their way."""
+        present = self._context.gossip.present()
+        coming = {key for key, status in present.items() if status.wish == "seat" and status.nonce}
+        return coming <= guests.keys() or self._has_waited(10 * BEAT)
+
     def _own_setup(self, guests: dict[bytes, str]) -> Setup:
         place = self._place
         if self.editor is None:
             model: Charter
-            if self.setup:
-                model, players = self.setup.charter, self.setup.players
+            shown = (status.draft for status in self._context.gossip.present().values())
+            others = [d for d in shown if isinstance(d, Setup) and d.after == self._after]
+            if self._before and (
+                last := self.setup or next(filter(self._is_playable, others), None)
+            ):
+                model, players = last.charter, last.players
             elif self._before:
                 model, players = self._before.charter, self._before.players
             else:
@@ -138,6 +157,12 @@ class OpenLobby:
                 self.unplayable = self._refused = None
                 self._follow_lock(setup.lock)
         return None if setup == self._refused else setup
+
+    def _is_playable(self, setup: Setup) -> bool:
+        with suppress(NodeError):
+            self._check(setup)
+            return True
+        return False
 
     def _check(self, setup: Setup) -> None:
         """Raises NodeError for a game, or rules, that this program does not have."""

@@ -93,6 +93,8 @@ class Signing:
         signed = {held.players[seat].key for seat in self._consents} if held else present.keys()
         waited = set() if self.is_ready else {self._context.key}
         others = set(drafts.signers(self._draft, self._place.ledger)) - {self._context.key}
+        if held and self._is_wanted(held, self._place.ledger):
+            others -= signed
         not_frozen = {key for key in others if key not in present or not present[key].frozen}
         return waited | (not_frozen or others - signed)
 

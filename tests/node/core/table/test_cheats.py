@@ -281,6 +281,7 @@ def test_one_seat_alone_cannot_take_the_lobby_away_to_a_game_of_its_own(table):
     for key in (max_.key, zoe.key):
         lea.send_command(commands.Remove(key))
     play_again(network, lea)
+    network.wait(5)
     network.until(lambda: max_.table.lobby.hosting and len(zoe.table.lobby.seats) == 3)
     play_again(network, max_, zoe)
     assert set(names(zoe)) == {"Random", "Max", "Zoé"}

@@ -143,10 +143,8 @@ def test_the_others_go_on_without_the_host_who_is_told_so_on_coming_back(table):
 
 
 def test_a_character_takes_over_the_leavers_total_and_buy_backs():
-    network, host, guest = game(game="rami", rules={"target": 5})
-    play_until(
-        network, (host, guest), lambda: host.table.progress.rounds and not host.table.shown.is_over
-    )
+    network, host, guest = game(game="rami", rules={"target": 5}, seed=2)
+    play_until(network, (host, guest), lambda: host.table.progress.rounds)
     standings = [host.table.shown.state.standing(seat) for seat in (0, 1)]
     assert {standing.counts for standing in standings} != {(3,)}
     host.quit()
