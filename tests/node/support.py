@@ -50,7 +50,7 @@ def finish(network, *machines):
     """Play to the end, and return the one log that all these machines must then hold."""
     let_play(*machines)
     network.until(
-        lambda: all(m.table and m.table.progress.winners is not None for m in machines), 5000
+        lambda: all(m.table and m.table.progress.winners is not None for m in machines), 2000
     )
     (log,) = {machine.core.stage.log() for machine in machines}
     return log

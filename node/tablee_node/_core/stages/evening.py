@@ -85,8 +85,8 @@ class Evening(NodeStage):
         if place.ledger and not (arrival.search or place.record.in_lobby):
             self._seen.add(place.ledger.id)
         record, ledger = place.record, place.ledger
-        if record.in_lobby and record.setup:  # It was ready for that game when it stopped.
-            self._consent.give(Setup(ledger.referee.id if ledger else b"", record.setup))
+        if record.in_lobby and record.setup:
+            self._consent.restore(Setup(ledger.referee.id if ledger else b"", record.setup))
         self._follow_place()
 
     @property

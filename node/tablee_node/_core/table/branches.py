@@ -173,6 +173,9 @@ class Branches:
         staying = {
             k for k in others if (at := _position(k, present)) and at.seating == own.referee.id
         }
+        held, positions = self._place.held, (status.position for status in present.values())
+        if held and any(at and at.seating == held.id for at in positions):
+            return False  # What this node signed has begun.
         if other.id == own.id and (own.folder or won) and not keeps_scores(other, own):
             return False
         if won or not (self._place.is_seated and me in in_play):

@@ -19,15 +19,27 @@ class Consent:
         self._on_sight = on_sight
         self._given: Setup | None = None
         self._seen: set[_Seat] = set()
+        self._is_restored = False
+
+    def restore(self, setup: Setup) -> None:
+        """The person had said yes before their node stopped.
+
+        A host is asked again, or the game might start before all its guests have come back.
+        """
+        self.give(setup)
+        self._is_restored = True
 
     def give(self, setup: Setup | None) -> None:
         """With None, take it back."""
         self._given, self._seen, self._on_sight = setup, set(), False
+        self._is_restored = False
 
     def covers(self, setup: Setup, *, is_host: bool) -> bool:
         """Look at the lobby as it is now."""
         if self._on_sight and not is_host:
             self.give(setup)
+        if self._is_restored and is_host:
+            self.give(None)
         if (given := self._given) is None:
             return False
         seats, at_first = _seats(setup), _seats(given)
