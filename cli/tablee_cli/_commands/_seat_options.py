@@ -16,13 +16,16 @@ from .._parsing.arguments import Arguments
 from .._parsing.characters import (
     read_character,
 )
-from .._parsing.values import read_name, read_seconds, read_text
+from .._parsing.values import read_name, read_seconds, read_text, read_whole
 from .._session import Session
 from .._terminal.keystrokes import typed_text
 from .._terminal.output import (
     is_terminal,
     warn,
 )
+
+_UNATTENDED_ONLY = ("admit", "patience", "games")
+_GAMES = range(1, 1001)
 
 
 def target(session: Session, arguments: Arguments) -> str | Address | None:
@@ -32,6 +35,9 @@ def target(session: Session, arguments: Arguments) -> str | Address | None:
 def apply_options(session: Session, arguments: Arguments) -> None:
     """The name is remembered only if all are sound."""
     t = session.t
+    for option in _UNATTENDED_ONLY:
+        if arguments.has(option) and not arguments.has("auto"):
+            raise InputError(t("usage.needs-auto", option=f"--{option}"))
     pace = arguments.read("pace", lambda text: read_seconds(t, text, "--pace"))
     session.options = replace(
         session.options,
@@ -39,6 +45,9 @@ def apply_options(session: Session, arguments: Arguments) -> None:
         pace=session.settings.pace if pace is None else pace,
         interface=arguments.read("interface", partial(read_interface, t)),
         port=arguments.read("port", partial(read_port, t)),
+        games=arguments.read("games", lambda text: read_whole(t, text, "--games", _GAMES)) or 1,
+        admit=arguments.has("admit"),
+        patience=arguments.read("patience", lambda text: read_seconds(t, text, "--patience")),
     )
     session.unattended = session.options.auto is not None
     session.log_file = arguments.read("log", typed_path)

@@ -12,7 +12,7 @@ from ._console import converse
 
 
 def sit(session: Session, intent: Intent) -> int:
-    """Raises NodeError, once the terminal is clean."""
+    """Raises NodeError or CommandError, once the terminal is clean."""
     visits: list[Visit] = []
 
     async def play(shell: Shell) -> int:
@@ -33,4 +33,6 @@ def sit(session: Session, intent: Intent) -> int:
         part()
         raise
     part()
+    if status == 0 and session.options.auto and visits and visits[0].left_out:
+        raise CommandError(visits[0].why_left_out())
     return status

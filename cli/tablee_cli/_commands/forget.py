@@ -12,7 +12,7 @@ from .._parsing.choices import YES, match_key
 from .._session import Session
 from .._terminal.output import is_terminal, warn, write
 from .._text.translator import Translator
-from .._wording.lists import SHORT_ID, game_status, stored_title
+from .._wording.lists import SHORT_ID, game_status, is_open, stored_title
 
 _ID_IN_FOLDER = 16  # A folder's name starts with so many digits of its game's id.
 
@@ -31,7 +31,7 @@ def run(session: Session, arguments: Arguments) -> int:
         if error.reason in ("no-such-game", "ambiguous-game") or not lost:
             raise
         return _forget_unreadable(session, arguments, lost)
-    waiting = [g for g in found if g.resumable or (g.left_out and not (g.forgotten or g.finished))]
+    waiting = [game for game in found if is_open(game)]
     if not waiting:
         warn(t("lists.nothing-to-forget", status=game_status(t, found[0])))
         return 0 if found[0].forgotten else CommandError.code

@@ -14,10 +14,10 @@ from .._wording.lists import (
     ago,
     damage_reports,
     game_status,
+    player_names,
     stored_title,
     unreadable_reports,
 )
-from .._wording.verdict import seat_names
 
 
 def run(session: Session, arguments: Arguments) -> int:
@@ -38,7 +38,7 @@ def run(session: Session, arguments: Arguments) -> int:
     indent = " " * (SHORT_ID + 2)
     for game in stored:
         status = t("lists.game.running") if game.id in running else game_status(t, game)
-        scores = zip(seat_names(game.charter), game.totals, strict=False)
+        scores = zip(player_names(game), game.totals, strict=False)
         session.say(
             f"{game.id[:SHORT_ID]}  {stored_title(t, game)} · {status} · {ago(t, game.updated)}",
             *wrap(", ".join(f"{name} {total}" for name, total in scores), page_width(), indent),

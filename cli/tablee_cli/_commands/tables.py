@@ -16,7 +16,7 @@ from .._terminal.output import page_width, print_json
 from .._terminal.progress import ProgressBar
 from .._text.translator import Translator
 from .._text.typography import aligned, wrap
-from .._wording.lists import no_tables_advice, table_status
+from .._wording.lists import no_tables_advice, seats_taken, table_status
 from ..games._plugin import game_title
 
 _USUAL_WAIT = 2.0
@@ -64,7 +64,7 @@ def _row(t: Translator, listing: Listing) -> list[str]:
         clean(listing.name),
         game_title(t, listing.game),
         clean(listing.host),
-        f"{listing.players}/{listing.capacity}" if listing.capacity else "",
+        seats_taken(listing),
         table_status(t, listing),
         str(listing.addresses[0]),
     ]

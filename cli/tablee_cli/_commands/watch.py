@@ -15,4 +15,4 @@ def run(session: Session, arguments: Arguments) -> int:
     table = target(session, arguments)
     apply_options(session, arguments)
     session.unattended = not is_terminal(sys.stdin)
-    return sit(session, Watch(table, password(session, arguments)))
+    return sit(session, Watch(table, password(session, arguments), session.name))

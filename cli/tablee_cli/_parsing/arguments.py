@@ -20,7 +20,14 @@ _HELP_WORDS = ("help", "aide")
 _FLAG = re.compile(r"(?s)(?:--|—|–)([^\W\d][^=]*)(?:=(.*))?|-([^\W\d]|\?)=?(.+)?")
 _DIGIT_GROUP = re.compile(r"[0-9a-fA-F]{4}(?:…|\.\.\.)?")
 _SHORT_HEAD, _WHOLE_HEAD = 16, 64
-_OTHER_SPELLINGS = {"language": "lang", "langue": "lang", "rules": "rule", "aide": "help"}
+_OTHER_SPELLINGS = {
+    "language": "lang",
+    "langue": "lang",
+    "rules": "rule",
+    "aide": "help",
+    "admettre": "admit",
+    "parties": "games",
+}
 
 
 class _Given(NamedTuple):

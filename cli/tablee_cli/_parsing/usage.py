@@ -21,6 +21,7 @@ class Command(Struct, frozen=True):
 
 # Each option, with the kind of value that it takes.
 OPTIONS: dict[str, str | None] = {
+    "admit": None,
     "at": "host-port",
     "auto": "character",
     "bots": "bots",
@@ -36,6 +37,7 @@ OPTIONS: dict[str, str | None] = {
     "output": "page",
     "pace": "seconds",
     "password": None,
+    "patience": "seconds",
     "plain": None,
     "players": "number",
     "port": "number",
@@ -50,17 +52,18 @@ SHORT = {"h": "help", "?": "help", "o": "output", "V": "version", "y": "yes"}
 EVERYWHERE = ("lang", "plain", "help", "version")
 
 _SEATED = ("auto", "pace", "log", "plain")
+_EVENING = (*_SEATED, "admit", "patience", "games")
 _NETWORK = ("interface", "port")
-_HOSTING = ("table", "players", "bots", "rule", "name", "password", *_SEATED, *_NETWORK)
+_HOSTING = ("table", "players", "bots", "rule", "name", "password", *_EVENING, *_NETWORK)
 
 MENU = Command("", options=("name", "pace", "plain", *_NETWORK))
 COMMANDS = (
     Command("play", ("jouer",), "game", ("bots", "rule", "name", *_SEATED)),
     Command("host", ("ouvrir",), "game", _HOSTING),
-    Command("join", ("rejoindre",), "table", ("name", "password", *_SEATED, *_NETWORK)),
+    Command("join", ("rejoindre",), "table", ("name", "password", *_EVENING, *_NETWORK)),
     Command("watch", ("regarder",), "table", ("password", "log", "plain", *_NETWORK)),
     Command("tables", options=("json", "wait", *_NETWORK)),
-    Command("resume", ("reprendre",), "stored", ("at", *_SEATED, *_NETWORK)),
+    Command("resume", ("reprendre",), "stored", ("at", *_EVENING, *_NETWORK)),
     Command("forget", ("oublier",), "stored", ("yes",), required=("stored",)),
     Command("games", ("parties",), options=("json",)),
     Command("verify", ("vérifier",), "log", ("json", "expect")),

@@ -13,15 +13,14 @@ from .sitting import Sitting
 
 
 class ChatCommand:
-    """The command ``say``, for whoever has a seat in a lobby or in a game."""
+    """The command ``say``, for anyone in a lobby or at a game, seated or not."""
 
     def __init__(self, sitting: Sitting) -> None:
         self._sitting, self._shell = sitting, sitting.shell
 
     @property
     def _can_talk(self) -> bool:
-        stage = self._sitting.stage
-        return isinstance(stage, Lobby) or (isinstance(stage, Table) and stage.seat is not None)
+        return isinstance(self._sitting.stage, Lobby | Table)
 
     def command(self) -> Action:
         t = self._shell.t
@@ -29,10 +28,7 @@ class ChatCommand:
         return replace(say, enter=self._say)
 
     def _say(self, text: str) -> None:
-        if self._can_talk:
-            self._sitting.send(Say(text))
-        else:
-            self._shell.refuse(self._shell.t("table.spectators_listen"))
+        self._sitting.send(Say(text))
 
     def with_reminder(self, refusal: str) -> str:
         """The refusal of a line that may have been meant for the other players."""

@@ -2,11 +2,15 @@
 
 from functools import partial
 
+from msgspec.structs import replace
+
 from tablee_node.snapshots import Lobby, Table
 
 from .._ui.dialogs import Question
 from .._ui.page import Action, Text
 from .sitting import Sitting
+from .table.own_seat import OwnSeatPanel
+from .table.viewpoint import Viewpoint
 
 
 class _LeavingQuestion(Question):
@@ -21,12 +25,15 @@ class _LeavingQuestion(Question):
 def at_stake(sitting: Sitting) -> str | None:
     """The key of what a player should know before leaving; None if there is nothing."""
     match sitting.stage:
-        case Lobby(hosting=True, seats=seats) if any(not seat.character for seat in seats[1:]):
-            return "lobby"
+        case Lobby(hosting=True, is_first=True) as lobby:
+            has_guests = lobby.onlookers or sum(not seat.character for seat in lobby.seats) > 1
+            return "lobby" if has_guests else None
         case Table(company=company) as table if not table.progress.is_over:
             if table.seat is None:
                 return company.needed_for
-            alone = sum(player.runner is None for player in table.charter.players) == 1
+            if table.wish == "go" and table.shown.is_over:
+                return None
+            alone = sum(player.runner is None for player in table.players) == 1
             return "solo" if alone else company.needed_for or "out"
     return None
 
@@ -38,8 +45,13 @@ def ask_to_leave(sitting: Sitting) -> None:
         return
     stay = Action(t("table.leave.stay"), None, "no")
     go = Action(t("table.leave.go"), shell.leave, "yes")
+    answers = [stay, go]
+    if isinstance(sitting.stage, Table):
+        own = OwnSeatPanel(sitting, Viewpoint.of(shell, sitting.stage))
+        if later := own.leave_later():
+            answers = [stay, later, replace(go, label=t("table.leave.now"))]
     body = [Text(t(f"table.leave.{stake}")), Text(), Text(t("table.leave.again"), "dim")]
-    question = _LeavingQuestion(shell, t("table.leave.title"), body, [stay, go])
+    question = _LeavingQuestion(shell, t("table.leave.title"), body, answers)
     shell.confirm(question, shell.leave, minor=stake in ("solo", "out"))
 
 

@@ -10,8 +10,7 @@ from tablee_node.snapshots import Listing
 from .._text.translator import Translator
 from .._ui.focus import OnRow
 from .._ui.page import Action
-from .._wording.lists import ago, game_status, table_status
-from .._wording.verdict import seat_names
+from .._wording.lists import ago, game_status, player_names, seats_taken, table_status
 from ..games._plugin import game_title
 
 
@@ -25,7 +24,7 @@ def table_rows(
         facts = (
             address if names.count(fold(table.name)) > 1 else "",
             game_title(t, table.game),
-            f"{table.players}/{table.capacity}",
+            seats_taken(table),
             table_status(t, table),
             host,
         )
@@ -50,7 +49,7 @@ def stored_row(t: Translator, game: StoredGame, run: Callable[[], object]) -> Ac
     return Action(
         clean(charter.table) or title,
         run,
-        about=t.join(seat_names(charter)),
+        about=t.join(player_names(game)),
         detail=" · ".join(filter(None, facts)),
         place=OnRow(game.folder),
     )

@@ -2,43 +2,32 @@
 
 from collections.abc import Iterator
 
-from tablee_node.names import clean
 from tablee_node.snapshots import Lobby, Snapshot, Stage, Table
-from tablee_protocol import Charter, Ended, RoundDealt, Scored
+from tablee_protocol import Ended, RoundDealt, Scored
 
-from .._text.translator import Translator
 from .._ui.page import Text
-from .._ui.screen import Navigator
 from .._wording.cast import remarks
 from .._wording.rules import option_help, option_name, value_name
 from ..games._narration import game_result
+from ..games._plugin import plugin_of
 from .lobby.lobby_screen import is_cut_off
+from .seat_news import onlooker_news, seat_news
+from .sitting import Sitting
 from .table.pause_panel import way_back
 from .table.viewpoint import Viewpoint
 
 _MILESTONES = (RoundDealt, Scored, Ended)
 
 
-def left_out(sequel: Charter) -> list[str]:
-    """The names of those whom the sequel goes on without."""
-    return [clean(leaver.name) for leaver in sequel.continues.left] if sequel.continues else []
-
-
-def takeovers(t: Translator, old: Charter, sequel: Charter) -> list[str]:
-    """Which character takes whose seat, if there is one for each."""
-    known = {player.key for player in old.players}
-    new = [clean(player.name) for player in sequel.players if player.key not in known]
-    left = left_out(sequel)
-    if len(new) != len(left):
-        return [t("table.sequel.joins", name=name) for name in new]
-    return [t("table.sequel.takes_over", name=n, leaver=g) for n, g in zip(new, left, strict=True)]
+def _lobby_of(stage: Stage | None) -> Lobby | None:
+    return stage.lobby if isinstance(stage, Table) else stage if isinstance(stage, Lobby) else None
 
 
 class News:
     """The teller of a sitting's history: it compares each snapshot with the one before."""
 
-    def __init__(self, shell: Navigator) -> None:
-        self._shell = shell
+    def __init__(self, sitting: Sitting) -> None:
+        self._sitting, self._shell = sitting, sitting.shell
         self._stage: Stage | None = None
         self._chat = -1
 
@@ -46,13 +35,19 @@ class News:
         before, stage, self._stage = self._stage, snapshot.stage, snapshot.stage
         news: list[Text] = []
         if isinstance(stage, Table):
-            same = before if isinstance(before, Table) and before.id == stage.id else None
-            if isinstance(before, Table) and not same:
-                news.append(self._sequel(before, stage))
+            earlier = before if isinstance(before, Table) else None
+            same = earlier if earlier and earlier.id == stage.id else None
             at = Viewpoint.of(self._shell, stage)
-            news += [*self._events(same, at), *self._absences(same, at), *self._offers(same, at)]
-        elif isinstance(stage, Lobby) and isinstance(before, Lobby):
-            news = [*self._lobby(before, stage)]
+            if earlier and not same:
+                news.append(self._new_log(earlier, at))
+            news += [*self._events(same, at), *self._absences(same, at)]
+            if stage.progress.conviction and not (same and same.progress.conviction):
+                news.append(Text(at.conviction(), "bad"))
+            news += seat_news(self._sitting, earlier, at)
+        was, lobby = _lobby_of(before), _lobby_of(stage)
+        is_leaving = isinstance(stage, Table) and stage.wish == "go"
+        if was and lobby and not is_leaving:
+            news += self._lobby(was, lobby)
         for said in snapshot.chat:
             if said.number > self._chat:
                 self._chat = said.number
@@ -66,10 +61,19 @@ class News:
     def _lobby(self, before: Lobby, lobby: Lobby) -> Iterator[Text]:
         t = self._shell.t
         left = "unheard" if is_cut_off(lobby, self._shell.session.options) else "left"
+        seated = [seat.key for seat in (*lobby.seats, *before.seats)]
         for key, there, absent in (("arrived", lobby, before), (left, before, lobby)):
             for seat in there.seats:
                 if not seat.character and seat.key not in (other.key for other in absent.seats):
                     yield Text(t(f"lobby.{key}", name=seat.name))
+        yield from onlooker_news(t, before.onlookers, lobby.onlookers, seated)
+        host = lobby.seats[lobby.host]
+        if host.key != before.seats[before.host].key:
+            yield Text(t("lobby.you_host" if lobby.hosting else "lobby.new_host", name=host.name))
+        if lobby.game.name != before.game.name:
+            title = plugin_of(lobby.game).title(t)
+            yield Text(t("lobby.game_changed", game=title), "accent")
+            return
         game, agreed = lobby.game, before.game.settle(before.rules)
         for key, value in game.settle(lobby.rules).items():
             if value != agreed.get(key) and not lobby.hosting:
@@ -78,11 +82,13 @@ class News:
                 changed = t("lobby.rule_changed", option=option, value=shown, about=about)
                 yield Text(changed.strip(), "accent")
 
-    def _sequel(self, before: Table, table: Table) -> Text:
-        t, left = self._shell.t, left_out(table.charter)
-        kind = "started" if left and before.progress.winners is None else "rematch"
-        news = t(f"table.sequel.{kind}", names=t.join(left))
-        return Text(" ".join([news, *takeovers(t, before.charter, table.charter)]), "good")
+    def _new_log(self, before: Table, at: Viewpoint) -> Text:
+        """The next game, or the same one with its totals carried over."""
+        t, table = at.t, at.table
+        kind = "rematch" if table.game.name == before.game.name else "other"
+        kind = "carried" if table.charter.continues else kind
+        names = t.join(at.words.names)
+        return Text(t(f"table.begins.{kind}", game=at.plugin.title(t), names=names), "good")
 
     def _events(self, before: Table | None, at: Viewpoint) -> Iterator[Text]:
         table, words, history = at.table, at.words, at.table.shown.history
@@ -127,18 +133,3 @@ class News:
         for seat in were_gone:
             if seat not in company.absent:
                 yield Text(t("table.came_back", name=names[seat]), "good")
-
-    def _offers(self, before: Table | None, at: Viewpoint) -> Iterator[Text]:
-        """Who will not be in the next game, who has cheated, and who turns an offer down."""
-        t, names, table = at.t, at.words.names, at.table
-        if before and table.progress.winners is not None and not self._shell.session.unattended:
-            for seat in at.people(table.sequel.leavers):
-                if seat not in before.sequel.leavers:
-                    key = "lobby.left" if seat in table.company.absent else "table.proposal.refused"
-                    yield Text(t(key, name=names[seat]), "accent")
-        if table.progress.conviction and not (before and before.progress.conviction):
-            yield Text(at.conviction(), "bad")
-        earlier, proposal = before and before.sequel.proposal, table.sequel.proposal
-        for seat in proposal.refused if proposal else ():
-            if not (earlier and seat in earlier.refused):
-                yield Text(t("table.proposal.refused", name=names[seat]), "accent")

@@ -16,7 +16,9 @@ from .._ui.screen import Screen, command
 from .chat import ChatCommand
 from .leaving import ask_to_leave, at_stake, leave_button
 from .sitting import Sitting
+from .table.own_seat import OwnSeatPanel
 from .table.scores import all_rounds
+from .table.seats_screen import seats_command
 from .table.viewpoint import Viewpoint
 
 StageT = TypeVar("StageT", bound=Stage | None)
@@ -46,7 +48,19 @@ class NodeScreen(Screen, Generic[StageT]):
                 t, "scores", lambda: shell.read(all_rounds(Viewpoint.of(shell, stage)))
             )
             found += [scores, replace(pace, enter=self._set_pace)]
+            if stage.progress.winners is None:
+                found += [seats_command(self.sitting), *self._own_seat(stage).actions()]
         return found
+
+    def _own_seat(self, table: Table) -> OwnSeatPanel:
+        return OwnSeatPanel(self.sitting, Viewpoint.of(self.shell, table))
+
+    def on_empty_line(self) -> bool:
+        """Enter alone takes the hand back from a character, as it does on the full screen."""
+        action = self._own_seat(self.stage).take_back() if isinstance(self.stage, Table) else None
+        if action and action.run:
+            action.run()
+        return action is not None
 
     def _set_pace(self, text: str) -> None:
         self.sitting.send(SetPace(read_pace(self.t, text)))

@@ -2,8 +2,10 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Literal
 
-from tablee_node.commands import Command
+from tablee_node.commands import Command, SetWish
+from tablee_node.intents import Wish
 from tablee_node.snapshots import Stage
 
 from .._ui.feed import Feed
@@ -15,8 +17,13 @@ class Sitting:
     """A player's link to their node, and what outlasts each of its screens.
 
     Attributes:
+        show_again: has the screen chosen anew, though the node has said nothing.
+        can_sit: the player came with the means to take a seat, unlike one who ran `watch`.
+        wish: what they last said that they want.
+        after_game: what they look at once a game is won.
         stage: the node's latest, or None before its first snapshot.
         by_rank: how the hand is sorted.
+        starting: they have asked for the next game, which has not begun.
         hurried: the player is out, and has let the characters finish with no pause.
     """
 
@@ -24,10 +31,23 @@ class Sitting:
     feed: Feed
     send: Callable[[Command], None]
     log: Callable[[], bytes]
+    show_again: Callable[[], None]
     solo: bool
+    can_sit: bool = True
+    wish: Wish = "seat"
+    after_game: Literal["scores", "lobby"] = "scores"
     stage: Stage | None = None
     by_rank: bool = False
+    starting: bool = False
     hurried: bool = False
+
+    def wish_for(self, wish: Wish) -> None:
+        self.wish = wish
+        self.send(SetWish(wish))
+
+    def turn_to(self, page: Literal["scores", "lobby"]) -> None:
+        self.after_game = page
+        self.show_again()
 
     def ring(self) -> None:
         if self.shell.session.settings.bell:

@@ -1,14 +1,15 @@
 """Running a node, and showing the screen that fits each of its snapshots."""
 
 import asyncio
+from functools import partial
 from typing import Any
 
 from msgspec.structs import replace
 
-from tablee_node.commands import Pick
+from tablee_node.commands import Pick, SetPace
 from tablee_node.errors import NodeError
 from tablee_node.intents import Intent, Join, Resume, Solo, Watch
-from tablee_node.names import fingerprint
+from tablee_node.names import clean, fingerprint
 from tablee_node.runner import Node
 from tablee_node.snapshots import Listing, Lobby, Searching, Stage, Table
 
@@ -18,55 +19,64 @@ from .._ui.feed import Feed
 from .._ui.page import Action, Text
 from .._ui.shell import Shell
 from ..games._narration import game_result
+from .departure import Departure
 from .lobby.lobby_screen import LobbyScreen
 from .lobby.search_screen import SearchScreen
 from .news import News
 from .node_screen import NodeScreen
+from .seat_news import was_left_out
 from .sitting import Sitting
-from .table.proposal_screen import ProposalScreen
+from .table.offer_screen import OfferScreen, is_time_to_answer
 from .table.round_screen import RoundScreen
 from .table.score_screen import ScoreScreen
 from .table.viewpoint import Viewpoint
 
-_LINGER = 10.0  # How long `--auto` waits for its neighbours to hold the final head.
 _LAST_LOOK = 1.5  # How long the last card stays in sight before the score sheet, at most.
 
 
-def _screen_for(stage: Stage) -> type[NodeScreen[Any]]:
+def _screen_for(sitting: Sitting, stage: Stage) -> tuple[type[NodeScreen[Any]], Stage]:
+    """The kind of screen, and what it is to show."""
     match stage:
         case Searching():
-            return SearchScreen
+            return SearchScreen, stage
         case Lobby():
-            return LobbyScreen
-    proposal = stage.sequel.proposal
-    if proposal and stage.seat in (*proposal.agreed, *proposal.awaiting):
-        return ProposalScreen
-    return ScoreScreen if stage.shown.is_over or stage.progress.is_over else RoundScreen
+            return LobbyScreen, stage
+    if stage.lobby and sitting.after_game == "lobby":
+        return LobbyScreen, stage.lobby
+    if is_time_to_answer(stage) and not sitting.shell.session.unattended:
+        return OfferScreen, stage
+    return ScoreScreen if stage.shown.is_over or stage.progress.is_over else RoundScreen, stage
+
+
+def _seating(stage: Stage | None) -> object:
+    return (stage.players, stage.seat) if isinstance(stage, Table) else None
 
 
 class Visit:
     """One run of a node. ``table`` is the last state of its game, if one started.
 
     ``listing`` is the very table that the player picked, among any that have its name.
+    ``left_out`` says that the others went on without the player, who has had no seat since.
     """
 
     def __init__(self, shell: Shell, intent: Intent, listing: Listing | None = None) -> None:
         self._shell, self._intent, self._options = shell, intent, shell.session.options
         self._listing = listing
         self.table: Table | None = None
+        self.left_out = False
         self._log = b""
         self._timer: asyncio.TimerHandle | None = None
         self._held_back = False
 
     async def run(self) -> None:
-        """Until the player leaves. A password or a new key is asked for. Raises NodeError."""
+        """Until the player leaves. A refusal with a way round is put to them. Raises NodeError."""
         try:
             while True:
                 try:
                     return await self._sit()
                 except NodeError as error:
-                    ask = self._offer_key if error.reason == "same-identity" else self._ask_password
-                    if not await ask(error):
+                    asks = {"same-identity": self._offer_key, "table-full": self._offer_wait}
+                    if not await asks.get(error.reason, self._ask_password)(error):
                         return None
         finally:
             self._shell.session.write_log(self._log)
@@ -85,6 +95,24 @@ class Visit:
         ]
         await shell.visit(
             Question(shell, t("lobby.copy.title"), [Text(t("lobby.copy.why"))], answers)
+        )
+        return self._intent is not intent
+
+    async def _offer_wait(self, error: NodeError) -> bool:
+        shell, intent, t = self._shell, self._intent, self._shell.t
+        if not (shell.can_ask and isinstance(intent, Join)):
+            raise error
+
+        def accept(*, only_watches: bool) -> None:
+            self._intent = replace(intent, wait=True, only_watches=only_watches)
+
+        answers = [
+            Action(t("lobby.wait.accept"), partial(accept, only_watches=False), "wait"),
+            Action(t("seats.own.watch"), partial(accept, only_watches=True), "watch"),
+            Action(t("console.cancel"), None, "no"),
+        ]
+        await shell.visit(
+            Question(shell, t("lobby.wait.title"), [Text(t("lobby.wait.why"))], answers)
         )
         return self._intent is not intent
 
@@ -114,25 +142,39 @@ class Visit:
                 game.solo and game.folder == intent.folder for game in shell.session.home.games()
             )
         )
-        sitting = Sitting(shell, Feed(shell.frontend.print), node.send, lambda: node.log, solo)
-
-        news = News(shell)
+        sitting: Sitting = Sitting(
+            shell,
+            Feed(shell.frontend.print),
+            node.send,
+            lambda: node.log,
+            lambda: self._show(sitting),
+            solo,
+            can_sit=not isinstance(intent, Watch),
+            wish="watch" if isinstance(intent, Join) and intent.only_watches else "seat",
+        )
+        news, departure = News(sitting), Departure(shell, sitting.log)
 
         async def follow() -> None:
             async with node:
                 if self._listing:
                     node.send(Pick(self._listing))
                 async for snapshot in node:
+                    if departure.is_past(snapshot.stage):
+                        shell.leave()
+                        return
                     for line in news.of(snapshot):
                         sitting.feed.add(line)
                     self._take(sitting, snapshot.stage)
+                    if shell.session.unattended:
+                        departure.follow(snapshot.stage, left_out=self.left_out)
 
         try:
             await shell.visit(SearchScreen(sitting, None), follow())
         finally:
+            departure.cancel()
             if self._timer:
                 self._timer.cancel()
-            self._log = node.log
+            self._log = departure.last_log or node.log
 
     def _take(self, sitting: Sitting, stage: Stage) -> None:
         shell = self._shell
@@ -140,43 +182,57 @@ class Visit:
         same_game = isinstance(stage, Table) and isinstance(before, Table) and stage.id == before.id
         sitting.stage = stage
         if isinstance(stage, Table):
-            self.table = stage
-        if self._timer and not same_game:
-            self._timer.cancel()
-            self._timer, self._held_back = None, False
-        if shell.session.unattended:
-            self._leave_when_over(stage)
-        elif same_game and self._last_look(sitting, stage):
+            self._follow_seat(stage)
+            sitting.wish = stage.wish
+        if not same_game:
+            self._forget_game(sitting)
+        # A screen holds on to seat numbers and to cards, which a change of seats makes void.
+        is_reseated = _seating(stage) != _seating(before)
+        if same_game and not is_reseated and self._last_look(sitting, stage):
             shell.refresh()
             return
-        self._show(sitting, fresh=isinstance(base, RoundScreen | ScoreScreen) and not same_game)
+        is_void = is_reseated or not same_game
+        self._show(sitting, fresh=isinstance(base, RoundScreen | ScoreScreen) and is_void)
+
+    def _follow_seat(self, table: Table) -> None:
+        before, self.table = self.table, table
+        if table.seat is not None:
+            self.left_out = False
+        elif was_left_out(before, table) if before else isinstance(self._intent, Resume):
+            self.left_out = True
+
+    def _forget_game(self, sitting: Sitting) -> None:
+        if self._timer:
+            self._timer.cancel()
+        if sitting.hurried:
+            sitting.send(SetPace(self._options.pace))
+        self._timer, self._held_back = None, False
+        sitting.after_game, sitting.starting, sitting.hurried = "scores", False, False
 
     def _last_look(self, sitting: Sitting, stage: Stage) -> bool:
         """Whether the table should stay in sight a moment longer, although the round is scored."""
         shell, pause = self._shell, min(self._options.pace, _LAST_LOOK)
-        ended = isinstance(shell.base, RoundScreen) and _screen_for(stage) is ScoreScreen
+        is_over = isinstance(stage, Table) and (stage.shown.is_over or stage.progress.is_over)
+        ended = isinstance(shell.base, RoundScreen) and is_over
         if ended and pause and shell.erases and not (self._held_back or sitting.hurried):
             self._held_back = True
             self._timer = asyncio.get_running_loop().call_later(pause, self._show, sitting)
         return self._held_back
 
     def _show(self, sitting: Sitting, fresh: bool = False) -> None:
-        shell, stage, self._held_back = self._shell, sitting.stage, False
-        assert stage
-        base, kind = shell.base, _screen_for(stage)
+        shell, self._held_back = self._shell, False
+        assert sitting.stage
+        base, (kind, stage) = shell.base, _screen_for(sitting, sitting.stage)
         if fresh or type(base) is not kind:
             shell.replace_base(base := kind(sitting, stage))
         assert isinstance(base, NodeScreen)
         base.show(stage)
         shell.refresh()
 
-    def _leave_when_over(self, stage: Stage) -> None:
-        if isinstance(stage, Table) and stage.progress.is_over:
-            # After a conviction the others may propose a sequel, which `--auto` joins.
-            if stage.company.settled and not stage.progress.conviction:
-                asyncio.get_running_loop().call_soon(self._shell.leave)
-            elif self._timer is None:
-                self._timer = asyncio.get_running_loop().call_later(_LINGER, self._shell.leave)
+    def why_left_out(self) -> str:
+        people = (p for p in self.table.players if p.runner is None) if self.table else ()
+        t = self._shell.t
+        return t("errors.left-out", names=t.join([clean(person.name) for person in people]))
 
     def parting_words(self) -> list[str]:
         """What is left in the terminal."""

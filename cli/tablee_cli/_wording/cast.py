@@ -10,7 +10,7 @@ from typing import Any
 
 from tablee_node.characters import CAST
 from tablee_node.policy import Traits
-from tablee_protocol import Charter, Ended, Event, RoundDealt
+from tablee_protocol import Charter, Ended, Event, Player, Reseated, RoundDealt
 
 from .._text.translator import Translator
 from ..games._extras import Extras, Moment
@@ -43,11 +43,17 @@ def remarks(
     game = charter.id
     said = []
     last = -_QUIET - 1
-    for index in range(max(0, seen - _QUIET), len(history)):
+    first = max(0, seen - _QUIET)
+    seatings = (event.players for event in reversed(history[:first]) if isinstance(event, Reseated))
+    players = next(seatings, charter.players)
+    for index in range(first, len(history)):
+        if isinstance(event := history[index], Reseated):
+            players = event.players
+            continue
         moments = [
             (seat, moment)
-            for seat, moment in _moments(extras, charter, history, index)
-            if t.has(f"cast.remark.{_speaker(charter, seat)}.{moment}")
+            for seat, moment in _moments(extras, players, history, index)
+            if t.has(f"cast.remark.{_speaker(players, seat)}.{moment}")
         ]
         if not moments:
             continue
@@ -56,28 +62,28 @@ def remarks(
         if dice.random() >= _CHANCE[moment]:
             continue
         if index >= seen and (index - last > _QUIET or moment == "win"):
-            lines = t(f"cast.remark.{_speaker(charter, seat)}.{moment}").split(" | ")
+            lines = t(f"cast.remark.{_speaker(players, seat)}.{moment}").split(" | ")
             said.append((seat, dice.choice(lines)))
         last = index
     return said
 
 
-def _speaker(charter: Charter, seat: int) -> str | None:
-    label = charter.players[seat].character
+def _speaker(players: Sequence[Player], seat: int) -> str | None:
+    label = players[seat].character
     return label if label in CAST else None
 
 
 def _moments(
-    extras: Extras[Any], charter: Charter, history: Sequence[Event], index: int
+    extras: Extras[Any], players: Sequence[Player], history: Sequence[Event], index: int
 ) -> Iterator[tuple[int, Moment]]:
     """Who has something to say about this event."""
-    seats = range(len(charter.players))
+    seats = range(len(players))
     match history[index]:
         case RoundDealt() if index == 0:
             yield from ((seat, "hello") for seat in seats)
         case Ended(winners):
             yield from ((seat, "win") for seat in winners)
         case _:
-            profiles = (CAST.get(_speaker(charter, seat) or "") for seat in seats)
+            profiles = (CAST.get(_speaker(players, seat) or "") for seat in seats)
             traits = [(profile and profile.traits) or Traits() for profile in profiles]
             yield from extras.moments(history, index, traits)

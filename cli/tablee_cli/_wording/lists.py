@@ -9,6 +9,7 @@ from tablee_node.snapshots import Listing
 
 from .._errors import explain, printable
 from .._text.translator import Translator
+from ..games._lineup import Lineup
 from ..games._plugin import game_title
 
 SHORT_ID = 8
@@ -28,6 +29,24 @@ def clock(since: float) -> str:
     """The minutes and seconds since that monotonic time."""
     minutes, seconds = divmod(max(0, int(time.monotonic() - since)), 60)
     return f"{minutes}:{seconds:02}"
+
+
+def player_names(game: StoredGame) -> list[str]:
+    """Those who hold the seats now, or held them at the end."""
+    return Lineup.of(game.players).names
+
+
+def is_open(game: StoredGame) -> bool:
+    """Whether the player can go back to it: to their seat, or to ask for one again."""
+    is_closed = game.forgotten or game.finished or game.sequel
+    return game.resumable or (game.left_out and not is_closed)
+
+
+def seats_taken(table: Listing) -> str:
+    """A table that is playing does not say how many more it could seat."""
+    if not table.capacity:
+        return ""
+    return str(table.players) if table.started else f"{table.players}/{table.capacity}"
 
 
 def game_status(t: Translator, game: StoredGame) -> str:

@@ -28,12 +28,12 @@ from tablee_node.snapshots import (
     Company,
     OwnSeat,
     Progress,
-    SequelOptions,
+    SeatChoices,
     ShownRound,
     Snapshot,
     Table,
 )
-from tablee_protocol import Charter, Player, RoundDealt, Scored, SigningKey
+from tablee_protocol import Charter, Player, Reseated, RoundDealt, Scored, SigningKey
 from tablee_protocol.huit import HUIT
 from tablee_protocol.rami import RAMI
 from tests.protocol.support import Position
@@ -211,6 +211,7 @@ class Stage:
         self.charter = Charter(
             game=game.name, revision=1, rules=game.settle(), players=tuple(players)
         )
+        self.seatings = ()
         self._snapshots = asyncio.Queue()
         self.report()
 
@@ -231,13 +232,22 @@ class Stage:
             self.charter,
             self.game,
             bytes(32),
+            self.seatings[-1].players if self.seatings else self.charter.players,
             changed(progress),
-            changed(ShownRound(view.state, view.history, view.faces, start, scored)),
+            changed(
+                ShownRound(view.state, view.history + self.seatings, view.faces, start, scored)
+            ),
             changed(OwnSeat(view)),
             changed(Company(holding_up=holding_up, needed_for="playing")),
-            changed(SequelOptions()),
+            changed(SeatChoices()),
         )
         self._snapshots.put_nowait(Snapshot(changed(table), tuple(chat)))
+
+    def reseat(self, players, continues, **changes):
+        """Change who holds the seats, and leave the cards as they are."""
+        totals = self.position.state.totals
+        self.seatings = (Reseated(1, self.charter.players, players, continues, totals, True),)
+        self.report(**changes)
 
     def move(self, moves):
         """Seats that are asked and not named make their last move: in a window, silence."""

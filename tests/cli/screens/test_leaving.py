@@ -7,9 +7,9 @@ from msgspec.structs import replace
 
 from tablee_cli._text.translator import Translator
 from tablee_node.characters import CAST
-from tablee_node.commands import ProposeSequel, SetPace
+from tablee_node.commands import OfferSeats, SetPace
 from tablee_node.intents import Address
-from tablee_protocol import Card, Conviction, Leaver, Player, Sequel, SigningKey
+from tablee_protocol import Card, Conviction, Player, SigningKey
 from tablee_protocol.rami import Discard
 
 from ..driver.terminal import (
@@ -27,13 +27,13 @@ from ..driver.terminal import (
 async def test_a_silent_player_is_named_with_what_to_do(seated):
     stage = huit("3H 4S", "3C 4C", "5C 6C", turn=1)
     async with seated(stage) as term:
-        stage.report(absent=absent(1, seconds=60), leavers=(1,), can_propose=True)
+        stage.report(absent=absent(1, seconds=60), missing=(1,), can_offer=True)
         await term.until("PAUSED")
         assert "not heard for 1:" in term.text
         assert "Max's computer has stopped answering" in term.text
         assert term.buttons == ["Wait", "Go on without Max", "Replace Max", "Finish later"]
         await term.press(ENTER, RIGHT, ENTER)
-        assert stage.sent == [ProposeSequel()]
+        assert stage.sent == [OfferSeats((1,))]
         stage.report()
         await term.until("Max is back.")
         stage.report(absent=absent(2, "quit"))
@@ -45,16 +45,14 @@ async def test_a_silent_player_is_named_with_what_to_do(seated):
 async def test_a_pause_button_is_typed_by_its_start_and_a_stand_in_is_announced(seated):
     stage = huit("3H 4S", "3C 4C", "5C 6C", turn=1)
     async with seated(stage) as term:
-        stage.report(absent=absent(1), leavers=(1,), can_propose=True)
+        stage.report(absent=absent(1), missing=(1,), can_offer=True)
         await term.until("PAUSED")
         await term.type("go on")
-        assert stage.sent == [ProposeSequel()]
-        lea, max_, ines = stage.charter.players
+        assert stage.sent == [OfferSeats((1,))]
+        lea, _, ines = stage.charter.players
         gaston = Player("Gaston", SigningKey(bytes(range(32))).public, bytes(32), 0, "gaston")
-        carried = Sequel(bytes(32), bytes(32), (0,) * 3, ((),) * 3, (Leaver("Max", max_.key),))
-        sequel = replace(stage.charter, players=(lea, gaston, ines), continues=carried)
-        stage.report(charter=sequel, id=sequel.id)
-        await term.until("Gaston takes the place of Max.")
+        stage.reseat((lea, gaston, ines), (0, 1, 2))
+        await term.until("Gaston takes Max's seat.")
 
 
 @pytest.mark.parametrize("name", ["Camille", "Véronique", "Jean-François"])
@@ -62,7 +60,7 @@ async def test_a_pause_button_is_typed_by_its_start_and_a_stand_in_is_announced(
 async def test_a_pause_shows_the_name_every_button_and_the_present_address(seated, session, name):
     session.t = Translator("fr")
     stage = huit("3H 4S", "3C 4C", "5C 6C", turn=1, names=["Léa", name, "Max"])
-    pause = {"absent": absent(1), "leavers": (1,), "can_propose": True}
+    pause = {"absent": absent(1), "missing": (1,), "can_offer": True}
     async with seated(stage) as term:
         stage.report(**pause, way_back=Address("192.0.2.1", 7878))
         await term.until("tablee resume --at 192.0.2.1:7878")
@@ -75,7 +73,7 @@ async def test_a_pause_shows_the_name_every_button_and_the_present_address(seate
 async def test_a_player_who_keeps_the_table_waiting_can_be_replaced(seated):
     stage = huit("3H 4S", "3C 4C", turn=1)
     async with seated(stage) as term:
-        stage.report(leavers=(1,), can_propose=True, needs_stand_in=True)
+        stage.report(missing=(1,), can_offer=True)
         await term.until("The table has waited for Max for over two minutes.")
         assert term.buttons == ["Wait", "Replace Max", "Finish later"]
         await term.click("[Replace Max]")
@@ -87,7 +85,7 @@ async def test_a_player_who_keeps_the_table_waiting_can_be_replaced(seated):
 async def test_a_cheat_is_named_with_the_rule(seated):
     stage = huit("3H 4S", "3C 4C", "5C 6C")
     async with seated(stage) as term:
-        stage.report(conviction=Conviction(2, 9, "must-play"), leavers=(2,), can_propose=True)
+        stage.report(conviction=Conviction(2, 9, "must-play"), missing=(2,), can_offer=True)
         await term.until("Cheating is proven: Inès.")
         assert "Whoever holds a playable card" in term.prose
         assert "[Go on without Inès]" in term.text
@@ -108,7 +106,7 @@ async def test_ctrl_c_asks_and_a_second_one_leaves(seated):
 async def test_a_player_who_has_gone_on_to_another_game_is_not_waited_for(seated):
     stage = huit("3H 4S", "3C 4C", "5C 6C", turn=1)
     async with seated(stage) as term:
-        stage.report(absent=absent(1, "gone-on"), leavers=(1,), can_propose=True)
+        stage.report(absent=absent(1, "gone-on"), missing=(1,), can_offer=True)
         await term.until("Max has gone on to another game")
         assert "There is no use waiting for Max" in term.text
         assert "stopped answering" not in term.prose
@@ -132,7 +130,7 @@ async def test_whoever_is_still_needed_is_warned_before_leaving(seated, changes,
         await term.until(lambda: term.stage.company.needed_for != "playing")
         await term.type("quit")
         assert warning in term.prose
-        await term.click("[Leave]")
+        await term.type("yes")
         await term.until(term.task.done)
 
 
@@ -145,7 +143,7 @@ async def test_the_last_person_at_a_table_is_not_told_that_others_will_wait(seat
         await term.type("quit")
         await term.until("the others will have to wait")
         await term.click("[Stay]")
-        stage.report(charter=replace(stage.charter, players=(lea, cast)))
+        stage.report(players=(lea, cast))
         await term.type("quit")
         await term.until("The game is saved: you can take it up again whenever you like.")
 

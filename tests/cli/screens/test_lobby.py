@@ -67,10 +67,10 @@ async def test_the_host_turns_a_guest_away_after_a_question(tmp_path):
 
 
 @in_a_loop
-async def test_a_spectator_sees_the_table_and_no_hand(tmp_path):
+async def test_a_spectator_sees_no_hand_and_is_seen_and_heard(tmp_path):
     async with (
         hosting(tmp_path, characters=("gaston",)) as lea,
-        console(session_in(tmp_path / "zoe"), Watch(lea.address)) as zoe,
+        console(session_in(tmp_path / "zoe"), Watch(lea.address, name="Zoé")) as zoe,
     ):
         await zoe.until("The game has not started yet.")
         await lea.type("start")
@@ -78,7 +78,9 @@ async def test_a_spectator_sees_the_table_and_no_hand(tmp_path):
         assert "watching" in zoe.lines[0]
         assert zoe.hand() == {}
         await zoe.type("say hello")
-        assert "Spectators cannot talk" in zoe.text
+        await lea.until("Zoé: “hello”")
+        assert "1 watching" in lea.lines[0]
+        assert zoe.buttons == []
 
 
 @in_a_loop

@@ -81,7 +81,7 @@ async def test_a_game_of_le_huit_with_a_catch_and_a_late_carte(tmp_path, monkeyp
             await term.until(lambda: lea.stage.progress.head.hex() in term.text)  # noqa: B023
         assert sorted("You win the game!" in term.text for term in (lea, max_)) == [False, True]
         await lea.press(ENTER)
-        await max_.until("The offer is a rematch")
+        await max_.until("Only you are left to answer.")
         await max_.press(ENTER)
         for term in (lea, max_):
             await term.until("A rematch! Everyone starts from zero.")

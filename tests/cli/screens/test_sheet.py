@@ -1,11 +1,9 @@
 """The score sheet, and the page of every round."""
 
-from tablee_node.characters import CAST
-from tablee_node.snapshots import Proposal
 from tablee_protocol import Card
 from tablee_protocol.rami import Decline, Discard
 
-from ..driver.terminal import DOWN, ENTER, RIGHT, absent, in_a_loop, rami
+from ..driver.terminal import DOWN, ENTER, RIGHT, in_a_loop, rami
 
 
 def row(term, first):
@@ -53,37 +51,6 @@ async def test_the_shuffle_is_told_only_to_one_who_has_left_the_sheet(seated):
         assert "Shuffling" not in term.text
         stage.report(activity="shuffling")
         await term.until("Shuffling")
-
-
-@in_a_loop
-async def test_a_rematch_after_the_only_opponent_has_left_seats_a_character(seated):
-    stage, over = rami("KS", "3C 4C", totals=(0, 99)), {"winners": (0,), "can_propose": True}
-    async with seated(stage) as term:
-        stage.move({0: Discard(Card("KS"))})
-        stage.report(**over)
-        await term.until("with the same players")
-        stage.report(**over, leavers=(1,), needs_stand_in=True)
-        await term.until("Max turns the offer down.")
-        stage.report(**over)
-        stage.report(**over, absent=absent(1), leavers=(1,), needs_stand_in=True)
-        await term.until("Max leaves the table.")
-        assert "a character in place of Max" in term.text
-        await term.press(ENTER)
-        assert stage.sent[-1].stand_in in CAST
-
-
-@in_a_loop
-async def test_one_who_reads_the_scores_is_told_of_a_rematch(seated):
-    stage = rami("KS", "3C 4C", totals=(0, 99))
-    async with seated(stage) as term:
-        stage.move({0: Discard(Card("KS"))})
-        await term.until("Round verified")
-        await term.type("scores")
-        assert "WAITING" not in term.text
-        stage.report(winners=(0,), proposal=Proposal(stage.charter, True, (1,), (0,), (), True))
-        await term.until("THEY ARE WAITING")
-        await term.press(ENTER)
-        assert "At the table: Léa and Max." in term.text
 
 
 @in_a_loop

@@ -5,33 +5,47 @@ from functools import partial
 
 from msgspec.structs import replace
 
-from tablee_node.commands import AddCharacter, Remove, SetPassword, SetReady, SetRules, Start
+from tablee_node.commands import (
+    AddCharacter,
+    MoveSeat,
+    Remove,
+    SetGame,
+    SetPassword,
+    SetReady,
+    SetRules,
+    Start,
+)
 from tablee_node.intents import Options
 from tablee_node.names import clean, fingerprint, fold
-from tablee_node.snapshots import Lobby, LobbySeat
-from tablee_protocol import Rules
+from tablee_node.snapshots import Lobby, LobbySeat, Table
+from tablee_protocol import Game, Rules
 
+from ..._parsing.values import read_whole
 from ..._ui.dialogs import Question, field
 from ..._ui.focus import OnRow, Spot
 from ..._ui.page import Action, Heading, Item, Only, Page, Text, only
 from ..._ui.screen import command
 from ..._wording.cast import portrait
 from ...games._plugin import plugin_of
+from ..game_row import game_row
 from ..leaving import ask_to_leave, leave_button
 from ..node_screen import NodeScreen
 from ..option_rows import add_character_row, remember, rule_rows
 from ..sitting import Sitting
+from ..table.own_seat import wish_button
+from ..table.seats_screen import tell_onlookers
+from .outlook import is_full, is_ready, outlook
 
 
 def is_cut_off(lobby: Lobby, options: Options) -> bool:
     """Whether this computer hosts with no network, other than by choosing loopback."""
-    if not lobby.hosting:
+    if not (lobby.hosting and lobby.table):
         return False
     return not lobby.addresses or (lobby.addresses[0].is_local and not options.interface)
 
 
 class LobbyScreen(NodeScreen[Lobby]):
-    """The seats and the variants of a table that has not started. The host can change them."""
+    """The game, the seats and the variants that are to be played. The host can change them."""
 
     def __init__(self, sitting: Sitting, lobby: Lobby) -> None:
         super().__init__(sitting, lobby)
@@ -43,37 +57,56 @@ class LobbyScreen(NodeScreen[Lobby]):
 
     def show(self, stage: Lobby) -> None:
         before, self.stage = self.stage, stage
-        if (stage.seats, stage.rules) != (before.seats, before.rules):
+        if (stage.seats, stage.game, stage.rules) != (before.seats, before.game, before.rules):
             self.shell.notice = None
-            if stage.seats[stage.me].ready != before.seats[before.me].ready:
+            if is_ready(stage) != is_ready(before) and not stage.hosting:
                 self.cursor.focus = Spot.MAIN_BUTTON
         if all(action.focus != self.cursor.focus for action in self.page().actions):
             self._focus_main_button()  # Its row has gone, and the first one removes a player.
 
+    @property
+    def _follows_game(self) -> bool:
+        """Whether the last game's score sheet lies behind this screen."""
+        return isinstance(self.sitting.stage, Table)
+
+    @property
+    def busy(self) -> bool:
+        return self.sitting.solo and self.sitting.starting
+
     def back(self) -> None:
-        ask_to_leave(self.sitting)
+        if self._follows_game:
+            self.sitting.turn_to("scores")
+        else:
+            ask_to_leave(self.sitting)
 
     def describe(self) -> Page:
         lobby, t = self.stage, self.t
         body: list[Item | Only[Item]] = []
-        if lobby.hosting:
+        if lobby.hosting and not self.sitting.solo:
             body += map(Text, self._invitation())
         body.append(Heading(t("lobby.players")))
         for seat in lobby.seats:
             body += self._seat(seat)
         body += self._seating()
-        body.append(Heading(t("lobby.variants_host" if lobby.hosting else "lobby.variants")))
+        if onlookers := tell_onlookers(t, lobby.onlookers):
+            body.append(Text(onlookers, "dim"))
+        body.append(Heading(t("lobby.terms_host" if lobby.hosting else "lobby.terms")))
+        body.append(self._game_row())
         body += rule_rows(
             self.shell, lobby.game, lobby.rules, self._change if lobby.hosting else None
         )
         buttons = [self._go(), leave_button(self.sitting)]
-        if lobby.hosting:
+        if self._follows_game:
+            buttons.insert(1, self.back_button())
+        if lobby.me is not None and not (lobby.is_first or self.sitting.solo):
+            buttons.insert(1, wish_button(self.sitting))
+        if lobby.hosting and lobby.is_first:
             lock = self._password()
             label = t("plain.pair", key=lock.label, value=lock.detail)
             buttons.insert(1, replace(lock, label=label, detail="", place=OnRow("password")))
         return Page(
             name="lobby",
-            title=clean(lobby.table),
+            title=clean(lobby.table) or t("menu.solo"),
             corner=plugin_of(lobby.game).title(t),
             body=body,
             feed=self.sitting.feed.lines,
@@ -81,6 +114,12 @@ class LobbyScreen(NodeScreen[Lobby]):
             keys=t("console.keys.lobby" if lobby.hosting else "console.keys.guest"),
             summary=self._outlook(),
         )
+
+    def _game_row(self) -> Action:
+        row = game_row(self.shell, self.stage.game, self._choose)
+        if self.stage.hosting:
+            return row
+        return replace(row, run=partial(self.shell.inform, row.about), step=None, enter=None)
 
     def _invitation(self) -> list[str]:
         """How guests can come, with no address that they could not reach."""
@@ -100,12 +139,13 @@ class LobbyScreen(NodeScreen[Lobby]):
         if not lobby.hosting or shell.session.unattended:
             return []
         add = add_character_row(shell, [seat.character or "" for seat in lobby.seats], self._add)
-        printed = only("printed", add, self._removal())
-        return printed if self._full else [*only("drawn", add), *printed]
+        printed = only("printed", add, self._removal(), self._moving())
+        return printed if is_full(lobby) else [*only("drawn", add), *printed]
 
-    @property
-    def _full(self) -> bool:
-        return len(self.stage.seats) >= (self.stage.starts_at or self.stage.game.seats[-1])
+    def _moving(self) -> Action:
+        return replace(
+            command(self.t, "move", partial(self._move_named, "")), enter=self._move_named
+        )
 
     def _removal(self) -> Action:
         remove = command(self.t, "remove", partial(self._remove_named, ""))
@@ -118,10 +158,12 @@ class LobbyScreen(NodeScreen[Lobby]):
         return field(self.shell, name, state, about, self._lock, word="password", secret=True)
 
     def _seat(self, seat: LobbySeat) -> Sequence[Action | Only[Action]]:
-        """The host can choose a drawn row, to remove its player. A printed one takes no number."""
+        """The host can choose a drawn row, to move or remove it. A printed one takes no number."""
         lobby, t, name = self.stage, self.t, clean(seat.name)
-        mine = seat == lobby.seats[lobby.me]
-        state = "host" if seat == lobby.seats[0] else "ready" if seat.ready else "not_ready"
+        place = lobby.seats.index(seat)
+        mine, state = place == lobby.me, "ready" if seat.ready else "not_ready"
+        if place == lobby.host:
+            state = "host" if lobby.is_first else f"host_{state}"
         detail = t("lobby.person", state=t(f"lobby.state.{state}"), key=fingerprint(seat.key))
         label = t("lobby.character", name=name) if seat.character else name
         row = Action(
@@ -129,56 +171,65 @@ class LobbyScreen(NodeScreen[Lobby]):
             detail=portrait(t, seat.character) if seat.character else detail,
             place=OnRow(seat.key),
         )
-        if mine or not lobby.hosting:
+        if not lobby.hosting:
             return [row]
         about = t("lobby.remove" if seat.character else "lobby.turn_away", name=name)
-        removing = replace(
-            row, run=partial(self._remove, seat), about=t("console.enter", what=about)
+        moving = t("lobby.move_about")
+        drawn = replace(
+            row,
+            run=partial(self.shell.inform, moving) if mine else partial(self._remove, seat),
+            about=moving if mine else f"{t('console.enter', what=about)} · {moving}",
+            value=str(place + 1),
+            step=lambda by: self.sitting.send(MoveSeat(seat.key, (place + by) % len(lobby.seats))),
         )
-        return [Only("drawn", removing), Only("printed", row)]
+        return [Only("drawn", drawn), Only("printed", row)]
 
     def _outlook(self) -> str:
-        """What the table is waiting for."""
-        lobby, t = self.stage, self.t
-        sizes = (size for size in lobby.game.seats if size >= len(lobby.seats))
-        missing = (lobby.starts_at or next(sizes, 0)) - len(lobby.seats)
-        if not lobby.seats[lobby.me].ready:
-            return t("lobby.outlook.agree")
-        if unready := [clean(seat.name) for seat in lobby.seats if not seat.ready]:
-            return t("table.awaiting", names=t.join(unready))
-        if missing > 0:
-            return t("lobby.outlook.fills" if lobby.starts_at else "lobby.outlook.alone", n=missing)
-        if lobby.hosting:
-            return t("lobby.outlook.go")
-        return t("lobby.outlook.host", name=clean(lobby.seats[0].name))
+        return outlook(self.t, self.stage, self.sitting.wish)
 
     def _go(self) -> Action:
-        lobby, send = self.stage, self.sitting.send
-        if lobby.hosting:
-            action = command(self.t, "start", self._start)
-        elif lobby.seats[lobby.me].ready:
-            action = command(self.t, "unready", partial(send, SetReady(False)))
+        lobby, t = self.stage, self.t
+        if lobby.me is None:
+            action = wish_button(self.sitting)
+        elif lobby.hosting and (lobby.is_first or self.sitting.solo):
+            action = command(t, "start", self._start)
+        elif is_ready(lobby):
+            action = command(t, "unready", partial(self.sitting.send, SetReady(False)))
         else:
-            action = command(self.t, "ready", partial(send, SetReady(True)))
+            action = self._ready()
         return replace(action, place=Spot.MAIN_BUTTON, about=self._outlook())
 
+    def _ready(self) -> Action:
+        return command(self.t, "ready", partial(self.sitting.send, SetReady(True)))
+
     def commands(self) -> Sequence[Action]:
-        found = [*super().commands()]
-        if self.stage.hosting:
-            return [*found, self._removal(), self._password()]
-        return [*found, command(self.t, "ready", partial(self.sitting.send, SetReady(True)))]
+        lobby, found = self.stage, [*super().commands()]
+        if lobby.hosting:
+            found += [self._removal(), self._moving()]
+        if lobby.hosting and lobby.is_first:
+            return [*found, self._password()]
+        return [*found, self._ready(), wish_button(self.sitting)]
 
     def _start(self) -> None:
         if self.stage.can_start:
+            self.sitting.starting = True
             self.sitting.send(Start())
         else:
             self.shell.refuse(self._outlook())
 
     def _add(self, spec: str) -> None:
-        if self._full:
+        if is_full(self.stage):
             self.shell.refuse(self.t("lobby.full"))
         else:
             self.sitting.send(AddCharacter(spec))
+
+    def _choose(self, game: Game) -> None:
+        """With the variants that it was last played with."""
+        if game.name != self.stage.game.name:
+            rules = self.shell.session.settings.rules.get(game.name, {})
+            self.sitting.send(SetGame(game.name))
+            self.sitting.send(SetRules(rules))
+            remember(self.shell, game, rules)
 
     def _change(self, rules: Rules) -> None:
         self.sitting.send(SetRules(rules))
@@ -187,9 +238,21 @@ class LobbyScreen(NodeScreen[Lobby]):
     def _lock(self, password: str) -> None:
         self.sitting.send(SetPassword(password if password.strip() else None))
 
+    def _named(self, name: str) -> list[LobbySeat]:
+        return [seat for seat in self.stage.seats if fold(seat.name) == fold(name)]
+
+    def _move_named(self, text: str) -> None:
+        name, _, number = text.rpartition(" ")
+        if named := self._named(name):
+            places = range(1, len(self.stage.seats) + 1)
+            place = read_whole(self.t, number, self.t("lobby.place"), places)
+            self.sitting.send(MoveSeat(named[0].key, place - 1))
+        else:
+            self.shell.refuse(self.t("lobby.move_whom"))
+
     def _remove_named(self, name: str) -> None:
-        named = [seat for seat in self.stage.seats[1:] if fold(seat.name) == fold(name)]
-        if named:
+        host = self.stage.seats[self.stage.host]
+        if named := [seat for seat in self._named(name) if seat != host]:
             self._remove(named[0])
         else:
             self.shell.refuse(self.t("lobby.remove_whom"))
@@ -200,7 +263,8 @@ class LobbyScreen(NodeScreen[Lobby]):
         if seat.character:
             remove()
             return
-        warning = t("lobby.turn_away_warning", name=clean(seat.name), key=fingerprint(seat.key))
+        key = "lobby.turn_away_warning" if self.stage.is_first else "lobby.unseat_warning"
+        warning = t(key, name=clean(seat.name), key=fingerprint(seat.key))
         answers = [
             Action(t("console.cancel"), None, "no"),
             Action(t("lobby.refuse"), remove, "yes"),

@@ -9,20 +9,19 @@ from msgspec.structs import replace
 from tablee_node import games
 from tablee_node.errors import NodeError
 from tablee_node.home import StoredGame
-from tablee_node.intents import Intent, Join, Resume, Watch
+from tablee_node.intents import Intent, Join, Resume
 from tablee_node.names import clean
 from tablee_node.snapshots import Listing
 
 from ..._errors import explain
 from ..._parsing.addresses import read_address
 from ..._parsing.values import read_name
-from ..._ui.dialogs import field
+from ..._ui.dialogs import Question, field
 from ..._ui.focus import OnRow
 from ..._ui.help import basics_tab, rules_tab
 from ..._ui.page import Action, Heading, Item, Page, Tab, Text
 from ..._ui.screen import Navigator, Screen
-from ..._wording.lists import ago, game_status, no_tables_advice
-from ..._wording.verdict import seat_names
+from ..._wording.lists import ago, game_status, no_tables_advice, player_names
 from ...games._plugin import every_plugin, game_title
 from ..list_rows import stored_row, table_rows
 from .settings_screen import SettingsScreen
@@ -46,8 +45,9 @@ class MenuScreen(Screen):
         self._trouble = ""
         try:
             self._waiting = shell.session.home.waiting()
+            self._starting = shell.session.home.lobby_to_resume()
         except NodeError as error:
-            self._waiting = []
+            self._waiting, self._starting = [], None
             shell.refuse(explain(shell.t, error))
         self.cursor.settle()
 
@@ -66,6 +66,7 @@ class MenuScreen(Screen):
             self._opens("solo", SoloSetup),
             self._opens("host", HostSetup),
             *([] if session.settings.name else [self._name_row()]),
+            *([self._back_to_lobby(self._starting)] if self._starting else []),
             *map(self._resume, self._waiting[:_MOST_RESUMES]),
             Heading(t("menu.tables")),
             *(tables or [Text(f"  {self._trouble or t('menu.no_tables')}", "dim")]),
@@ -122,12 +123,18 @@ class MenuScreen(Screen):
     def _opens(self, name: str, screen: Opener) -> Action:
         return self._row(name, lambda: self.shell.push(screen(self.shell, self._start)))
 
+    def _back_to_lobby(self, name: str) -> Action:
+        t, start = self.t, partial(self._start, Resume(name))
+        label, detail = t("console.command.resume"), t("menu.starting")
+        return Action(label, start, "resume", detail=detail, place=OnRow(name))
+
     def _resume(self, game: StoredGame) -> Action:
         row = stored_row(self.t, game, partial(self._start, Resume(game.folder)))
         t = self.t
         title = game_title(t, game.charter.game) if game.charter.table else ""
         # Games with no table's name are told apart by their opponents.
-        others = "" if title else ", ".join(seat_names(game.charter)[1:])
+        opponents = (name for seat, name in enumerate(player_names(game)) if seat != game.seat)
+        others = "" if title else ", ".join(opponents)
         facts = (
             row.label,
             title,
@@ -155,7 +162,7 @@ class MenuScreen(Screen):
         self._start(Join(self.shell.session.name, read_address(self.t, text)))
 
     def _sit(self, table: Listing) -> None:
-        """Join it, take one's seat again, or else watch."""
+        """Join it, or take one's seat again. If it is playing, ask whether to play or to watch."""
         if table.lacks_game:
             games.find(table.game)  # Raises the reason: it is missing, or its package is broken.
         if not table.compatible:
@@ -164,11 +171,28 @@ class MenuScreen(Screen):
         keys = {
             p.key: game
             for game in self._waiting
-            for p in game.charter.players
+            for p in game.players
             if game.charter.table == table.name and not game.solo
         }
         if table.started and table.key in keys:
             self._start(Resume(keys[table.key].folder, table.addresses[0]))
             return
+        join = Join(self.shell.session.name, table.name)
+        if not table.started:
+            self._go_to(table, join)
+            return
+        t, watch = self.t, replace(join, only_watches=True)
+        answers = [
+            Action(t(f"seats.own.{word}"), partial(self._go_to, table, intent), word, about)
+            for word, intent, about in (
+                ("sit", join, t("seats.own.sit_about")),
+                ("watch", watch, t("menu.watch_about")),
+            )
+        ]
+        playing = Text(t("menu.playing", game=game_title(t, table.game)))
+        cancel = Action(t("console.cancel"), None, "no")
+        self.shell.push(Question(self.shell, clean(table.name), [playing], [*answers, cancel]))
+
+    def _go_to(self, table: Listing, intent: Join) -> None:
         self.table = table
-        self._start(Join(self.shell.session.name, table.name) if table.open else Watch(table.name))
+        self._start(intent)

@@ -10,12 +10,12 @@ from tablee_node.home import StoredGame
 from tablee_node.intents import Intent, Resume
 
 from ..._errors import CommandError, printable
-from ..._files.logs import Checked, check_log
+from ..._files.logs import Checked, check_log, one_seat_each
 from ..._report import write_report
 from ..._ui.dialogs import Question
 from ..._ui.page import Action, Item, Page, Text
 from ..._ui.screen import Navigator, Screen, command
-from ..._wording.lists import ago
+from ..._wording.lists import ago, is_open
 from ..._wording.verdict import verdict_lines
 from ..list_rows import stored_row
 from ..table.replay_screen import ReplayScreen
@@ -28,7 +28,7 @@ class PastGames(Screen):
 
     def __init__(self, shell: Navigator, start: Callable[[Intent], object]) -> None:
         super().__init__(shell)
-        self._games, self._start = shell.session.home.games(), start
+        self._games, self._start = one_seat_each(shell.session.home.games()), start
 
     def describe(self) -> Page:
         t = self.t
@@ -74,8 +74,8 @@ class PastGame(Screen):
             Text(self._failure, "bad") if self._failure else Text(t("menu.checking"))
         ]
         buttons = []
-        if game.resumable:
-            buttons.append(command(self.t, "resume", partial(self._start, Resume(game.folder))))
+        if is_open(game):
+            buttons.append(command(self.t, "resume", self._resume))
         if checked:
             first, *rest = verdict_lines(t, checked.verdict, _WIDTH)
             sound = checked.verdict.kind in ("finished", "unfinished")
@@ -86,7 +86,7 @@ class PastGame(Screen):
                 )
                 buttons.append(command(self.t, "review", partial(self.shell.push, replay)))
                 buttons.append(command(self.t, "report", partial(self._report, checked)))
-        if game.resumable:
+        if is_open(game):
             buttons.append(command(self.t, "forget", self._ask_to_forget))
         return Page(
             name=f"past {game.folder}",
@@ -95,6 +95,10 @@ class PastGame(Screen):
             body=[Text(), *body],
             buttons=[*buttons, self.back_button()],
         )
+
+    def _resume(self) -> None:
+        """The row stands for every seat of this home in the game: take one that is free."""
+        self._start(Resume(self.shell.session.home.to_resume(self._game.id).folder))
 
     def _report(self, checked: Checked) -> None:
         # Named after the id, never after anything that another player chose.

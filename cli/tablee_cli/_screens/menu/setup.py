@@ -10,7 +10,7 @@ from tablee_node.errors import NodeError
 from tablee_node.intents import Host, Intent, Solo
 from tablee_protocol import Game, Rules
 
-from ..._errors import CommandError, explain
+from ..._errors import CommandError
 from ..._parsing.characters import opponents_allowed, usual_opponents
 from ..._parsing.games import read_game
 from ..._parsing.values import read_name
@@ -20,8 +20,9 @@ from ..._ui.focus import OnRow, Spot
 from ..._ui.page import Action, Heading, Item, Page, Text
 from ..._ui.screen import Navigator, Screen, command
 from ..._wording.cast import portrait
-from ...games._plugin import every_plugin, plugin_of
-from ..option_rows import add_character_row, dial, neighbour, remember, rule_rows
+from ...games._plugin import plugin_of
+from ..game_row import game_row
+from ..option_rows import add_character_row, remember, rule_rows
 
 
 def _last_game(session: Session) -> Game:
@@ -52,21 +53,7 @@ class _Setup(Screen):
         return self.shell.session.settings.rules.get(self.game.name, {})
 
     def _game_row(self) -> Action:
-        t, plugin = self.t, plugin_of(self.game)
-        return dial(
-            t("menu.setup.game"),
-            plugin.title(t),
-            plugin.translator(t)("game.pitch"),
-            self._next_game,
-            lambda text: self._choose(read_game(t, text)),
-        )
-
-    def _next_game(self, by: int) -> None:
-        plugins, failures = every_plugin(self.t)
-        installed = {plugin.game.name: plugin.game for plugin in plugins.values()}
-        self._choose(installed[neighbour(list(installed), self.game.name, by)])
-        if failures:
-            self.shell.refuse(" ".join(explain(self.t, failure) for failure in failures))
+        return game_row(self.shell, self.game, self._choose)
 
     def _choose(self, game: Game) -> None:
         self.game = game

@@ -1,18 +1,16 @@
 """What a player can do when they have no move: wait for someone, go on without them, or look on."""
 
 from functools import partial
-from random import Random
 
-from tablee_node import characters
-from tablee_node.commands import ProposeSequel, SetPace
+from tablee_node.commands import SetPace
 
 from ..._ui.page import Action
 from ..leaving import leave_button
 from ..sitting import Sitting
+from .offers import Offers, offer_outlook
+from .own_seat import OwnSeatPanel
+from .seats_screen import seats_button
 from .viewpoint import Viewpoint
-
-# The longest name that fits on two buttons of a pause in 80 columns, and on one.
-_NAME_TWICE, _NAME_ONCE = 7, 14
 
 
 def way_back(at: Viewpoint) -> str:
@@ -27,6 +25,7 @@ class PausePanel:
 
     def __init__(self, sitting: Sitting, at: Viewpoint) -> None:
         self._sitting, self._at, self._table, self._t = sitting, at, at.table, at.t
+        self._offers, self._own = Offers(sitting, at), OwnSeatPanel(sitting, at)
 
     def own_address(self) -> str:
         """For a returning player who cannot find the table. It may change during the pause."""
@@ -41,63 +40,42 @@ class PausePanel:
         wait = Action(
             self._t("table.pause.wait"), partial(sitting.shell.inform, advice), "wait", advice
         )
+        follow = [action] if (action := self._own.follow()) else []
         if self._table.seat is None:
-            return [wait, leave_button(sitting)]
-        return [wait, *self.sequel_buttons(), leave_button(sitting, "table.pause.later")]
+            return [wait, *follow, leave_button(sitting)]
+        return [wait, *follow, *self.ways_on(), leave_button(sitting, "table.pause.later")]
+
+    def ways_on(self) -> list[Action]:
+        """Without those who are missing, have cheated or are leaving."""
+        offers = self._offers
+        seats = [seats_button(self._sitting, self._at)] if offers.letting_in() else []
+        return [*seats, *offers.going_on(), *offers.answers()]
 
     def _advice(self) -> str:
         at, table, t = self._at, self._table, self._t
-        company, sequel = table.company, table.sequel
+        company, seats = table.company, table.seats
+        if seats.offer and seats.offer.at_once and not table.progress.is_over:
+            return offer_outlook(at, seats.offer)
         keys = {"gone-on": "for_good", "other-version": "other_version", "offline": "offline"}
         for cause, key in keys.items():
-            if seats := [
-                seat for seat in company.holding_up if company.absent[seat].cause == cause
-            ]:
-                return t(f"table.pause.{key}", names=at.names(seats))
+            if held := [s for s in company.holding_up if company.absent[s].cause == cause]:
+                return t(f"table.pause.{key}", names=at.names(held))
         if company.holding_up:
             return t("table.pause.advice", names=at.names(company.holding_up))
         waiting = not table.progress.is_over and table.seat not in table.progress.awaiting
-        if waiting and sequel.can_propose and sequel.leavers:
-            return t(
-                "table.pause.slow", names=at.names(at.people(sequel.leavers) or sequel.leavers)
-            )
+        if waiting and seats.can_offer and seats.missing:
+            return t("table.pause.slow", names=at.names(seats.missing))
+        is_held = table.shown.is_over and not table.progress.is_over
+        if is_held and seats.going and seats.can_offer and not seats.offer:
+            return t("table.pause.going", names=at.names(seats.going))
         return ""
-
-    def stand_in(self) -> str:
-        """A character who is not at the table, if one is left."""
-        seated = [player.character for player in self._table.charter.players]
-        cast = characters.pick(len(seated), Random(self._table.id))
-        return next((name for name in cast if name not in seated), cast[0])
-
-    def sequel_buttons(self) -> list[Action]:
-        """Ways to go on without those who have left or cheated."""
-        at, sequel, t, send = self._at, self._table.sequel, self._t, self._sitting.send
-        if not sequel.can_propose or not sequel.leavers:
-            return []
-        names = at.names(sequel.leavers)
-        short = at.names(at.people(sequel.leavers) or sequel.leavers)
-        short = short if len(short) <= _NAME_ONCE else short[: _NAME_ONCE - 1] + "…"
-        again = short if sequel.needs_stand_in or len(short) <= _NAME_TWICE else ""
-        without = Action(
-            t("table.sequel.without", name=short),
-            partial(send, ProposeSequel()),
-            "without",
-            t("table.sequel.without_about", names=names),
-        )
-        replaced = Action(
-            t("table.sequel.replace", name=again).strip(),
-            partial(send, ProposeSequel(self.stand_in())),
-            "replace",
-            t("table.sequel.replace_about", names=names),
-        )
-        return [replaced] if sequel.needs_stand_in else [without, replaced]
 
     def onlooker_button(self) -> Action | None:
         """For a player who is out of the game: watch it, or have the characters finish it."""
         table, t, sitting = self._table, self._t, self._sitting
         if table.seat is None or table.shown.state.standing(table.seat) is not None:
             return None
-        players = enumerate(table.charter.players)
+        players = enumerate(table.players)
         alone = all(player.runner == table.seat for seat, player in players if seat != table.seat)
         if alone and not sitting.hurried:
             return Action(t("table.out.finish"), self._hurry, "finish", t("table.out.finish_about"))

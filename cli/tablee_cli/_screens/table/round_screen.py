@@ -16,8 +16,11 @@ from ..leaving import leave_button
 from ..node_screen import NodeScreen
 from ..sitting import Sitting
 from .move_picker import MovePicker
+from .offers import is_awaited
+from .own_seat import OwnSeatPanel
 from .pause_panel import PausePanel
 from .scene import public_scene, table_lines
+from .seats_screen import seats_button, tell_onlookers
 from .viewpoint import Viewpoint
 
 _COLUMNS = 3
@@ -42,8 +45,12 @@ class RoundScreen(NodeScreen[Table]):
         return PausePanel(self.sitting, self._at)
 
     @property
+    def _own(self) -> OwnSeatPanel:
+        return OwnSeatPanel(self.sitting, self._at)
+
+    @property
     def busy(self) -> bool:
-        idle = not self._at.moves and not self._pause.onlooker_button()
+        idle = not (self._at.moves or self._at.stand_in or self._pause.onlooker_button())
         return self.sitting.solo and (self._picker.has_answered or idle)
 
     @property
@@ -58,7 +65,12 @@ class RoundScreen(NodeScreen[Table]):
         scene = self._scene(offered=bool(offered))
         corner = [t("table.round", n=table.progress.rounds + 1), scene.board.corner]
         if table.seat is None:
-            corner.append(t("table.watching"))
+            is_waiting = table.wish == "seat" and self.sitting.can_sit
+            corner.append(t("table.waiting" if is_waiting else "table.watching"))
+        elif onlookers := table.company.onlookers:
+            waiting = len(self._at.waiting)
+            key = "seats.corner.waiting" if waiting else "seats.corner.watching"
+            corner.append(t(key, n=waiting or len(onlookers)))
         page = Page(
             name=f"round {table.id.hex()} {table.progress.rounds}",
             title=self._at.title,
@@ -77,7 +89,7 @@ class RoundScreen(NodeScreen[Table]):
         if hand.choices or (self._at.moves and not hand.order):
             return t("console.keys.buttons")
         if idle:
-            return self._at.buttons_keys
+            return t("console.keys.sheet")
         if not hand.order:
             return t("console.keys.watching")
         return t.get("game.keys") or t(
@@ -87,11 +99,19 @@ class RoundScreen(NodeScreen[Table]):
     # Buttons
 
     def _idle_buttons(self) -> Sequence[Action]:
-        """For a player who has no move because the table is paused, or they are out."""
+        """For a player who has no move because the table is paused, or they are not playing."""
         if self._at.moves:
             return []
-        onlooker = self._pause.onlooker_button()
-        return self._pause.buttons() or ([onlooker, leave_button(self.sitting)] if onlooker else [])
+        sitting, paused = self.sitting, self._pause.buttons()
+        if take_back := self._own.take_back():
+            return [take_back, *(paused[1:] or [leave_button(sitting)])]
+        if paused:
+            return paused
+        if onlooker := self._pause.onlooker_button():
+            return [onlooker, leave_button(sitting)]
+        if self.stage.seat is None and sitting.can_sit:
+            return [seats_button(sitting, self._at), *self._own.actions(), leave_button(sitting)]
+        return []
 
     def _offered_buttons(self) -> Sequence[Action]:
         """The moves that some cards or words could mean."""
@@ -183,9 +203,8 @@ class RoundScreen(NodeScreen[Table]):
         table, at, hand, picker = self.stage, self._at, self._hand, self._picker
         shown = table.shown
         events = shown.history[shown.round_start :]
-        scene = public_scene(
-            at.players, at.presenter, at.words, shown.state, events, table.company.absent
-        )
+        absent, away = table.company.absent, table.company.stepped_away
+        scene = public_scene(at.players, at.presenter, at.words, shown.state, events, absent, away)
         onlooker = table.seat is None or self._pause.onlooker_button() is not None
         scene = replace(scene, banner=self._banner(scene), onlooker=onlooker and not hand.order)
         if table.view is None:
@@ -198,7 +217,7 @@ class RoundScreen(NodeScreen[Table]):
             scene,
             my_turn=bool(at.moves),
             hand=self._cards(paused=paused),
-            note=(self._pause.own_address() if paused else "") or note,
+            note=(self._pause.own_address() if paused else self._reminder()) or note,
             marked=frozenset(spread for spread in touched if spread is not None),
             spellings=picker.spellings,
             pile_clicks={
@@ -207,6 +226,16 @@ class RoundScreen(NodeScreen[Table]):
                 if control.pile
             },
         )
+
+    def _reminder(self) -> str:
+        """What is pending about the seats. It takes no key, since the player may be choosing."""
+        table, t = self.stage, self.t
+        if is_awaited(table):
+            return t("seats.note.answer")
+        if table.wish == "go":
+            return t("seats.note.going")
+        offer = table.seats.offer
+        return t("seats.note.offer") if offer and not offer.refused else ""
 
     def _cards(self, *, paused: bool) -> list[HandCard]:
         hand, picker, focus = self._hand, self._picker, self.cursor.focus
@@ -303,7 +332,8 @@ class RoundScreen(NodeScreen[Table]):
         self.sitting.feed.add(Text(self.t("table.your_hand", cards=cards)))
 
     def _tell_table(self) -> None:
-        for line in filter(None, table_lines(self._scene(offered=False))):
+        onlookers = tell_onlookers(self.t, self.stage.company.onlookers)
+        for line in filter(None, [*table_lines(self._scene(offered=False)), onlookers]):
             self.sitting.feed.add(Text(line))
 
     def _sort(self) -> None:

@@ -1,6 +1,6 @@
 """The public side of a round, for the table and for the replay."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from typing import Any
 
 from tablee_node.snapshots import Absence
@@ -19,6 +19,7 @@ def public_scene(
     state: State,
     events: Sequence[Event],
     absent: Mapping[int, Absence],
+    stepped_away: Collection[int] = (),
 ) -> Scene:
     """The players in their order of play, from the reader's seat. ``events`` are the round's."""
     t, count = words.t, len(players)
@@ -32,6 +33,8 @@ def public_scene(
         elif absence := absent.get(seat):
             key = "table.left_since" if absence.cause == "quit" else "table.silent_since"
             status, note = "silent", t(key, time=clock(absence.since))
+        elif seat in stepped_away:
+            note = t("seats.away_note")
         return SeatRow(
             name=words.name(seat),
             is_character=players[seat].runner is not None,

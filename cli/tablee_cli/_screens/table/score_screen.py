@@ -6,7 +6,7 @@ from functools import partial
 
 from msgspec.structs import replace
 
-from tablee_node.commands import NextRound, Play, ProposeSequel
+from tablee_node.commands import NextRound, Play, SetReady
 from tablee_node.names import fingerprint
 from tablee_node.snapshots import Table
 from tablee_protocol import Ended, Move, Round, Scored, verify
@@ -20,9 +20,13 @@ from ..leaving import leave_button
 from ..node_screen import NodeScreen
 from ..sitting import Sitting
 from .move_picker import move_button
+from .next_game import NextGame
+from .offers import offer_outlook, tell_offer
+from .own_seat import OwnSeatPanel
 from .pause_panel import PausePanel
 from .replay_screen import ReplayScreen
 from .scores import all_rounds, last_score, score_grid
+from .seats_screen import seats_button, tell_onlookers
 from .viewpoint import Viewpoint
 
 
@@ -40,7 +44,9 @@ class ScoreScreen(NodeScreen[Table]):
         self.stage, self._at = stage, Viewpoint.of(self.shell, stage)
         progress = stage.progress
         step = progress.step if self._moves else None
-        asked = (step, stage.asks_next, progress.winners, progress.conviction)
+        terms = next_game.terms() if (next_game := self._next_game) else None
+        seats = (stage.seats.missing, stage.seats.going, stage.wish, stage.seat)
+        asked = (step, stage.asks_next, progress.winners, progress.conviction, terms, seats)
         if asked != self._asked:
             self._asked, self._answered, self.cursor.focus = asked, False, Spot.DEFAULT
             self.cursor.settle()
@@ -50,19 +56,30 @@ class ScoreScreen(NodeScreen[Table]):
         return PausePanel(self.sitting, self._at)
 
     @property
+    def _own(self) -> OwnSeatPanel:
+        return OwnSeatPanel(self.sitting, self._at)
+
+    @property
+    def _next_game(self) -> NextGame | None:
+        lobby = None if self.shell.session.unattended else self.stage.lobby
+        return NextGame(self.sitting, self._at, lobby) if lobby else None
+
+    @property
     def _moves(self) -> Sequence[Move]:
         return () if self.stage.progress.is_over else self._at.moves
 
     @property
     def busy(self) -> bool:
         asked = (self._moves or self.stage.asks_next) and not self._answered
-        idle = self.stage.progress.is_over or self._pause.onlooker_button()
+        is_over = self.stage.progress.is_over
+        idle = not self.sitting.starting if is_over else self._pause.onlooker_button()
         return self.sitting.solo and not (asked or idle)
 
     @property
     def calling(self) -> str:
         table = self.stage
         last = table.asks_next and table.progress.awaiting == (table.seat,)
+        last = last or bool(self._next_game and self._next_game.awaits_player)
         return self.t("table.expected") if self._moves or (last and not self.sitting.solo) else ""
 
     def describe(self) -> Page:
@@ -73,7 +90,7 @@ class ScoreScreen(NodeScreen[Table]):
         lines, first = self.sitting.feed.lines, self._first_line
         last_words = [line for line in lines[max(0, first - 3) : first] if line.tone != "accent"]
         news = [*last_words, *lines[first:]]
-        body = [*self._scores(), *self._closing()]
+        body = [*self._scores(), *self._seats(), *self._closing()]
         drawn = in_media(body, ["drawn"])
         return Page(
             name=f"sheet {table.id.hex()} {progress.rounds}",
@@ -82,7 +99,7 @@ class ScoreScreen(NodeScreen[Table]):
             body=body,
             feed=[line for line in news if line.tone not in ("", "strong") and line not in drawn],
             buttons=self._buttons(),
-            keys=self._at.buttons_keys,
+            keys=t("console.keys.sheet"),
         )
 
     def _scores(self) -> Body:
@@ -125,6 +142,20 @@ class ScoreScreen(NodeScreen[Table]):
             notes.append(Text(at.t.get("game.goal", **table.charter.rules), "dim"))
         return [note for note in notes if note.text]
 
+    def _seats(self) -> Body:
+        """What is to come: the next game, or any change of seats."""
+        table, at = self.stage, self._at
+        if table.progress.winners is not None:
+            return self._next_game.lines() if self._next_game else []
+        lines = [Text(self._own.situation(), "accent")]
+        if offer := table.seats.offer:
+            lines += [Text(tell_offer(at, offer), "accent"), Text(offer_outlook(at, offer))]
+        else:
+            lines.append(Text(tell_onlookers(self.t, table.company.onlookers), "dim"))
+        may_go = table.wish == "go"  # The history tells all the rest, where lines are printed.
+        lines = [line for line in lines if line.text]
+        return lines if may_go else only("drawn", *lines)
+
     def _closing(self) -> Body:
         table, at, t, progress = self.stage, self._at, self.t, self.stage.progress
         head = t("table.head", head=progress.head.hex(), short=fingerprint(progress.head))
@@ -155,29 +186,30 @@ class ScoreScreen(NodeScreen[Table]):
         table, t, pause, progress = self.stage, self.t, self._pause, self.stage.progress
         if self._moves:
             return [self._guarded(move) for move in self._moves]
+        sitting, own = self.sitting, self._own
+        if not progress.is_over and (stay := own.stay()):
+            return [leave_button(sitting, "table.leave.now"), stay]
+        take_back = [] if progress.is_over else [*filter(None, [own.take_back()])]
         if paused := pause.buttons():
-            return paused
-        buttons = pause.sequel_buttons() if progress.conviction else []
+            return [*take_back, *paused]
+        buttons = pause.ways_on() if progress.conviction else take_back
         if table.asks_next:
-            buttons = [command(t, "next", self._next)]
-        elif progress.winners is not None and table.sequel.can_propose:
-            buttons = [self._rematch()]
+            buttons.append(command(t, "next", self._next))
+        elif next_game := self._next_game:
+            buttons = next_game.buttons()
         if not progress.is_over and (onlooker := pause.onlooker_button()):
             buttons.append(onlooker)
         buttons.append(command(t, "scores", lambda: self.shell.read(all_rounds(self._at))))
+        if not (progress.is_over or sitting.solo) and sitting.can_sit:
+            # Never first: an Enter that was meant for the next round must not open it.
+            buttons.insert(1, seats_button(sitting, self._at))
         if progress.rounds and not progress.conviction:
             buttons.append(command(t, "review", lambda: self.shell.spawn(self._review())))
-        return [*buttons, leave_button(self.sitting)]
+        return [*buttons, leave_button(sitting)]
 
-    def _rematch(self) -> Action:
-        """With whoever is left, and a character if they are too few."""
-        sequel = self.stage.sequel
-        proposal = ProposeSequel(self._pause.stand_in() if sequel.needs_stand_in else None)
-        kind = "stand_in" if sequel.needs_stand_in else "without" if sequel.leavers else "about"
-        about = self.t(f"table.rematch_{kind}", names=self._at.names(sequel.leavers))
-        return replace(
-            command(self.t, "rematch", partial(self.sitting.send, proposal)), about=about
-        )
+    def commands(self) -> Sequence[Action]:
+        unready = command(self.t, "unready", partial(self.sitting.send, SetReady(False)))
+        return [*super().commands(), *([unready] if self.stage.lobby else [])]
 
     def _next(self) -> None:
         self._answered = True

@@ -1,12 +1,15 @@
 """A snapshot of the table, with all that it takes to tell it to this reader."""
 
 from collections.abc import Sequence
+from random import Random
 from typing import Any, Self
 
 from msgspec import Struct
 from msgspec.structs import replace
 
-from tablee_node.snapshots import Table
+from tablee_node import characters
+from tablee_node.names import clean
+from tablee_node.snapshots import Onlooker, Table
 from tablee_protocol import Move, Player
 
 from ..._text.translator import Translator
@@ -22,7 +25,8 @@ class Viewpoint(Struct, frozen=True):
     """One table as one reader sees it: the snapshot, its game's plugin, and the words for it.
 
     ``first`` is the game's first lineup. ``lineup`` is the present one, which ``words`` names: it
-    follows from the seatings in the history that is shown.
+    follows from the seatings in the history that is shown. ``addresses_reader`` is false where
+    nobody is there to be called "you".
     """
 
     table: Table
@@ -30,6 +34,7 @@ class Viewpoint(Struct, frozen=True):
     words: Wording
     first: Lineup
     lineup: Lineup
+    addresses_reader: bool = True
 
     @classmethod
     def of(cls, shell: Navigator, table: Table) -> Self:
@@ -40,12 +45,48 @@ class Viewpoint(Struct, frozen=True):
             first, lineup = replace(first, reader=reader), replace(lineup, reader=reader)
         t = plugin.translator(shell.t)
         words = Wording(t, faces=table.shown.faces, notation=shell.notation)
-        return cls(table, plugin, lineup.worded(words), first, lineup)
+        return cls(table, plugin, lineup.worded(words), first, lineup, not shell.session.unattended)
 
     @property
     def players(self) -> tuple[Player, ...]:
         """Who holds each seat now."""
         return self.lineup.players
+
+    @property
+    def in_play(self) -> list[int]:
+        """The seats that are not out of the game."""
+        state = self.table.shown.state
+        return [seat for seat in range(len(self.players)) if state.standing(seat) is not None]
+
+    @property
+    def characters_in_play(self) -> list[int]:
+        return [seat for seat in self.in_play if self.players[seat].runner is not None]
+
+    @property
+    def has_room(self) -> bool:
+        """Whether the game could take one more seat."""
+        return len(self.in_play) + 1 in self.table.game.seats
+
+    @property
+    def waiting(self) -> list[Onlooker]:
+        """The others who ask for a seat."""
+        return [person for person in self.table.company.onlookers if person.waits]
+
+    @property
+    def stand_in(self) -> str | None:
+        """The character that is playing the reader's hand."""
+        return self.table.own.stand_in if self.table.own else None
+
+    def spare_character(self) -> str:
+        """A character who is not at the table, if one is left."""
+        seated = [player.character for player in self.players]
+        cast = characters.pick(len(seated), Random(self.table.id))
+        return next((name for name in cast if name not in seated), cast[0])
+
+    def name_of(self, player: Player) -> str:
+        """The name of someone who may have no seat yet."""
+        known = (holder.name for holder in self.lineup.holders if holder.player.key == player.key)
+        return next(known, clean(player.name))
 
     def lineup_at(self, place: int) -> Lineup:
         """The lineup just before that event of the history."""
@@ -76,12 +117,7 @@ class Viewpoint(Struct, frozen=True):
     @property
     def moves(self) -> Sequence[Move]:
         """Those that the reader is asked to choose among."""
-        return self.table.view.moves if self.table.view else ()
-
-    @property
-    def buttons_keys(self) -> str:
-        """The line of keys under ordinary buttons. A spectator cannot talk."""
-        return self.t("console.keys.spectator" if self.table.seat is None else "console.keys.sheet")
+        return self.table.view.moves if self.table.view and not self.stand_in else ()
 
     def names(self, seats: Sequence[int]) -> str:
         """For the middle of a sentence, the reader last."""

@@ -1,0 +1,82 @@
+"""Who watches and who waits, with every way to change who sits."""
+
+from collections.abc import Sequence
+from functools import partial
+
+from msgspec.structs import replace
+
+from tablee_node.snapshots import Onlooker, Table
+
+from ..._text.translator import Translator
+from ..._ui.page import Action, Heading, Item, Page, Text
+from ..._ui.screen import Screen, command
+from ..sitting import Sitting
+from .offers import Offers, is_awaited, offer_outlook, short_name, tell_offer
+from .own_seat import OwnSeatPanel
+from .viewpoint import Viewpoint
+
+
+def tell_onlookers(t: Translator, onlookers: Sequence[Onlooker]) -> str:
+    groups = {
+        "seats.waiting": [person.name for person in onlookers if person.waits],
+        "seats.watching": [person.name for person in onlookers if not person.waits],
+    }
+    return " ".join(t(key, names=t.join(names)) for key, names in groups.items() if names)
+
+
+def seats_command(sitting: Sitting) -> Action:
+    shell = sitting.shell
+    seats = command(shell.t, "seats", lambda: shell.push(SeatsScreen(sitting)))
+    return replace(seats, about=shell.t("seats.about"))
+
+
+def seats_button(sitting: Sitting, at: Viewpoint) -> Action:
+    """It names whoever could be let in."""
+    button = seats_command(sitting)
+    if len(at.waiting) == 1 and Offers(sitting, at).letting_in():
+        return replace(button, label=at.t("seats.let_in", name=short_name(at.waiting[0].name)))
+    return button
+
+
+class SeatsScreen(Screen):
+    """A page over the table, which closes once something is chosen on it.
+
+    Its rows are those of the moment when it opened, so that none changes under a finger. The node
+    drops a command that no longer applies.
+    """
+
+    def __init__(self, sitting: Sitting) -> None:
+        super().__init__(sitting.shell)
+        assert isinstance(sitting.stage, Table)
+        self._body = self._rows(sitting, Viewpoint.of(self.shell, sitting.stage))
+
+    def _rows(self, sitting: Sitting, at: Viewpoint) -> list[Item]:
+        t, table = self.t, at.table
+        offers, own = Offers(sitting, at), OwnSeatPanel(sitting, at)
+        onlookers = tell_onlookers(t, table.company.onlookers)
+        body: list[Item] = [] if sitting.solo else [Text(), Text(onlookers or t("seats.nobody"))]
+        if offer := table.seats.offer:
+            body += [Heading(t("seats.offer.title")), Text(tell_offer(at, offer), "strong")]
+            body += [] if is_awaited(table) else [Text(offer_outlook(at, offer))]
+            body += map(self._closing, offers.answers())
+        elif changes := [*offers.going_on(), *offers.letting_in()]:
+            body += [Heading(t("seats.to_offer")), *map(self._closing, changes)]
+        elif at.waiting and table.seats.can_offer:
+            body.append(Text(t("seats.full")))
+        if mine := own.actions():
+            body.append(Heading(t("seats.own.title")))
+            body += [Text(own.situation())] if own.situation() else []
+            body += map(self._closing, mine)
+        return body
+
+    def _closing(self, action: Action) -> Action:
+        return replace(action, run=partial(self._choose, action))
+
+    def _choose(self, action: Action) -> None:
+        self.back()
+        if action.run:
+            action.run()
+
+    def describe(self) -> Page:
+        title, buttons = self.t("seats.title"), [self.back_button()]
+        return Page("seats", title, self.shell.calling, self._body, buttons=buttons)
