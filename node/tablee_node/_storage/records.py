@@ -77,7 +77,8 @@ class TableRecord(Struct, frozen=True, array_like=True):
         seated: it still signs for that seat.
         in_lobby: it was ready for a game that has not started here, so `resume` comes back.
         host: the key of whoever opened the table.
-        setup: for that host, its first lobby, which ``starts_at`` so many seats.
+        setup: the game that it was ready for, or that it hosts.
+        starts_at: the number of seats at which a host's first game starts by itself.
         known: the people of the table's earlier games.
     """
 

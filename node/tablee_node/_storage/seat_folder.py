@@ -110,11 +110,14 @@ class SeatFolder:
         if players != self.players():
             self._disk.replace(self._seats, with_checksum(players))
 
+    def log(self) -> bytes:
+        return self._disk.read(self._log) or b""
+
     def log_at(self, room: bytes) -> bytes:
         """The log, if the game was played at the table with that room. Otherwise nothing."""
         with suppress(NodeError):
             if (seat := self.record()) and seat.secrets.room == room:
-                return self._disk.read(self._log) or b""
+                return self.log()
         return b""
 
     def keep_apart(self, log: bytes) -> None:

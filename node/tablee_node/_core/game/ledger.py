@@ -129,6 +129,9 @@ class Ledger:
         self._journal.append(data)
         self._log += log
 
+    def extends(self, log: bytes) -> bool:
+        return self._log.startswith(log)
+
     def holds(self, head: bytes) -> bool:
         """Whether this ledger has, or once had, that head."""
         return any(self.referee.head_at(step) == head for step in range(self.referee.step + 1))

@@ -153,12 +153,13 @@ class Gossip:
         self._links.send_each(others, note)
 
     def _has_room(self, author: bytes, link: Link, table: Audience) -> bool:
-        """A stranger speaks only for itself, unless this node dialled it."""
-        if table.knows(author) or author == link.key:
-            return author == link.key or link.dialled or table.knows(link.key)
+        """Notes are passed on only by those who have had a seat, and by whom this node dialled."""
+        if author != link.key and not (link.dialled or table.knows(link.key)):
+            return False
+        if table.knows(author) or author in self.heard:
+            return True
         strangers = {key for key in (*self.heard, *self._unproved) if not table.knows(key)}
-        may_relay = link.dialled or table.knows(link.key)
-        return may_relay and len(strangers - {author}) < 2 * MAX_SPECTATORS
+        return len(strangers - {author}) < 2 * MAX_SPECTATORS
 
     def _is_older(self, author: bytes, boot: bytes) -> bool:
         """Whether that boot was first heard before the one that is believed, which still speaks."""

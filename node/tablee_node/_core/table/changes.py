@@ -50,7 +50,7 @@ class Changes:
     def missing(self) -> set[bytes]:
         """The people whom the table may go on without at once."""
         others, referee = self._game.others, self._referee
-        seats = {*others.silent(), *(others.stalling() if self._signing.since is None else ())}
+        seats = {*others.silent(), *others.stalling()}
         keys = {referee.players[seat].key for seat in seats} | self._signing.laggards()
         if referee.conviction:
             keys.add(referee.players[others.runner(referee.conviction.seat)].key)
@@ -167,8 +167,11 @@ class Changes:
             self.refuses = b""
         if self.agreed and self._has_lapsed(self.agreed, shown, now):
             self.agreed = None
-        if not (self.agreed or shown or self.missing()) and self._needs_new_log(now):
-            self.agree(self.draft_for(OfferSeats()))
+        if self._needs_new_log(now) and not (self.agreed and self.agreed.carries):
+            stuck = self.agreed or (
+                None if shown or self.missing() else self.draft_for(OfferSeats())
+            )
+            self.agree(replace(stuck, carries=True) if stuck else None)
         change = self.agreed
         if change and self._backers(change) == drafts.people_in(change.players):
             return change if self._is_due(change) else None
@@ -193,9 +196,17 @@ class Changes:
     def _needs_new_log(self, now: float) -> bool:
         """Whether this node is held where no seating can release it."""
         since = self._signing.since
-        if self._place.held is None or since is None or now < since + _HELD_TIME:
+        if (
+            not self._place.is_seated
+            or self._place.held is None
+            or since is None
+            or now < since + _HELD_TIME
+        ):
             return False
-        return self._is_forked() or not isinstance(self._referee.charter, Charter2)
+        # A node that has lost its table's file can sign a charter, but no seating that keeps it.
+        rejected = {status.rejects for status in self._game.others.statuses().values()}
+        is_format_1 = not isinstance(self._referee.charter, Charter2)
+        return self._is_forked() or is_format_1 or self._place.held.id in rejected
 
     def snapshot(self) -> SeatChoices:
         if self._referee.winners is not None:

@@ -21,6 +21,8 @@ from ..context import NodeContext
 from ..game.ledger import Ledger
 from ..limits import MAX_KNOWN
 
+_FORGOTTEN = 256  # More proposals than a node signs in an evening.
+
 
 class Place:
     """A node's `TableRecord`, with the ledger of the game that it plays or watches.
@@ -124,12 +126,35 @@ class Place:
         if ledger.folder:
             ledger.save()
         else:
+            stored = folder.log()
+            if not (before and before.folder is folder) and not ledger.extends(stored):
+                folder.keep_apart(stored)
             ledger.store_in(folder)
         folder.update(left_out="")
         if before and before.folder and before.id != ledger.id and before.referee.winners is None:
             before.folder.update(sequel=name)
         self.update(game=name, seated=True, in_lobby=False, setup=None, known=self._known())
         self._move_to(ledger)
+
+    def has_played(self, ledger: Ledger) -> bool:
+        """Whether this home stores a seat in that game."""
+        disk = self._context.environment.disk
+        return bool(SeatFolder(disk, folder_name(ledger.id, self._context.key)).log())
+
+    def has_forgotten(self, ledger: Ledger) -> bool:
+        """Whether this node signed for its seat there after its record was written.
+
+        That is so when its home has been restored from an old copy.
+        """
+        pledge, me = self.record.pledge, self._context.key
+        unspent = {Pledge(pledge.seed, pledge.signed + n).nonce for n in range(_FORGOTTEN)}
+        return any(p.key == me and p.nonce in unspent for p in ledger.referee.players)
+
+    def recover(self, ledger: Ledger) -> None:
+        """Take the seat that this node `has_forgotten`, with nonces that nobody has seen."""
+        pledge = self.record.pledge
+        self.update(pledge=Pledge(pledge.seed, pledge.signed + _FORGOTTEN))
+        self._sit_in(ledger)
 
     def take_ending(self, ended: Ledger) -> None:
         """Go on to the end that the others reached, if this node was stopped just before it."""
@@ -178,7 +203,10 @@ class Place:
         return folder
 
     def _agreement(self, proposal: Proposal | None = None) -> Agreement:
-        """The library's rules, on what is stored: each use is as if after a crash."""
+        """The library's rules, on what is stored: each use is as if after a crash.
+
+        Making one also holds this node's referee, or frees it, as the pledge says.
+        """
         known: list[Game] = []
         if isinstance(proposal, Charter2):
             known = [games.find(proposal.game, proposal.revision).game]
