@@ -64,7 +64,7 @@ def _row(t: Translator, listing: Listing) -> list[str]:
         clean(listing.name),
         game_title(t, listing.game),
         clean(listing.host),
-        seats_taken(listing),
+        seats_taken(t, listing),
         table_status(t, listing),
         str(listing.addresses[0]),
     ]

@@ -24,7 +24,7 @@ def table_rows(
         facts = (
             address if names.count(fold(table.name)) > 1 else "",
             game_title(t, table.game),
-            seats_taken(table),
+            seats_taken(t, table),
             table_status(t, table),
             host,
         )

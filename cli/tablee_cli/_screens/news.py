@@ -40,7 +40,9 @@ class News:
             at = Viewpoint.of(self._shell, stage)
             if earlier and not same:
                 news.append(self._new_log(earlier, at))
-            news += [*self._events(same, at), *self._absences(same, at)]
+            # Seat numbers can be compared only under one seating.
+            seated_alike = same if same and same.players == stage.players else None
+            news += [*self._events(same, at), *self._absences(seated_alike, at)]
             if stage.progress.conviction and not (same and same.progress.conviction):
                 news.append(Text(at.conviction(), "bad"))
             news += seat_news(self._sitting, earlier, at)
@@ -107,7 +109,7 @@ class News:
             yield Text(game_result(words, winners or ()), "strong")
         if before is None:
             return
-        if table.progress.step != before.progress.step:
+        if table.progress.step != before.progress.step and table.players == before.players:
             effects = at.plugin.extras.effects(words, before.shown.state, table.shown.state)
             yield from map(Text, effects)
         seen = len(before.shown.history)

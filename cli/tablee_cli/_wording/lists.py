@@ -42,11 +42,13 @@ def is_open(game: StoredGame) -> bool:
     return game.resumable or (game.left_out and not is_closed)
 
 
-def seats_taken(table: Listing) -> str:
+def seats_taken(t: Translator, table: Listing) -> str:
     """A table that is playing does not say how many more it could seat."""
     if not table.capacity:
         return ""
-    return str(table.players) if table.started else f"{table.players}/{table.capacity}"
+    if table.started:
+        return t("lists.players", n=table.players)
+    return f"{table.players}/{table.capacity}"
 
 
 def game_status(t: Translator, game: StoredGame) -> str:

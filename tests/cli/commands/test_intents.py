@@ -52,7 +52,10 @@ def test_the_name_is_remembered_and_names_the_table(tablee, started):
 def test_a_table_is_given_by_name_or_by_address(tablee, started):
     tablee("watch", "la", "cuisine")
     tablee("watch", "192.0.2.1:4000")
-    assert [call[0] for call in started] == [Watch("la cuisine"), Watch(Address("192.0.2.1", 4000))]
+    assert [call[0] for call in started] == [
+        Watch(target, name=getpass.getuser())
+        for target in ("la cuisine", Address("192.0.2.1", 4000))
+    ]
 
 
 def test_a_piped_password_leaves_the_following_lines_unread(tablee, started, monkeypatch):
@@ -64,7 +67,7 @@ def test_a_piped_password_leaves_the_following_lines_unread(tablee, started, mon
         tablee("watch", "--password")
         assert pipe.read() == "draw\n"
         assert "TABLEE_PASSWORD" in tablee("watch", "--password").err
-    assert [call[0] for call in started] == [Watch(None, "sésame")]
+    assert [call[0] for call in started] == [Watch(None, "sésame", getpass.getuser())]
 
 
 @pytest.mark.parametrize(
@@ -127,3 +130,29 @@ def test_an_emoji_in_a_password_survives_the_windows_console(tablee, started, mo
     monkeypatch.setattr("getpass.getpass", lambda prompt: "a\ud83d\udc9bb")
     tablee("host", "--password")
     assert started[0][0].password == "a💛b"
+
+
+@pytest.mark.parametrize(
+    "options", ["--admit --patience 2,5 --games 3", "--admettre --pat 2.5 --parties 3"]
+)
+@pytest.mark.parametrize("command", ["host", "join"])
+def test_an_unattended_seat_is_told_how_to_spend_the_evening(tablee, started, command, options):
+    tablee(command, "--au", "expert", "--pac", "0", *options.split())
+    assert started[0][1] == Options("expert", 0, games=3, admit=True, patience=2.5)
+
+
+@pytest.mark.parametrize(
+    ("line", "complaint"),
+    [
+        ("join --admit", "add --auto"),
+        ("host --games 2", "add --auto"),
+        ("resume --patience 5", "add --auto"),
+        ("host --auto expert --games 0", "--games must be"),
+        ("join --auto expert --patience soon", "--patience must be"),
+        ("play --auto expert --games 2", "does not apply here"),
+    ],
+)
+def test_the_evenings_options_are_checked_first(tablee, started, line, complaint):
+    result = tablee(*line.split())
+    assert (result.code, started) == (2, [])
+    assert complaint in result.said

@@ -209,7 +209,7 @@ AT_A_TABLE = {
     "le huit": (hand,),
     "rami": (lambda: rami("KS QS JS 2D", "3C 4C"),),
     "suit question": (lambda: huit("8S 9D KD", "3C"), [ENTER], "[♦"),
-    "leaving question": (hand, ["quit" + ENTER], "[Leave]"),
+    "leaving question": (hand, ["quit" + ENTER], "[Leave now]"),
     "score sheet": (lambda: rami("KS", "3C 4C", totals=(0, 99)), ["discard ks\r"], "verified"),
 }
 

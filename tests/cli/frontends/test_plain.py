@@ -31,7 +31,9 @@ def lobby_of(count):
 
 def hosting(session, sent):
     shell = Printer(session).shell
-    screen = LobbyScreen(Sitting(shell, Feed(print), sent.append, bytes, solo=False), lobby_of(1))
+    screen = LobbyScreen(
+        Sitting(shell, Feed(print), sent.append, bytes, print, solo=False), lobby_of(1)
+    )
     shell.push(screen)
     return screen
 

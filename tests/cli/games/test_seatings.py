@@ -84,6 +84,7 @@ def at():
         Charter2(game="rami", revision=1, rules=rules, players=first),
         RAMI,
         bytes(32),
+        (*third, LUC),
         Progress(bytes(32), 9, 2, "shuffling", ()),
         ShownRound(state, history, {}, 4, True),
         OwnSeat(View(0, state, (), (), history, {})),

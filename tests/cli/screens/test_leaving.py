@@ -53,6 +53,7 @@ async def test_a_pause_button_is_typed_by_its_start_and_a_stand_in_is_announced(
         gaston = Player("Gaston", SigningKey(bytes(range(32))).public, bytes(32), 0, "gaston")
         stage.reseat((lea, gaston, ines), (0, 1, 2))
         await term.until("Gaston takes Max's seat.")
+        assert "is back" not in term.text
 
 
 @pytest.mark.parametrize("name", ["Camille", "Véronique", "Jean-François"])

@@ -7,9 +7,10 @@ import pytest
 
 from tablee_cli._commands.menu import menu
 from tablee_cli._files.logs import check_log
+from tablee_cli._screens.menu.menu_screen import MenuScreen
 from tablee_cli._screens.table.replay_screen import ReplayScreen
 from tablee_cli.games._wording import Wording, in_order
-from tablee_node.intents import Address
+from tablee_node.intents import Address, Join
 from tablee_node.snapshots import Listing
 
 from ..driver.players import hosting, table
@@ -124,6 +125,26 @@ async def test_listed_tables_stay_text_and_the_focus_stays_put(session):
         assert "Luc has another version of Tablée." in term.text
         for shown in ("<b>{x}", "127.0.0.1:3", "127.0.0.1:4", "Play now"):
             assert shown in term.text
+
+
+@pytest.mark.parametrize(("word", "only_watches"), [("sit", False), ("watch", True)])
+@in_a_loop
+async def test_a_table_that_is_playing_asks_whether_to_sit_or_to_watch(session, word, only_watches):
+    place = (Address("127.0.0.1", 1),)
+    playing = Listing(b"r", "Salon", "huit", "Luc", 3, 3, False, True, False, True, b"k", place)
+    screens = []
+
+    async def choose(shell):
+        screens.append(MenuScreen(shell, None))
+        await shell.visit(screens[0])
+
+    async with console(session, choose) as term:
+        screens[0].list_tables([playing])
+        await term.until("3 players · playing")
+        await term.type("salon")
+        await term.type(word)
+    assert screens[0].intent == Join("Léa", "Salon", only_watches=only_watches)
+    assert screens[0].table == playing
 
 
 @pytest.mark.parametrize("game", ["huit", "rami"])

@@ -357,14 +357,14 @@ async def test_a_line_that_may_be_chat_is_told_how_to_chat(seated, line):
 
 
 @in_a_loop
-async def test_a_spectator_is_not_told_to_chat(seated):
+async def test_an_onlooker_is_told_how_to_chat(seated):
     stage = huit("JH 3S 4S", "3C 4C")
     async with seated(stage) as term:
-        stage.report(own=None, id=b"w" * 32)
+        stage.report(own=None, wish="watch")
         await term.until("watching")
         await term.type("well played")
         assert "Not understood" in term.text
-        assert "To chat" not in term.prose
+        assert "To chat" in term.prose
 
 
 @in_a_loop

@@ -36,6 +36,8 @@ from ..table.own_seat import wish_button
 from ..table.seats_screen import tell_onlookers
 from .outlook import is_full, is_ready, outlook
 
+_CROWD = 5  # With so many seats, the host's rows fit in 24 lines only without their heading.
+
 
 def is_cut_off(lobby: Lobby, options: Options) -> bool:
     """Whether this computer hosts with no network, other than by choosing loopback."""
@@ -84,7 +86,9 @@ class LobbyScreen(NodeScreen[Lobby]):
         body: list[Item | Only[Item]] = []
         if lobby.hosting and not self.sitting.solo:
             body += map(Text, self._invitation())
-        body.append(Heading(t("lobby.players")))
+        is_crowded = lobby.hosting and len(lobby.seats) >= _CROWD
+        players = Heading(t("lobby.players"))
+        body.append(Only("printed", players) if is_crowded else players)
         for seat in lobby.seats:
             body += self._seat(seat)
         body += self._seating()

@@ -65,7 +65,9 @@ class NextGame:
         opening = Action(
             t(f"table.again.{kind}"), partial(sitting.turn_to, "lobby"), "lobby", about
         )
-        return [wish_button(sitting) if lobby.me is None else self._again(), opening]
+        if lobby.me is None:
+            return [replace(wish_button(sitting), about=""), opening]
+        return [self._again(), opening]
 
     def _again(self) -> Action:
         """It stays once pressed, so that a second Enter takes nothing back."""

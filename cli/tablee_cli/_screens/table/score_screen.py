@@ -11,6 +11,7 @@ from tablee_node.names import fingerprint
 from tablee_node.snapshots import Table
 from tablee_protocol import Ended, Move, Round, Scored, verify
 
+from ..._errors import explain
 from ..._ui.dialogs import Question
 from ..._ui.focus import Spot
 from ..._ui.page import Action, Body, Item, Page, Text, in_media, only
@@ -145,6 +146,9 @@ class ScoreScreen(NodeScreen[Table]):
     def _seats(self) -> Body:
         """What is to come: the next game, or any change of seats."""
         table, at = self.stage, self._at
+        if table.unplayable:
+            why = explain(self.t, table.unplayable)
+            return [Text(self.t("table.again.unplayable", why=why), "bad")]
         if table.progress.winners is not None:
             return self._next_game.lines() if self._next_game else []
         lines = [Text(self._own.situation(), "accent")]
