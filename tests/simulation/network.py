@@ -30,9 +30,12 @@ class Machine:
         self.options = Options()
         self.wires = {}
         self.on_stage = lambda stage: None
-        self.on_stop = lambda: None
+        self.on_poll = self.on_stop = lambda: None
         self.on_send = lambda peer, data: data
+        self.mute_until = 0.0  # Until then it hears the others, but all that it sends is lost.
+        self.redraws_after = 0.0  # With a delay, one snapshot serves for many polls.
         self._wake = self._gathers_until = None
+        self._will_redraw = False
 
     @property
     def address(self):
@@ -56,14 +59,18 @@ class Machine:
         return self
 
     def resume(self, at=None):
-        return self.start(Resume(self.disk.folders()[-1], at))
+        return self.start(Resume((self.disk.folders() or self.disk.tables())[-1], at))
 
     def send_command(self, command):
         self.tell(lambda core: core.command(command))
 
     def quit(self):
-        self.core.leave()
-        self._stop(None)
+        try:
+            self.core.leave()
+        except (PowerCut, NodeError) as error:
+            self._stop(error)
+        else:
+            self._stop(None)
 
     def crash(self):
         self._stop(PowerCut())
@@ -79,11 +86,22 @@ class Machine:
         except (PowerCut, NodeError) as error:
             self._stop(error)
             return
-        snapshot = self.core.snapshot()
-        self.chat = snapshot.chat
+        self.on_poll()
         if self._wake is None or deadline < self._wake:
             self._wake = deadline
             self.network.at(deadline, lambda: self._ring(deadline))
+        if not self.redraws_after:
+            self.redraw()
+        elif not self._will_redraw:
+            self._will_redraw = True
+            self.network.after(self.redraws_after, self.redraw)
+
+    def redraw(self):
+        self._will_redraw = False
+        if self.core is None:
+            return
+        snapshot = self.core.snapshot()
+        self.chat = snapshot.chat
         if snapshot.stage != self.stage:
             self.stage = snapshot.stage
             self.on_stage(self.stage)
@@ -146,8 +164,9 @@ class Machine:
                 return
 
     def send(self, link, data):
-        if wire := self.wires.get(link):
-            wire.carry(self, self.on_send(wire.other(self), data))
+        """``on_send`` may change what is sent, or withhold it by giving None."""
+        if (wire := self.wires.get(link)) and (data := self.on_send(wire.other(self), data)):
+            wire.carry(self, data)
 
     def close(self, link):
         if wire := self.wires.pop(link, None):
@@ -171,7 +190,7 @@ class Wire:
         network, receiver, copies = self.network, self.other(sender), 1
         if data and sender.table and receiver.table:
             copies = network.copies()
-        for _ in range(copies):
+        for _ in range(copies * (network.now >= sender.mute_until or data is None)):
             self._free_at[sender] = max(self._free_at[sender], network.now + network.delay())
             network.at(self._free_at[sender], lambda: self._deliver(receiver, data))
 
@@ -246,9 +265,11 @@ class Network:
     def until(self, condition, within=60):
         end = self.now + within
         while not condition():
-            states = {m.name: m.error or type(m.stage).__name__ for m in self.machines}
-            assert self.now <= end, f"still waiting after {within} s: {states}"
+            assert self.now <= end, f"still waiting after {within} s: {self._states()}"
             self._next()
+
+    def _states(self):
+        return {m.name: m.error or type(m.stage).__name__ for m in self.machines}
 
     def _next(self):
         self.now, _, action = heapq.heappop(self._events)

@@ -18,6 +18,7 @@ from .._parsing.characters import (
 )
 from .._parsing.values import read_name, read_seconds, read_text, read_whole
 from .._session import Session
+from .._terminal.input import next_line
 from .._terminal.keystrokes import typed_text
 from .._terminal.output import (
     is_terminal,
@@ -68,15 +69,14 @@ def password(session: Session, arguments: Arguments) -> str | None:
 
 
 def _ask_password(session: Session) -> str:
+    if not is_terminal(sys.stdin):
+        line = next_line() or ""
+        if "\N{REPLACEMENT CHARACTER}" in line:
+            raise InputError(session.t("errors.undecodable"))
+        return line
     try:
-        if is_terminal(sys.stdin):
-            return typed_text(getpass.getpass(session.t("usage.password-prompt") + " "))
-        # Byte by byte: the lines that follow are moves, and belong to the console.
-        line = b""
-        while (byte := os.read(sys.stdin.fileno(), 1)) not in (b"", b"\n"):
-            line += byte
-        return line.decode(sys.stdin.encoding).rstrip("\r")
+        return typed_text(getpass.getpass(session.t("usage.password-prompt") + " "))
     except UnicodeDecodeError as error:
         raise InputError(session.t("errors.undecodable")) from error
-    except (EOFError, OSError, AttributeError):  # With standard input closed, it is None.
+    except (EOFError, OSError):
         return ""

@@ -10,6 +10,7 @@ from .._errors import CommandError, explain, printable
 from .._parsing.arguments import Arguments
 from .._parsing.choices import YES, match_key
 from .._session import Session
+from .._terminal.input import next_line
 from .._terminal.output import is_terminal, warn, write
 from .._text.translator import Translator
 from .._wording.lists import SHORT_ID, game_status, is_open, stored_title
@@ -67,12 +68,9 @@ def _confirmed(t: Translator, *, others_wait: bool) -> bool:
     if others_wait:
         write(t("lists.others-wait") + "\n")
     write(t("lists.confirm") + " ")
-    try:
-        answer = sys.stdin.readline() if sys.stdin else ""
-    except UnicodeDecodeError:
-        return False
-    if not answer or not is_terminal(sys.stdin):
+    answer = next_line()
+    if answer is None or not is_terminal(sys.stdin):
         write("\n")
-    if not answer:
+    if answer is None:
         raise CommandError(t("lists.no-answer"))
     return match_key(answer) in YES

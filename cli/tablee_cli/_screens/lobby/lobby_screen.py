@@ -27,7 +27,7 @@ from ..._ui.page import Action, Heading, Item, Only, Page, Text, only
 from ..._ui.screen import command
 from ..._wording.cast import portrait
 from ...games._plugin import plugin_of
-from ..game_row import game_row
+from ..game_row import GameRow
 from ..leaving import ask_to_leave, leave_button
 from ..node_screen import NodeScreen
 from ..option_rows import add_character_row, remember, rule_rows
@@ -51,6 +51,7 @@ class LobbyScreen(NodeScreen[Lobby]):
 
     def __init__(self, sitting: Sitting, lobby: Lobby) -> None:
         super().__init__(sitting, lobby)
+        self._games = GameRow(self.shell, self._choose)
         self._focus_main_button()
 
     def _focus_main_button(self) -> None:
@@ -120,7 +121,7 @@ class LobbyScreen(NodeScreen[Lobby]):
         )
 
     def _game_row(self) -> Action:
-        row = game_row(self.shell, self.stage.game, self._choose)
+        row = self._games.showing(self.stage.game)
         if self.stage.hosting:
             return row
         return replace(row, run=partial(self.shell.inform, row.about), step=None, enter=None)

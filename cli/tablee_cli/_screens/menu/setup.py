@@ -21,7 +21,7 @@ from ..._ui.page import Action, Heading, Item, Page, Text
 from ..._ui.screen import Navigator, Screen, command
 from ..._wording.cast import portrait
 from ...games._plugin import plugin_of
-from ..game_row import game_row
+from ..game_row import GameRow
 from ..option_rows import add_character_row, remember, rule_rows
 
 
@@ -47,13 +47,14 @@ class _Setup(Screen):
         super().__init__(shell)
         self._start, self.cursor.focus = start, Spot.MAIN_BUTTON
         self.game = _last_game(shell.session)
+        self._games = GameRow(shell, self._choose)
 
     @property
     def rules(self) -> Rules:
         return self.shell.session.settings.rules.get(self.game.name, {})
 
     def _game_row(self) -> Action:
-        return game_row(self.shell, self.game, self._choose)
+        return self._games.showing(self.game)
 
     def _choose(self, game: Game) -> None:
         self.game = game
@@ -85,7 +86,8 @@ class SoloSetup(_Setup):
             body.append(Action(name, remove, about=about, detail=detail, place=OnRow(index)))
         if len(self._cast) + 1 < self.game.seats[-1]:
             body.append(add_character_row(shell, self._cast, self._chosen.append))
-        body.append(Heading(t("lobby.variants")))
+        if self.game.options:
+            body.append(Heading(t("lobby.variants")))
         body += rule_rows(shell, self.game, self.rules, partial(remember, shell, self.game))
         buttons = self._buttons("start", self._go)
         return Page(

@@ -54,7 +54,17 @@ class Place:
             games.find(seat.charter.game, seat.charter.revision)  # It raises before any change.
             folder.update(forgotten=False)
             self.ledger = Ledger(seat.charter, folder)
+            if not self.secrets.room and self.ledger.referee.step == 0:
+                self._sign_again(self.ledger)
         self.held = self._agreement().held
+
+    def _sign_again(self, solo: Ledger) -> None:
+        """Nobody else holds a solo game's certificate, so a lost one is made again."""
+        charter, keys = solo.referee.charter, self._keys(solo.referee.players)
+        for pledge in (Pledge(self.secrets.seed, signed) for signed in range(_FORGOTTEN)):
+            if isinstance(charter, Charter2) and pledge.nonce == charter.players[0].nonce:
+                for entry in Agreement(pledge, [solo.referee.game]).agree(charter, keys).entries:
+                    solo.add(entry)
 
     @property
     def secrets(self) -> Secrets:
@@ -115,7 +125,19 @@ class Place:
         self._sit_in(ledger)
         return True
 
-    def _sit_in(self, ledger: Ledger) -> None:
+    def wait_in(self, ledger: Ledger) -> None:
+        """Move, still held, to a later log in which an earlier signature seats this node.
+
+        It signs no entry there until it is released, but its person sees that table's offers.
+        """
+        own = self.ledger
+        assert self.held
+        if not (own and self.is_seated):
+            self.watch(ledger)
+        elif keeps_scores(ledger, own) and (ledger.id != own.id or ledger.holds(own.referee.head)):
+            self._sit_in(ledger)
+
+    def _sit_in(self, ledger: Ledger, pledge: Pledge | None = None) -> None:
         charter, before = ledger.referee.charter, self.ledger
         assert isinstance(charter, Charter2)
         name = folder_name(ledger.id, self._context.key)
@@ -132,8 +154,10 @@ class Place:
             ledger.store_in(folder)
         folder.update(left_out="")
         if before and before.folder and before.id != ledger.id and before.referee.winners is None:
+            before.folder.sync_log()
             before.folder.update(sequel=name)
-        self.update(game=name, seated=True, in_lobby=False, setup=None, known=self._known())
+        pledge, known = pledge or self.record.pledge, self.known()
+        self.update(pledge=pledge, game=name, seated=True, in_lobby=False, setup=None, known=known)
         self._move_to(ledger)
 
     def has_played(self, ledger: Ledger) -> bool:
@@ -147,14 +171,13 @@ class Place:
         That is so when its home has been restored from an old copy.
         """
         pledge, me = self.record.pledge, self._context.key
-        unspent = {Pledge(pledge.seed, pledge.signed + n).nonce for n in range(_FORGOTTEN)}
+        unspent = (Pledge(pledge.seed, pledge.signed + n).nonce for n in range(_FORGOTTEN))
         return any(p.key == me and p.nonce in unspent for p in ledger.referee.players)
 
     def recover(self, ledger: Ledger) -> None:
         """Take the seat that this node `has_forgotten`, with nonces that nobody has seen."""
         pledge = self.record.pledge
-        self.update(pledge=Pledge(pledge.seed, pledge.signed + _FORGOTTEN))
-        self._sit_in(ledger)
+        self._sit_in(ledger, Pledge(pledge.seed, pledge.signed + _FORGOTTEN))
 
     def take_ending(self, ended: Ledger) -> None:
         """Go on to the end that the others reached, if this node was stopped just before it."""
@@ -174,10 +197,11 @@ class Place:
         if self.record.seated:
             # A new pledge, so that no certificate from before can ever seat this node again.
             pledge = Pledge(self._context.environment.entropy(32))
-            self.update(seated=False, pledge=pledge, known=self._known())
+            self.update(seated=False, pledge=pledge, known=self.known())
         if before and (folder := before.folder):
             before.save()
             if before.referee.winners is None:
+                folder.sync_log()
                 folder.update(left_out=informer or "?")
             if before.id == ledger.id:
                 if not keeps_scores(ledger, before):
@@ -188,10 +212,12 @@ class Place:
     def _move_to(self, ledger: Ledger) -> None:
         if self.ledger and self.ledger.folder and self.ledger.id != ledger.id:
             self.ledger.folder.release()
+        ledger.save()  # What was fetched is no news to pass on.
         self.ledger = ledger
         self.held = self._agreement().held
 
-    def _known(self) -> tuple[bytes, ...]:
+    def known(self) -> tuple[bytes, ...]:
+        """The people who have had a seat at this table, those of the present game first."""
         people = self.ledger.people if self.ledger else ()
         return tuple(dict.fromkeys([*people, *self.record.known]))[:MAX_KNOWN]
 

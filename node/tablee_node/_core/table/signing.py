@@ -1,8 +1,8 @@
 """Turning a draft that everyone has agreed to into one signed proposal, with no leader.
 
-A proposal is *alive* while each of its signers is held by it, or still has the nonce that it holds
-and has not rejected it. Everyone signs the lowest one that is alive, and makes a new one only when
-none is, each after a wait of their own. So two rivals kill each other, and the next is alone.
+A proposal is *alive* while each of its signers has signed it last, or still has the nonce that it
+holds and has not rejected it. Everyone signs the lowest one that is alive, and makes a new one only
+when none is, each after a wait of their own. So two rivals kill each other, and the next is alone.
 Safety never depends on this: the library's `Agreement` decides what may be signed and entered.
 """
 
@@ -74,6 +74,7 @@ class Signing:
         if self._enter(present):
             return now
         if draft != self._draft:
+            self._note_laggards(STALL - BEAT)  # Another node's patience may end just before.
             self._draft, self.since, self._idle_since, self._tries = draft, None, None, 0
         if not (self._needs_repair(present, now) or draft):
             self.since, self._idle_since, self.is_ready = None, None, False
@@ -97,11 +98,14 @@ class Signing:
 
     def laggards(self) -> set[bytes]:
         """Those who have kept a signing waiting for a long time, and have signed nothing since."""
+        self._note_laggards(STALL)
+        return self._laggards
+
+    def _note_laggards(self, patience: float) -> None:
         if self.since is not None and self.is_ready:
-            long_ago, since = self._context.environment.now() - STALL, self.since
+            long_ago, since = self._context.environment.now() - patience, self.since
             last = {key: max(since, self._signed_at.get(key, 0)) for key in self.unready()}
             self._laggards |= {key for key, at in last.items() if at < long_ago}
-        return self._laggards
 
     def _forgive_once_played(self, ledger: Ledger | None) -> None:
         head = ledger.referee.head if ledger else b""
@@ -150,7 +154,8 @@ class Signing:
         """
         place, ledger = self._place, self._place.ledger
         is_stuck = place.held is not None
-        if ledger and not place.is_seated:  # Only a seating that it has missed can need this node.
+        if ledger and not (place.is_seated or self._context.key in ledger.needed()):
+            # Only a seating that it has missed can need this node.
             positions = filter(None, (status.position for status in present.values()))
             is_stuck &= any(at.seating not in ledger.certificates for at in positions)
         if ledger and not is_stuck and place.is_seated and not ledger.ended:
@@ -212,15 +217,19 @@ class Signing:
         if lead is None:
             return False
         last, nonces = lead[-1] if lead else None, drafts.nonces_in(proposal)
-        if proposal != drafts.propose(self._draft, last, nonces):
+        if not self._is_wanted(proposal, last):
             return False
         for key in set(drafts.signers(self._draft, last)) - {self._context.key}:
             if (status := present.get(key)) is None:
                 return False
-            has_signed = status.held is not None and status.held.id == proposal.id
+            signed = status.held.id if status.held else status.position and status.position.seating
+            has_signed = signed == proposal.id
             if not has_signed and (status.nonce != nonces[key] or status.rejects == proposal.id):
                 return False
         return True
+
+    def _is_wanted(self, proposal: Proposal, lead: Ledger | None) -> bool:
+        return proposal == drafts.propose(self._draft, lead, drafts.nonces_in(proposal))
 
     def _is_furthest(self, others: Iterable[PeerStatus]) -> bool:
         """Whether no signer would lose a step, or have to fetch a log, for a proposal made here."""

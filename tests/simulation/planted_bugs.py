@@ -1,0 +1,142 @@
+"""Bugs to plant in the node, each with a seed that exposes it and what the simulation then says.
+
+A change to the node or to the scenario may need new seeds:
+`python -m tests.simulation.planted_bugs NAME...` looks for them.
+"""
+
+import re
+import sys
+
+import pytest
+from msgspec.structs import replace
+
+from tablee_node._core.game.ledger import Ledger
+from tablee_node._core.game.remote_players import RemotePlayers
+from tablee_node._core.game.sync import LedgerSync
+from tablee_node._core.table import branches
+from tablee_node._core.table.branches import Branches
+from tablee_node._core.table.place import Place
+from tablee_node._core.table.signing import Signing
+from tablee_node._storage.seat_folder import SeatFolder
+from tablee_protocol import Referee
+from tablee_protocol._dealing.dealer import SecretDealer
+
+from .scenario import Scenario
+
+
+def send_an_entry_before_storing_it(patch):
+    patch.setattr(SeatFolder, "sync", lambda self: None)
+
+
+def sign_without_catching_up(patch):
+    patch.setattr(RemotePlayers, "may_sign", lambda self: True)
+
+
+def keep_the_torn_tail(patch):
+    rewrite = SeatFolder.rewrite
+
+    def only_at_first(self, start, entries, log):
+        self._journalling = True
+        if self._disk.read(self._log) is None:
+            rewrite(self, start, entries, log)
+
+    patch.setattr(SeatFolder, "rewrite", only_at_first)
+
+
+def keep_the_evidence(patch):
+    save, lacked_at = Ledger.save, Ledger.lacked_at
+    patch.setattr(Ledger, "save", lambda s, **k: [e for e in save(s, **k) if e not in s.evidence])
+    patch.setattr(Ledger, "lacked_at", lambda s, p: ([], False) if s.evidence else lacked_at(s, p))
+
+
+def blame_the_next_seat(patch):
+    convict = Referee._convict
+
+    def misplace(self, seat, *finding):
+        return convict(self, (seat + 1) % len(self.players), *finding)
+
+    patch.setattr(Referee, "_convict", misplace)
+
+
+def release_the_holders_share(patch):
+    deal = SecretDealer.deal
+    patch.setattr(SecretDealer, "deal", lambda s, readers: deal(s, [(r[0], None) for r in readers]))
+
+
+def never_send_again(patch):
+    patch.setattr(LedgerSync, "_answer", lambda *arguments: None)
+
+
+def send_a_consent_before_storing_the_pledge(patch):
+    update = Place.update
+
+    def in_memory(self, **changes):
+        if changes.keys() == {"pledge"}:
+            self.record = replace(self.record, **changes)
+        update(self, **changes)
+
+    patch.setattr(Place, "update", in_memory)
+
+
+def keep_the_old_pledge_as_an_onlooker(patch):
+    update = Place.update
+
+    def without_the_pledge(self, **changes):
+        if changes.get("seated") is False:
+            del changes["pledge"]
+        update(self, **changes)
+
+    patch.setattr(Place, "update", without_the_pledge)
+
+
+def follow_one_peers_log(patch):
+    patch.setattr(
+        Branches, "_must_follow", lambda s, other, own, *_: branches.keeps_scores(other, own)
+    )
+
+
+def sign_what_differs_from_the_draft(patch):
+    patch.setattr(Signing, "_is_wanted", lambda *arguments: True)
+
+
+def skip_the_scores_rule(patch):
+    patch.setattr(branches, "keeps_scores", lambda other, own: True)
+
+
+def never_repair_a_held_node(patch):
+    patch.setattr(Signing, "_needs_repair", lambda *arguments: False)
+
+
+PLANTED = [
+    (send_an_entry_before_storing_it, 1, "had not stored"),
+    (sign_without_catching_up, 1, "signed twice|honest seat is blamed"),
+    (keep_the_torn_tail, 1, "diverged|damaged"),
+    (keep_the_evidence, 1, "kept its evidence"),
+    (blame_the_next_seat, 1, "honest seat is blamed"),
+    (release_the_holders_share, 100, "released early"),
+    (never_send_again, 1, "is stuck|never comes together"),
+    (send_a_consent_before_storing_the_pledge, 1, "consent before its pledge"),
+    (keep_the_old_pledge_as_an_onlooker, 1, "revived an old agreement"),
+    (follow_one_peers_log, 1, "without signatures"),
+    (sign_what_differs_from_the_draft, 1, "had not agreed"),
+    (skip_the_scores_rule, 1, "scored round undone"),
+    (never_repair_a_held_node, 1, "is stuck"),
+]
+
+
+def _find_a_seed(bug, first, finding):
+    with pytest.MonkeyPatch.context() as patch:
+        bug(patch)
+        for seed in range(first, first + 500):
+            try:
+                Scenario(seed).run()
+            except AssertionError as error:
+                if re.search(finding, str(error)):
+                    return seed
+    return None
+
+
+if __name__ == "__main__":
+    for bug, seed, finding in PLANTED:
+        if bug.__name__ in sys.argv:
+            print(bug.__name__, _find_a_seed(bug, seed, finding), flush=True)
