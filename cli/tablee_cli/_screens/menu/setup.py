@@ -10,7 +10,7 @@ from tablee_node.errors import NodeError
 from tablee_node.intents import Host, Intent, Solo
 from tablee_protocol import Game, Rules
 
-from ..._errors import CommandError, explain
+from ..._errors import CommandError
 from ..._parsing.characters import opponents_allowed, usual_opponents
 from ..._parsing.games import read_game
 from ..._parsing.values import read_name
@@ -20,8 +20,9 @@ from ..._ui.focus import OnRow, Spot
 from ..._ui.page import Action, Heading, Item, Page, Text
 from ..._ui.screen import Navigator, Screen, command
 from ..._wording.cast import portrait
-from ...games._plugin import every_plugin, plugin_of
-from ..option_rows import add_character_row, dial, neighbour, remember, rule_rows
+from ...games._plugin import plugin_of
+from ..game_row import GameRow
+from ..option_rows import add_character_row, remember, rule_rows
 
 
 def _last_game(session: Session) -> Game:
@@ -46,27 +47,14 @@ class _Setup(Screen):
         super().__init__(shell)
         self._start, self.cursor.focus = start, Spot.MAIN_BUTTON
         self.game = _last_game(shell.session)
+        self._games = GameRow(shell, self._choose)
 
     @property
     def rules(self) -> Rules:
         return self.shell.session.settings.rules.get(self.game.name, {})
 
     def _game_row(self) -> Action:
-        t, plugin = self.t, plugin_of(self.game)
-        return dial(
-            t("menu.setup.game"),
-            plugin.title(t),
-            plugin.translator(t)("game.pitch"),
-            self._next_game,
-            lambda text: self._choose(read_game(t, text)),
-        )
-
-    def _next_game(self, by: int) -> None:
-        plugins, failures = every_plugin()
-        installed = {plugin.game.name: plugin.game for plugin in plugins.values()}
-        self._choose(installed[neighbour(list(installed), self.game.name, by)])
-        if failures:
-            self.shell.refuse(" ".join(explain(self.t, failure) for failure in failures))
+        return self._games.showing(self.game)
 
     def _choose(self, game: Game) -> None:
         self.game = game
@@ -98,7 +86,8 @@ class SoloSetup(_Setup):
             body.append(Action(name, remove, about=about, detail=detail, place=OnRow(index)))
         if len(self._cast) + 1 < self.game.seats[-1]:
             body.append(add_character_row(shell, self._cast, self._chosen.append))
-        body.append(Heading(t("lobby.variants")))
+        if self.game.options:
+            body.append(Heading(t("lobby.variants")))
         body += rule_rows(shell, self.game, self.rules, partial(remember, shell, self.game))
         buttons = self._buttons("start", self._go)
         return Page(
