@@ -99,6 +99,8 @@ class Watchdog:
         scored = predecessor(ledger.referee).scored
         now = Standpoint(ledger, ledger.referee.id, place.is_seated, scored)
         before, self._standpoints[machine] = self._standpoints.get(machine), now
+        if before:  # A node that plays alone may end one game and start the next in one poll.
+            self._note_heads(before.ledger.referee)
         if guest and now != before:
             self._check_move(guest, before, now)
         if guest and ledger.referee.winners is not None:
