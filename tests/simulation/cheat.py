@@ -117,7 +117,7 @@ class Cheat:
         return replace(message, entries=entries)
 
     def _with_another_signature(self, presence, peer):
-        """Its presence, with no signature, an old one or a rival's, for as long as its nonce lasts."""
+        """Its presence with no signature, an old one or a rival's, until its nonce changes."""
         status, stage, rng = presence.status, self.machine.core.stage, self.rng
         if status.held and status.held not in self._signatures:
             self._signatures.append(status.held)
@@ -137,7 +137,7 @@ class Cheat:
         return encode(Note(self.machine.key, body, signature))
 
     def _rival(self, status, ledger):
-        """It signs the draft under other nonces, at an old head, or with a seat or a rule changed."""
+        """It signs the draft under another nonce, at an old head, or with other terms."""
         context, rng = self.machine.core.context, self.rng
         nonces = {key: other.nonce for key, other in context.gossip.present().items()}
         nonces[context.key] = rng.choice([status.nonce, rng.randbytes(32)])

@@ -177,6 +177,9 @@ class Scenario:
         events += [self._crash_everyone, self._fill_disk, self._move_house, self._step_away]
         for _ in range(rng.randint(4, 12)):
             network.wait(rng.expovariate(1 / 3))
+            if self.seen["convictions"] and not self.seen["pauses for evidence"]:
+                self.seen["pauses for evidence"] = 1
+                self._let_evidence_spread()
             event = rng.choice(events)
             self.seen[event.__name__.strip("_")] += 1
             event()
@@ -285,16 +288,33 @@ class Scenario:
         self._are_people_idle = False
         self.seen["backups"] += 1
 
+    def _let_evidence_spread(self):
+        """At a conviction the storm pauses, and every honest seat there must learn of it."""
+        network = self.network
+        self._are_people_idle, self.cheat.is_active = True, False
+        self._stop_faults()
+        network.wait(15)
+        self._are_people_idle, self.cheat.is_active = False, True
+        statuses = [m.core.stage.status() for m in self.honest if m.table]
+        free = [s.position for s in statuses if s.seated and not (s.held or s.position.won)]
+        stopped = {position.seating for position in free if position.stopped}
+        assert all(at.stopped for at in free if at.seating in stopped), "a node kept its evidence"
+
+    def _stop_faults(self):
+        self.network.apart, self.network.loss = set(), 0
+        for machine in self.machines:
+            machine.disk.writes_left, machine.disk.full, machine.mute_until = None, False, 0
+
     # The calm
 
     def _calm(self):
         network = self.network
-        network.latency, network.loss, network.repeats = (0.001, 0.01), 0, 0
+        network.latency, network.repeats = (0.001, 0.01), 0
+        self._stop_faults()
         # Whoever knew of the others only through someone who has gone needs multicast now.
-        network.apart, network.multicast, self._is_calm = set(), True, True
+        network.multicast = self._is_calm = True
         for machine, guest in self.guests.items():
-            machine.disk.writes_left, machine.disk.full, guest.is_calm = None, False, True
-            machine.mute_until = 0
+            guest.is_calm = True
             machine.send_command(StepAway(None))
         self._arrive()
         if self.villain:
@@ -310,7 +330,6 @@ class Scenario:
             if self.cheat:
                 self.cheat.is_active = False
             self._play_until(lambda: any(machine.table for machine in self.honest))
-        self._check_evidence_spreads()
         for machine in self.honest:
             self.guests[machine].shuns = {self.watchdog.keys.get(self.villain)}
         if self.cheat and self.rng.random() < 0.4:
@@ -321,19 +340,8 @@ class Scenario:
         self._away.add(self.villain)
         self.villain.crash()
 
-    def _check_evidence_spreads(self):
-        if not any(m.table and m.table.progress.conviction for m in self.honest):
-            return
-        self._are_people_idle = True
-        self.network.wait(15)
-        self._are_people_idle = False
-        statuses = [m.core.stage.status() for m in self.honest if m.table]
-        free = [s.position for s in statuses if s.seated and not (s.held or s.position.won)]
-        stopped = {position.seating for position in free if position.stopped}
-        assert all(at.stopped for at in free if at.seating in stopped), "a node kept its evidence"
-
     def _play_until(self, is_done):
-        """However long the game, it must never stand still for long: only a villain can stall it."""
+        """The table must never stand still for long: only a villain can stall it."""
         network, heads, moved_at = self.network, set(), self.network.now
         end, patience = network.now + _LONGEST_CALM, STALL + (60 if self.villain else -20)
         while not is_done():

@@ -1,4 +1,4 @@
-"""What must hold at every instant of an evening, checked on the wires, the disks and the screens."""
+"""What must hold at every instant of an evening, on the wires, the disks and the screens."""
 
 from collections import defaultdict
 from typing import NamedTuple
@@ -109,10 +109,10 @@ class Watchdog:
     def _note_first_sight(self, guest, lobby):
         """To come to a lobby is to be ready for it, and so is to open a table."""
         is_opening = lobby.is_first and lobby.editor
-        if (guest.has_just_come or is_opening) and (shown := lobby.snapshot()):
-            if shown.me is not None:
-                guest.has_just_come = False
-                guest.note_lobby(shown)
+        shown = lobby.snapshot() if guest.has_just_come or is_opening else None
+        if shown and shown.me is not None:
+            guest.has_just_come = False
+            guest.note_lobby(shown)
 
     def _note_pledge(self, machine, encoded):
         signed = self._signed[machine.key]
