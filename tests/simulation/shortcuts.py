@@ -21,7 +21,11 @@ def _remembered(verify):
 @contextmanager
 def shortcuts():
     """A signature or a proof is checked by the first node that gets those very bytes."""
-    installed = [*games._entries(), EntryPoint("tiny", f"{tiny_games.__name__}:GAMES", games.GROUP)]
+    tiny = [
+        EntryPoint(game.name, f"{tiny_games.__name__}:GAMES", games.GROUP)
+        for game in tiny_games.GAMES
+    ]
+    installed = [*games._entries(), *tiny]
     changes = [
         (games, "_entries", lambda: installed),
         (games, "find", cache(games.find)),
