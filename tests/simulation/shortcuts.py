@@ -22,8 +22,8 @@ def _remembered(verify):
 def shortcuts():
     """A signature or a proof is checked by the first node that gets those very bytes."""
     tiny = [
-        EntryPoint(game.name, f"{tiny_games.__name__}:GAMES", games.GROUP)
-        for game in tiny_games.GAMES
+        EntryPoint(name, f"{tiny_games.__name__}:{name.upper()}", games.GROUP)
+        for name in ("race", "knockout")
     ]
     installed = [*games._entries(), *tiny]
     changes = [

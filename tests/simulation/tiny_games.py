@@ -122,4 +122,5 @@ def _game(name, targets, *, knocks_out):
     )
 
 
-GAMES = [_game("race", (1, 2, 3, 4), knocks_out=False), _game("knockout", (1, 2), knocks_out=True)]
+RACE = _game("race", (1, 2, 3, 4), knocks_out=False)
+KNOCKOUT = _game("knockout", (1, 2), knocks_out=True)
