@@ -48,6 +48,13 @@ def _screen_for(sitting: Sitting, stage: Stage) -> tuple[type[NodeScreen[Any]], 
     return ScoreScreen if stage.shown.is_over or stage.progress.is_over else RoundScreen, stage
 
 
+def _as_asked(stage: Stage) -> Stage:
+    """While a character plays the hand, the moves are not put to its owner."""
+    if not (isinstance(stage, Table) and stage.own and stage.own.stand_in):
+        return stage
+    return replace(stage, own=replace(stage.own, view=replace(stage.own.view, moves=())))
+
+
 def _seating(stage: Stage | None) -> object:
     return (stage.players, stage.seat) if isinstance(stage, Table) else None
 
@@ -164,7 +171,7 @@ class Visit:
                         return
                     for line in news.of(snapshot):
                         sitting.feed.add(line)
-                    self._take(sitting, snapshot.stage)
+                    self._take(sitting, _as_asked(snapshot.stage))
                     if shell.session.unattended:
                         departure.follow(snapshot.stage, left_out=self.left_out)
 

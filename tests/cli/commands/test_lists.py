@@ -100,7 +100,7 @@ def test_games_are_listed_where_no_lock_can_be_taken(tablee):
 )
 def test_forget_asks_first(tablee, monkeypatch, answer, code, forgotten):
     seats = [store("Kitchen", 1, seat) for seat in (0, 1)]
-    monkeypatch.setattr("sys.stdin", io.StringIO(answer))
+    monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO(answer.encode())))
     assert tablee("forget", "kitchen").code == code
     assert [seat.status().forgotten for seat in seats] == [forgotten] * 2
     assert len(tablee("games", "--json").json) == 1

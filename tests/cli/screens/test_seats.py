@@ -114,7 +114,7 @@ async def test_the_seat_of_someone_who_is_going_can_be_given_to_someone_who_wait
     async with seated(stage) as term:
         stage.report(going=(1,), is_over=True, can_offer=True, onlookers=WAITS)
         await term.until("Max will play no more rounds")
-        assert term.buttons[:4] == ["Wait", "Let Noé in", "Go on without Max", "Replace Max"]
+        assert "[Wait]  [Let Noé in]  [Go on without Max]  [Replace Max]" in term.text
         await term.press(RIGHT, ENTER, ENTER)
         assert stage.sent == [OfferSeats((1,), None, ((NOE.key, 1),))]
 
@@ -128,6 +128,7 @@ async def test_a_character_plays_for_a_player_until_one_key_takes_the_hand_back(
         stage.report(stand_in="odile", stepped_away=(1,))
         await term.until("Odile is playing for you.")
         assert "Max steps away" in term.text
+        await term.type("3h")
         await term.press(ENTER)
         assert stage.sent[1:] == [StepAway(None)]
 

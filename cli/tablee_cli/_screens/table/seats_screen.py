@@ -79,4 +79,5 @@ class SeatsScreen(Screen):
 
     def describe(self) -> Page:
         title, buttons = self.t("seats.title"), [self.back_button()]
-        return Page("seats", title, self.shell.calling, self._body, buttons=buttons)
+        calling = self.shell.calling if "drawn" in self.shell.media else ""
+        return Page("seats", title, calling, self._body, buttons=buttons)

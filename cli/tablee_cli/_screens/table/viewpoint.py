@@ -117,7 +117,7 @@ class Viewpoint(Struct, frozen=True):
     @property
     def moves(self) -> Sequence[Move]:
         """Those that the reader is asked to choose among."""
-        return self.table.view.moves if self.table.view and not self.stand_in else ()
+        return self.table.view.moves if self.table.view else ()
 
     def names(self, seats: Sequence[int]) -> str:
         """For the middle of a sentence, the reader last."""
