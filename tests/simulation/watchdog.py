@@ -1,4 +1,4 @@
-"""What must hold at every instant of an evening, checked on the wires, the disks and the screens."""
+"""What must hold at every instant of an evening, on the wires, the disks and the screens."""
 
 from collections import defaultdict
 from typing import NamedTuple
@@ -99,6 +99,8 @@ class Watchdog:
         scored = predecessor(ledger.referee).scored
         now = Standpoint(ledger, ledger.referee.id, place.is_seated, scored)
         before, self._standpoints[machine] = self._standpoints.get(machine), now
+        if before:  # A node that plays alone may end one game and start the next in one poll.
+            self._note_heads(before.ledger.referee)
         if guest and now != before:
             self._check_move(guest, before, now)
         if guest and ledger.referee.winners is not None:
@@ -107,10 +109,10 @@ class Watchdog:
     def _note_first_sight(self, guest, lobby):
         """To come to a lobby is to be ready for it, and so is to open a table."""
         is_opening = lobby.is_first and lobby.editor
-        if (guest.has_just_come or is_opening) and (shown := lobby.snapshot()):
-            if shown.me is not None:
-                guest.has_just_come = False
-                guest.note_lobby(shown)
+        shown = lobby.snapshot() if guest.has_just_come or is_opening else None
+        if shown and shown.me is not None:
+            guest.has_just_come = False
+            guest.note_lobby(shown)
 
     def _note_pledge(self, machine, encoded):
         signed = self._signed[machine.key]
@@ -135,12 +137,13 @@ class Watchdog:
             return True
         if guest.has_stand_in:
             return True  # They have left the answer to their character.
-        before = self._standpoints.get(guest.machine)
-        referee = before.ledger.referee
+        *earlier, _ = self._signed[guest.machine.key].values()
+        if any(keys == tuple(player.key for player in each.players) for each in earlier):
+            return True  # It changes nothing in a game that they agreed to, entered or not.
+        referee = self._standpoints[guest.machine].ledger.referee
         seats = list(zip(referee.players, referee.standings, strict=True))
         in_play = [player for player, standing in seats if standing]
-        changes_nothing = keys == tuple(player.key for player in referee.players)
-        return changes_nothing or (people, len(keys)) == (set(people_in(in_play)), len(in_play))
+        return (people, len(keys)) == (set(people_in(in_play)), len(in_play))
 
     def _note_heads(self, referee):
         for step in range(referee.step, 0, -1):

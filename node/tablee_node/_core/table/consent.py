@@ -12,22 +12,34 @@ class Consent:
 
     It holds while seats are only added, or only taken out. It ends if the game or a rule changes,
     or if someone who was there is gone while another has come, since that one could pass for them.
-    ``on_sight`` gives it to the first lobby that seats the person, who came to play there.
+    ``on_sight`` gives it to the first lobby in which another seats the person, who came to play.
     """
 
     def __init__(self, *, on_sight: bool) -> None:
         self._on_sight = on_sight
         self._given: Setup | None = None
         self._seen: set[_Seat] = set()
+        self._is_restored = False
+
+    def restore(self, setup: Setup) -> None:
+        """The person had said yes before their node stopped.
+
+        A host is asked again, or the game might start before all its guests have come back.
+        """
+        self.give(setup)
+        self._is_restored = True
 
     def give(self, setup: Setup | None) -> None:
         """With None, take it back."""
         self._given, self._seen, self._on_sight = setup, set(), False
+        self._is_restored = False
 
-    def covers(self, setup: Setup) -> bool:
+    def covers(self, setup: Setup, *, is_host: bool) -> bool:
         """Look at the lobby as it is now."""
-        if self._on_sight:
+        if self._on_sight and not is_host:
             self.give(setup)
+        if self._is_restored and is_host:
+            self.give(None)
         if (given := self._given) is None:
             return False
         seats, at_first = _seats(setup), _seats(given)
