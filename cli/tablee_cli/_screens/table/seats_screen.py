@@ -59,7 +59,7 @@ class SeatsScreen(Screen):
             body += [Heading(t("seats.offer.title")), Text(tell_offer(at, offer), "strong")]
             body += [] if is_awaited(table) else [Text(offer_outlook(at, offer))]
             body += map(self._closing, offers.answers())
-        elif changes := [*offers.going_on(), *offers.letting_in()]:
+        elif changes := [*offers.letting_in(), *offers.going_on()]:
             body += [Heading(t("seats.to_offer")), *map(self._closing, changes)]
         elif at.waiting and table.seats.can_offer:
             body.append(Text(t("seats.full")))
