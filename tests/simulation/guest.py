@@ -25,7 +25,7 @@ class Guest(Person):
         offers: the people of each offer that they made, with the most seats that it could have.
         lobbies: the game, rules and people of each lobby that they were ready for.
         shuns: the keys to whom they offer no seat.
-        expects: the keys without whom they are not ready for a game.
+        expects: the keys without whom they are not ready for a later game.
         asked_at: when they last asked for a seat, which may take them out of their own game.
     """
 
@@ -82,7 +82,8 @@ class Guest(Person):
                 return SetRules({"target": 1}) if lobby.game.name == "race" else SetGame("race")
             if not self.is_calm and self.rng.random() < 0.5:
                 return self._change_the_game(lobby)
-        if not lobby.seats[lobby.me].ready and self.expects <= {seat.key for seat in lobby.seats}:
+        is_complete = lobby.is_first or self.expects <= {seat.key for seat in lobby.seats}
+        if is_complete and not lobby.seats[lobby.me].ready:
             return SetReady(True)
         return SetReady(False) if not self.is_calm and self.rng.random() < 0.1 else None
 

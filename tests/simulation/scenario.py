@@ -54,7 +54,7 @@ class Scenario:
         self.spectator = network.machine("S") if rng.random() < 0.1 else None
         self._away = set()  # Those who do not start their node again by themselves.
         self._is_calm = self._are_people_idle = False
-        self._lost_since = {}
+        self._gone, self._lost_since = None, {}
 
     def run(self):
         with shortcuts():
@@ -100,7 +100,7 @@ class Scenario:
 
     def _start(self, machine, *, told_by=None):
         """As a person would: by `resume`, or by `join` at someone who is at the table."""
-        if machine.core or machine in self._away:
+        if machine.core or machine in self._away or machine is self._gone:
             return
         machine.disk.full, self.guests[machine].has_just_come = False, True
         self.guests[machine].has_stand_in = False
@@ -187,6 +187,8 @@ class Scenario:
 
     def _strike_an_agreement(self):
         timing = self.network.timing
+        if self.plot == "quitter" and all(m.table for m in self.honest) and timing.random() < 0.3:
+            self.network.after(self.network.delay(), self._lose_the_villain)
         if not self._is_calm and timing.random() < 0.25:
             faults = [self._cut_power_in_a_write] * 4 + [self._partition] * 2 + [self._fill_disk]
             faults += [self._mute] * 3
@@ -337,7 +339,10 @@ class Scenario:
             self._play_until(
                 lambda: any(self.guests[m].lobby for m in self.honest) or self._nobody_can_go_on()
             )
-        self._away.add(self.villain)
+        self._lose_the_villain()
+
+    def _lose_the_villain(self):
+        self._gone = self.villain
         self.villain.crash()
 
     def _play_until(self, is_done):
