@@ -10,9 +10,10 @@ from .._errors import CommandError, explain, printable
 from .._parsing.arguments import Arguments
 from .._parsing.choices import YES, match_key
 from .._session import Session
+from .._terminal.input import next_line
 from .._terminal.output import is_terminal, warn, write
 from .._text.translator import Translator
-from .._wording.lists import SHORT_ID, game_status, stored_title
+from .._wording.lists import SHORT_ID, game_status, is_open, stored_title
 
 _ID_IN_FOLDER = 16  # A folder's name starts with so many digits of its game's id.
 
@@ -31,7 +32,7 @@ def run(session: Session, arguments: Arguments) -> int:
         if error.reason in ("no-such-game", "ambiguous-game") or not lost:
             raise
         return _forget_unreadable(session, arguments, lost)
-    waiting = [g for g in found if g.resumable or (g.left_out and not (g.forgotten or g.finished))]
+    waiting = [game for game in found if is_open(game)]
     if not waiting:
         warn(t("lists.nothing-to-forget", status=game_status(t, found[0])))
         return 0 if found[0].forgotten else CommandError.code
@@ -67,12 +68,9 @@ def _confirmed(t: Translator, *, others_wait: bool) -> bool:
     if others_wait:
         write(t("lists.others-wait") + "\n")
     write(t("lists.confirm") + " ")
-    try:
-        answer = sys.stdin.readline() if sys.stdin else ""
-    except UnicodeDecodeError:
-        return False
-    if not answer or not is_terminal(sys.stdin):
+    answer = next_line()
+    if answer is None or not is_terminal(sys.stdin):
         write("\n")
-    if not answer:
+    if answer is None:
         raise CommandError(t("lists.no-answer"))
     return match_key(answer) in YES
