@@ -346,9 +346,9 @@ class Scenario:
         self.villain.crash()
 
     def _play_until(self, is_done):
-        """The table must never stand still for long: only a villain can stall it."""
+        """The table must never stand still for long: only a cheat can stall it."""
         network, heads, moved_at = self.network, set(), self.network.now
-        end, patience = network.now + _LONGEST_CALM, STALL + (60 if self.villain else -20)
+        end, patience = network.now + _LONGEST_CALM, STALL + (60 if self.cheat else -20)
         while not is_done():
             network.wait(0.5)
             now_at = {machine.table.progress.head for machine in self.honest if machine.table}
