@@ -1,13 +1,5 @@
-"""Bugs to plant in the node, each with a seed that exposes it and what the simulation then says.
+"""Bugs to plant in the node, and the evenings in which the simulation must find each."""
 
-A change to the node or to the scenario may need new seeds:
-`python -m tests.simulation.planted_bugs NAME...` looks for them.
-"""
-
-import re
-import sys
-
-import pytest
 from msgspec.structs import replace
 
 from tablee_node._core.game.ledger import Ledger
@@ -21,7 +13,7 @@ from tablee_node._storage.seat_folder import SeatFolder
 from tablee_protocol import Referee
 from tablee_protocol._dealing.dealer import SecretDealer
 
-from .scenario import Scenario
+from .cheat import LIES
 
 
 def send_an_entry_before_storing_it(patch):
@@ -107,36 +99,36 @@ def never_repair_a_held_node(patch):
     patch.setattr(Signing, "_needs_repair", lambda *arguments: False)
 
 
+def _any(evening):
+    return True
+
+
+def _cheat_with(*kinds):
+    return lambda evening: evening.cheat and set(kinds) & set(evening.cheat.kinds)
+
+
+def _two_people(evening):
+    return len(evening.machines) == 2 and evening.plot is None
+
+
+def _last_guest_quits(evening):
+    return evening.plot == "quitter" and evening.villain is evening.machines[-1]
+
+
+# Each bug, the evenings that can expose it, the seed to start from, and the finding. That seed
+# exposes it at once; after a change to the node or the scenario, a later one may have to.
 PLANTED = [
-    (send_an_entry_before_storing_it, 1, "had not stored"),
-    (sign_without_catching_up, 1, "signed twice|honest seat is blamed"),
-    (keep_the_torn_tail, 1, "diverged|damaged"),
-    (keep_the_evidence, 1, "kept its evidence"),
-    (blame_the_next_seat, 1, "honest seat is blamed"),
-    (release_the_holders_share, 100, "released early"),
-    (never_send_again, 1, "is stuck|never comes together"),
-    (send_a_consent_before_storing_the_pledge, 1, "consent before its pledge"),
-    (keep_the_old_pledge_as_an_onlooker, 1, "revived an old agreement"),
-    (follow_one_peers_log, 1, "without signatures"),
-    (sign_what_differs_from_the_draft, 1, "had not agreed"),
-    (skip_the_scores_rule, 1, "scored round undone"),
-    (never_repair_a_held_node, 1, "is stuck"),
+    (send_an_entry_before_storing_it, _any, 1, "had not stored"),
+    (sign_without_catching_up, lambda evening: evening.plot == "backup", 26, "signed twice"),
+    (keep_the_torn_tail, _any, 2, "diverged|damaged"),
+    (keep_the_evidence, _cheat_with(*LIES), 132, "kept its evidence"),
+    (blame_the_next_seat, _cheat_with(*LIES), 11, "honest seat is blamed"),
+    (release_the_holders_share, lambda evening: evening.game == "huit", 100, "released early"),
+    (never_send_again, _any, 4, "is stuck"),
+    (send_a_consent_before_storing_the_pledge, _any, 3, "consent before its pledge"),
+    (keep_the_old_pledge_as_an_onlooker, _any, 1, "revived an old agreement"),
+    (follow_one_peers_log, _cheat_with("evict"), 94, "without signatures"),
+    (sign_what_differs_from_the_draft, _cheat_with("rival"), 61, "had not agreed"),
+    (skip_the_scores_rule, _two_people, 314, "scored round undone"),
+    (never_repair_a_held_node, _last_guest_quits, 233, "is stuck.* held"),
 ]
-
-
-def _find_a_seed(bug, first, finding):
-    with pytest.MonkeyPatch.context() as patch:
-        bug(patch)
-        for seed in range(first, first + 500):
-            try:
-                Scenario(seed).run()
-            except AssertionError as error:
-                if re.search(finding, str(error)):
-                    return seed
-    return None
-
-
-if __name__ == "__main__":
-    for bug, seed, finding in PLANTED:
-        if bug.__name__ in sys.argv:
-            print(bug.__name__, _find_a_seed(bug, seed, finding), flush=True)

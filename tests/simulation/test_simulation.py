@@ -1,6 +1,8 @@
 """A quick batch of simulated evenings, and proof that the simulation finds planted bugs."""
 
+import re
 from collections import Counter
+from itertools import count, islice
 
 import pytest
 
@@ -35,10 +37,20 @@ def test_a_seed_replays_the_same_evening():
     assert first.machines[0].disk.durable == second.machines[0].disk.durable
 
 
-@pytest.mark.parametrize(
-    ("bug", "seed", "finding"), PLANTED, ids=[bug.__name__ for bug, _, _ in PLANTED]
-)
-def test_the_simulation_finds_a_planted_bug(bug, seed, finding, monkeypatch):
-    bug(monkeypatch)
-    with pytest.raises(AssertionError, match=finding):
+@pytest.mark.parametrize("planted", PLANTED, ids=lambda planted: planted[0].__name__)
+def test_the_simulation_finds_a_planted_bug(planted):
+    bug, can_expose, first, finding = planted
+    seeds = (seed for seed in count(first) if can_expose(Scenario(seed)))
+    with pytest.MonkeyPatch.context() as patch:
+        bug(patch)
+        seed = next((s for s in islice(seeds, 60) if re.search(finding, _failure(s))), None)
+    assert seed, "no evening exposed the bug"
+    assert not _failure(seed), "that evening fails without the bug too"
+
+
+def _failure(seed):
+    try:
         Scenario(seed).run()
+    except AssertionError as error:
+        return str(error)
+    return ""
