@@ -104,9 +104,9 @@ class Scenario:
             return
         machine.disk.full, self.guests[machine].has_just_come = False, True
         self.guests[machine].has_stand_in = False
-        near = [m for m in self.machines if m.table and self.network.reaches(m, machine)]
+        near = [m for m in self.machines if _follows_a_game(m) and self.network.reaches(m, machine)]
         there = next((m for m in near if m is not self.villain), near[0] if near else None)
-        there = told_by if told_by and told_by.table else there
+        there = told_by if told_by and _follows_a_game(told_by) else there
         is_host, has_seat = machine is self.machines[0], machine.disk.folders()
         can_join = there or not (is_host or has_seat)
         can_resume = machine.disk.tables() and (is_host or has_seat or _was_ready(machine))
@@ -143,16 +143,18 @@ class Scenario:
 
     def _find_the_others(self, machine):
         """People in one house can tell each other aloud where the game is."""
-        now, table, guest = self.network.now, machine.table, self.guests[machine]
-        seated = [m for m in self.honest if m.table and m.table.own]
+        now, guest = self.network.now, self.guests[machine]
+        seated = [m for m in self.honest if _follows_a_game(m) and m.core.stage.place.is_seated]
+        seated = seated or [m for m in self.honest if _follows_a_game(m)]
         leader = seated[int(now / 60) % len(seated)] if seated else None
-        if table and table.wish != "seat":
+        is_there = _follows_a_game(machine)
+        if is_there and machine.core.stage.status().wish != "seat":
             guest.send(SetWish("seat"))
         elif not self._is_lost(machine, leader):
             self._lost_since.pop(machine, None)
-        elif now > self._lost_since.setdefault(machine, now) + (10 if table else 30):
+        elif now > self._lost_since.setdefault(machine, now) + (10 if is_there else 30):
             del self._lost_since[machine]
-            is_in_touch = table and leader.key in machine.core.context.gossip.present()
+            is_in_touch = is_there and leader.key in machine.core.context.gossip.present()
             self.seen["called back" if is_in_touch else "told the address"] += 1
             if is_in_touch:
                 guest.send(SetWish("seat"))
@@ -161,7 +163,7 @@ class Scenario:
                 self._start(machine, told_by=leader or self.machines[0])
 
     def _is_lost(self, machine, leader):
-        if machine.table and leader:
+        if _follows_a_game(machine) and leader:
             ours, theirs = (m.core.stage.place.ledger.referee for m in (machine, leader))
             return ours.id != theirs.id
         return isinstance(machine.stage, Searching)
@@ -400,6 +402,12 @@ class Scenario:
                 + "".join(f" {flag}" for flag in _FLAGS if status and getattr(status, flag))
             )
         return "; ".join(lines)
+
+
+def _follows_a_game(machine):
+    """Whoever comes after a game has ended is shown only the next lobby."""
+    place = getattr(machine.core and machine.core.stage, "place", None)
+    return place is not None and place.ledger is not None
 
 
 def _was_ready(machine):
