@@ -72,16 +72,32 @@ class Branches:
         own, held = self._place.ledger, self._place.held
         if held and position.seating == held.id:
             return False  # Its certificate is on the way.
-        links, host = self._context.links, self._place.record.host
-        is_dialled = any(link.dialled for link in links.to(key))
-        if own is None:  # A first lobby is its host's: no guest can take it to another game.
-            return key == host or (is_dialled and host != self._context.key and not links.to(host))
-        if not (key in self._place.known() or is_dialled):
+        if own is None:
+            return self._leads_the_lobby(key) or bool(held and key in people_in(held.players))
+        if not (key in self._place.known() or self._has_dialled(key)):
             return False
         if position.seating == own.referee.id:
             is_stopped = own.referee.conviction or (held and self._place.is_seated and position.won)
             return bool(is_stopped) and position.step > own.referee.step
         return position.seating not in self._past
+
+    def _has_dialled(self, key: bytes) -> bool:
+        return any(link.dialled for link in self._context.links.to(key))
+
+    def _leads_the_lobby(self, key: bytes) -> bool:
+        """A first lobby is its host's: no guest can take it to a game of their own choosing."""
+        host = self._place.record.host
+        is_host_gone = host != self._context.key and not self._context.links.to(host)
+        return key == host or (is_host_gone and self._has_dialled(key))
+
+    def _began_here(self, other: Ledger, present: Mapping[bytes, PeerStatus]) -> bool:
+        """Whether a guest entered a charter that this first lobby signed, and then gave up.
+
+        That game is worth the lobby if it awaits this node, or if nobody else is left here.
+        """
+        is_deserted = all(status.position for status in present.values())
+        is_wanted = is_deserted or self._context.key in other.needed()
+        return is_wanted and self._place.has_signed_charter(other)
 
     def _look(self, key: bytes, position: Position, present: Mapping[bytes, PeerStatus]) -> None:
         own, fetcher = self._place.ledger, self._fetcher
@@ -125,6 +141,8 @@ class Branches:
     def _weigh(self, key: bytes, other: Ledger, present: Mapping[bytes, PeerStatus]) -> None:
         place, me, own = self._place, self._context.key, self._place.ledger
         held = place.held
+        if own is None and not (self._leads_the_lobby(key) or self._began_here(other, present)):
+            return
         if place.has_forgotten(other) and (own is None or keeps_scores(other, own)):
             # It may also have signed something later, so everyone must say that this one stands.
             positions = (_position(k, present) for k in other.needed() - {me})

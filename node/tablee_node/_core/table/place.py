@@ -165,6 +165,12 @@ class Place:
         disk = self._context.environment.disk
         return bool(SeatFolder(disk, folder_name(ledger.id, self._context.key)).log())
 
+    def has_signed_charter(self, ledger: Ledger) -> bool:
+        """Whether this node signed that game's charter at this table."""
+        pledge, me = self.record.pledge, self._context.key
+        spent = {Pledge(pledge.seed, number).nonce for number in range(pledge.signed)}
+        return any(p.key == me and p.nonce in spent for p in ledger.referee.charter.players)
+
     def has_forgotten(self, ledger: Ledger) -> bool:
         """Whether this node signed for its seat there after its record was written.
 
