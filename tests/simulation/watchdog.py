@@ -171,9 +171,11 @@ class Watchdog:
         has_chosen = guest.asked_at == machine.now()
         if was_playing and not now.is_seated and not has_chosen:
             self.seen["left out"] += 1
+            is_interrupted = now.seating == before.seating  # A crash came as it was leaving.
             for key in before.ledger.needed() - {machine.key, old.culprit_key}:
                 has_signed = any(
-                    self.stands_on(head, proposal.id) and not self.stands_on(old.head, proposal.id)
+                    (is_interrupted or self.stands_on(head, proposal.id))
+                    and not self.stands_on(old.head, proposal.id)
                     for proposal in self._signed[key].values()
                 )
                 is_honest = key in {self.keys.get(other) for other in self.honest}
