@@ -104,7 +104,7 @@ class Place:
             self.ledger.sync()
         referees = [ledger.referee for ledger in lead]
         pledge = self._agreement(proposal).agree(proposal, self._keys(proposal.players), referees)
-        self.update(pledge=pledge)
+        self.update(pledge=pledge, known=self.known())  # An onlooker stores them nowhere else.
         self.held = proposal
 
     def enter(self, signed: Iterable[bytes], lead: Sequence[Ledger]) -> bool:
