@@ -63,7 +63,7 @@ def send_a_consent_before_storing_the_pledge(patch):
     update = Place.update
 
     def in_memory(self, **changes):
-        if changes.keys() == {"pledge"}:
+        if "pledge" in changes and changes["pledge"].proposal:
             self.record = replace(self.record, **changes)
         update(self, **changes)
 
