@@ -105,21 +105,18 @@ class Branches:
             ended = fetcher.whole(own.id, own.referee.head, key, lambda got: _goes_past(got, own))
             self._catch_up(ended)
             return
-        is_behind = own is not None and position.game == _before(own)
-        if own and position.game != own.id and own.referee.winners is None and not is_behind:
-            # They may have ended this game, or changed its seats, before they went on.
-            earlier = fetcher.whole(own.id, position.game, key, lambda got: True)
-            if earlier is None:
-                return
-            if _goes_past(earlier, own) and self._catch_up(earlier):
-                return
-            if earlier.referee.id not in own.certificates:
-                self._weigh(key, earlier, present)
-            if self._place.ledger is not own:
-                return
         seating, occasion = position.seating, (position.seating, position.won)
         other = fetcher.whole(position.game, occasion, key, lambda got: seating in got.certificates)
-        if other:
+        if own and own.referee.winners is None and position.game not in (own.id, _before(own)):
+            # They may have ended this game, or changed its seats, before they went on.
+            earlier = fetcher.whole(own.id, position.game, key, lambda got: True)
+            if earlier is None and self._is_recent(position.game, key, 3 * BEAT):
+                return  # Or they never had it, so it is not awaited for long.
+            if earlier and _goes_past(earlier, own) and self._catch_up(earlier):
+                return
+            if earlier and earlier.referee.id not in own.certificates:
+                self._weigh(key, earlier, present)
+        if other and self._place.ledger is own:
             self._weigh(key, other, present)
 
     def _catch_up(self, further: Ledger | None) -> bool:
@@ -172,7 +169,8 @@ class Branches:
             }
         if witnesses and not is_earlier and self._must_follow(other, own, witnesses, present):
             self._watch(other, witnesses)
-        elif key in witnesses:
+        elif key in witnesses or (not place.is_seated and own.referee.winners is not None):
+            # An onlooker in a lobby may know none of the signers, so only its person can choose.
             self.gone_on.add(key)
             self._elsewhere = other
 

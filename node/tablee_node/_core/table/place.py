@@ -203,7 +203,8 @@ class Place:
         if self.record.seated:
             # A new pledge, so that no certificate from before can ever seat this node again.
             pledge = Pledge(self._context.environment.entropy(32))
-            self.update(seated=False, pledge=pledge, known=self.known())
+            self.update(seated=False, pledge=pledge)
+        self.update(known=self.known())
         if before and (folder := before.folder):
             before.save()
             if before.referee.winners is None:
