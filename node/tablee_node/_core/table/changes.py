@@ -123,7 +123,11 @@ class Changes:
         people = set(drafts.people_in(change.players))
         if change.after != self._referee.id or self._referee.winners is not None:
             return False
-        if not people <= {self._me, *self._context.gossip.present()} or people & self.missing():
+        if not people <= {self._me, *self._context.gossip.present()}:
+            return False
+        # An onlooker cannot tell who stalls from who is held up, but it can tell who has cheated.
+        can_judge = self._me in self._game.ledger.needed() or self._referee.conviction
+        if can_judge and people & self.missing():
             return False
         # A change for the next deal may not fit for a while before it, as during a buy-back.
         id_, head = change.id, self._referee.head
