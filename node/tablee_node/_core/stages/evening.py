@@ -221,7 +221,10 @@ class Evening(NodeStage):
         if game := self.game:
             game.others.gone_on = self._branches.gone_on
             is_going = self._wish == "go" and game.ledger.rounds.sheet is not None
-            game.paused = self._signing.since is not None or (is_going and self._is_in_play(game))
+            is_held = self.place.held is not None and self.place.is_seated
+            game.paused = (
+                is_held or self._signing.since is not None or (is_going and self._is_in_play(game))
+            )
             if game.seats:
                 game.seats.let_play(self._context.options.auto or self._stand_in)
             deadlines.append(game.poll(self.neighbours))
