@@ -111,13 +111,14 @@ def test_the_others_go_on_without_a_host_who_never_comes_back(computers):
     host.kill()
     person.says("stopped answering")
     person.type("without")
-    wait_for(lambda: len(person.json("games")) == 2 == len(other.json("games")))
-    assert host.start("resume").exit_code() == 1
-    assert "without you" in host.output
+    other.says("Léa leaves the table")
+    wait_for(lambda: person.json("verify")["seatings"])
+    host.start("resume").says("without you")
     person.kill()
     verdict = end_alike(person.start("resume"), other)
-    assert [leaver["name"] for leaver in verdict["continues"]["left"]] == ["Léa"]
-    assert verdict["continues"]["id"] == host.json("games")[0]["id"]
+    assert host.exit_code() == 1
+    assert [leaver["name"] for leaver in verdict["seatings"][0]["left"]] == ["Léa"]
+    assert [game["id"] for game in other.json("games")] == [verdict["id"]]
     assert eye.json("tables") == []
 
 

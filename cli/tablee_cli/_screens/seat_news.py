@@ -50,7 +50,7 @@ def seat_news(sitting: Sitting, before: Table | None, at: Viewpoint) -> Iterator
     yield from onlooker_news(t, earlier, table.company.onlookers, seated, advice)
     yield from _own_seat(sitting, before, at)
     is_same = before is not None and (before.id, before.players) == (table.id, table.players)
-    yield from _others(before if is_same else None, at, advises=bool(advice))
+    yield from _others(before, at, advises=bool(advice))
     yield from _offer(before if is_same else None, at)
 
 
@@ -74,8 +74,13 @@ def _own_seat(sitting: Sitting, before: Table | None, at: Viewpoint) -> Iterator
 
 def _others(before: Table | None, at: Viewpoint, *, advises: bool) -> Iterator[Text]:
     table, t, names = at.table, at.t, at.words.names
-    were_going = before.seats.going if before else ()
-    were_away = before.company.stepped_away if before else ()
+
+    def renumbered(seats: Collection[int]) -> set[int]:
+        keys = {before.players[seat].key for seat in seats} if before else set()
+        return {seat for seat, player in enumerate(table.players) if player.key in keys}
+
+    were_going = renumbered(before.seats.going if before else ())
+    were_away = renumbered(before.company.stepped_away if before else ())
     for seat in at.people(range(len(names))):
         if seat == table.seat or seat in table.company.absent or seat in table.seats.missing:
             continue

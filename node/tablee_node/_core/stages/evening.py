@@ -170,6 +170,8 @@ class Evening(NodeStage):
             case commands.SetWish(wish) if self._arrival.can_sit:
                 if wish == "seat" and self._wish != "go":
                     self._branches.join_the_others()
+                if wish == "go" and self._changes:
+                    self._changes.agreed = None
                 self._wish = wish
             case commands.StepAway(spec):
                 if spec:

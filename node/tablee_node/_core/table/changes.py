@@ -129,6 +129,8 @@ class Changes:
         can_judge = self._me in self._game.ledger.needed() or self._referee.conviction
         if can_judge and people & self.missing():
             return False
+        if not change.at_once and people & self.going():
+            return False
         # A change for the next deal may not fit for a while before it, as during a buy-back.
         id_, head = change.id, self._referee.head
         if id_ not in self._sound or (self._is_due(change) and self._sound[id_] != head):

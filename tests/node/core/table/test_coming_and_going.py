@@ -80,6 +80,7 @@ def test_one_no_keeps_a_latecomer_out_and_the_game_goes_on(table):
     late = latecomer(network, host)
     host.send_command(OfferSeats(newcomers=((late.key, None),)))
     agree(network, late)
+    network.until(lambda: guest.table.seats.offer)
     guest.send_command(AnswerOffer(guest.table.seats.offer.id, False))
     network.until(lambda: host.table.seats.offer.refused == (1,))
     network.until(lambda: not any(m.table.seats.offer for m in (host, guest, late)), within=10)
@@ -283,3 +284,13 @@ def test_a_seat_whose_tables_file_is_lost_plays_on_and_can_still_change_seats(ta
     agree(network, max_)
     network.until(lambda: names(host) == names(max_) == ["Léa", "Max"])
     assert max_.table.charter.continues.totals == (1, 2)
+
+
+def test_an_offer_for_the_next_deal_lapses_when_one_of_its_players_must_go(table):
+    network, host, guest = table(1)
+    late = latecomer(network, host)
+    host.send_command(OfferSeats(newcomers=((late.key, None),)))
+    agree(network, guest, late)
+    guest.send_command(SetWish("go"))
+    network.wait(1)
+    assert not any(machine.table.seats.offer for machine in (host, guest, late))

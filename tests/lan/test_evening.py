@@ -1,0 +1,56 @@
+"""A whole evening between real processes: people come, go, come back and change games."""
+
+import signal
+
+import pytest
+
+from .conftest import wait_for
+
+pytestmark = pytest.mark.lan
+STAYS = ("--admit", "--patience", 0, "--games", 2)
+
+
+def test_a_latecomer_sits_the_host_leaves_and_returns_and_all_go_on_to_rami(computers):
+    lea, max_, zoe, noe = computers
+    table = ("--table", "Chez Léa", "--players", 4, "--bots", 1, "--rule", "target=250")
+    lea.start("host", "huit", *table, "--name", "Léa", auto=None)
+    max_.start("join", "--name", "Max", *STAYS)
+    zoe.start("join", "--name", "Zoé", *STAYS)
+    lea.says("The upcard")
+
+    noe.start("join", "--name", "Noé", *STAYS)
+    lea.says("On offer for the next deal")
+    lea.type("yes")
+    lea.says("Everyone agrees")
+    lea.type("away")
+    wait_for(lambda: "Noé" in [seat["name"] for seat in max_.json("verify")["seats"]])
+
+    lea.process.send_signal(signal.SIGTERM)
+    lea.exit_code()
+    max_.says("takes Léa's seat")
+    lea.start("resume", "--admit")
+    wait_for(lambda: len(max_.json("verify")["seatings"]) == 3)
+    lea.kill()
+    lea.start("resume", auto=None)
+    lea.says("Round")
+    lea.type("away")
+    lea.says("Next game")
+
+    for line in ("lobby", "game rami", "target 1", "buybacks 0", "ready"):
+        lea.type(line)
+    lea.says("On to Rami")
+    lea.type("away")
+    assert [computer.exit_code() for computer in (max_, zoe, noe)] == [0, 0, 0]
+
+    logs = [
+        sorted(log.read_bytes() for log in computer.home.glob("games/*/game.tablee"))
+        for computer in computers
+    ]
+    assert logs[1:] == logs[:1] * 3
+    verdicts = [noe.json("verify", game["id"]) for game in noe.json("games")]
+    assert [(v["game"], v["verdict"]) for v in verdicts] == [
+        ("rami", "finished"),
+        ("huit", "finished"),
+    ]
+    joined = [seating["joined"][0]["name"] for seating in verdicts[1]["seatings"]]
+    assert (joined[0], joined[2]) == ("Noé", "Léa")
