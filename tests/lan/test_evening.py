@@ -12,7 +12,7 @@ STAYS = ("--admit", "--patience", 0, "--games", 2)
 
 def test_a_latecomer_sits_the_host_leaves_and_returns_and_all_go_on_to_rami(computers):
     lea, max_, zoe, noe = computers
-    table = ("--table", "Chez Léa", "--players", 4, "--bots", 1, "--rule", "target=250")
+    table = ("--table", "Chez Léa", "--players", 4, "--bots", 1, "--rule", "target=200")
     lea.start("host", "huit", *table, "--name", "Léa", auto=None)
     max_.start("join", "--name", "Max", *STAYS)
     zoe.start("join", "--name", "Zoé", *STAYS)
@@ -20,6 +20,7 @@ def test_a_latecomer_sits_the_host_leaves_and_returns_and_all_go_on_to_rami(comp
 
     noe.start("join", "--name", "Noé", *STAYS)
     lea.says("On offer for the next deal")
+    lea.type("seats")
     lea.type("yes")
     lea.says("Everyone agrees")
     lea.type("away")
@@ -28,13 +29,11 @@ def test_a_latecomer_sits_the_host_leaves_and_returns_and_all_go_on_to_rami(comp
     lea.process.send_signal(signal.SIGTERM)
     lea.exit_code()
     max_.says("takes Léa's seat")
-    lea.start("resume", "--admit")
+    lea.start("resume", auto=None).says("On offer for the next deal")
+    lea.type("yes")
     wait_for(lambda: len(max_.json("verify")["seatings"]) == 3)
-    lea.kill()
-    lea.start("resume", auto=None)
-    lea.says("Round")
     lea.type("away")
-    lea.says("Next game")
+    lea.says("Only you are left to answer")
 
     for line in ("lobby", "game rami", "target 1", "buybacks 0", "ready"):
         lea.type(line)

@@ -45,7 +45,7 @@ class Consent:
         seats, at_first = _seats(setup), _seats(given)
         self._seen |= {seat for seat in at_first | seats if seat[1]}
         is_swapped = bool(self._seen - seats and seats - at_first)
-        if is_swapped or _terms(setup) != _terms(given):
+        if is_swapped or terms(setup) != terms(given):
             self._given = None
         return self._given is not None
 
@@ -55,6 +55,7 @@ def _seats(setup: Setup) -> set[_Seat]:
     return {(p.name, p.key if p.runner is None else None, p.character) for p in setup.players}
 
 
-def _terms(setup: Setup) -> object:
+def terms(setup: Setup) -> object:
+    """All of a setup that people agree to, but its seats."""
     charter = setup.charter
     return setup.after, charter.game, charter.revision, charter.rules

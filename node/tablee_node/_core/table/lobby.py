@@ -19,7 +19,7 @@ from ..context import NodeContext
 from ..limits import BEAT
 from ..links.messages import Position, Setup
 from ..links.password import salt_password, stretch_password
-from .consent import Consent
+from .consent import Consent, terms
 from .drafts import people_in
 from .place import Place
 from .setup import SetupEditor
@@ -189,6 +189,13 @@ class OpenLobby:
         status = self._context.gossip.present().get(key)
         return status is not None and status.agrees and status.draft == setup
 
+    def _looks_ready(self, key: bytes, setup: Setup) -> bool:
+        """A guest is not shown to waver in the instant that it takes to hear of a new seat."""
+        status = self._context.gossip.present().get(key)
+        if status is None or not isinstance(status.draft, Setup):
+            return self._is_ready(key, setup)
+        return status.agrees and terms(status.draft) == terms(setup)
+
     def _can_start(self, setup: Setup, but: bytes | None = None) -> bool:
         game = games.find(setup.charter.game, setup.charter.revision).game
         people = (key for key in people_in(setup.players) if key != but)
@@ -237,7 +244,7 @@ class OpenLobby:
                 # A first lobby's host says that it is ready by starting the game.
                 p.runner is not None
                 or (self.is_first and p.key == host)
-                or self._is_ready(p.key, setup),
+                or self._looks_ready(p.key, setup),
                 None if p.runner is None else clean(p.character or "?"),
             )
             for p in setup.players
