@@ -46,7 +46,7 @@ class Hello(Struct, frozen=True, array_like=True):
     signature: Short
 
 
-class Certificate:
+class TlsCertificate:
     """A throwaway TLS key: `ssl` reads keys only from files, so it is never a player's own."""
 
     def __init__(self) -> None:

@@ -25,7 +25,7 @@ from .._core.limits import (
 from ..errors import NodeError
 from ..intents import Address
 from ..interfaces import LocalNetwork
-from .channel import BROKEN, Certificate, Channel, LinkError, VersionError, dialling_context
+from .channel import BROKEN, Channel, LinkError, TlsCertificate, VersionError, dialling_context
 from .listener import listen
 
 Tell: TypeAlias = Callable[[Callable[[Core], None]], Future[None]]
@@ -61,7 +61,7 @@ class Connections:
         """Take calls on that socket, which is closed when it is no longer needed."""
         self._listener = listener
         listener.setblocking(False)
-        self._accepting = self._spawn(self._accept(listener, Certificate()))
+        self._accepting = self._spawn(self._accept(listener, TlsCertificate()))
 
     async def _stop_listening(self) -> None:
         if self._listener and self._accepting:
@@ -117,7 +117,7 @@ class Connections:
                 channel.beat()
             await self._follow_address()
 
-    async def _accept(self, listener: socket.socket, certificate: Certificate) -> None:
+    async def _accept(self, listener: socket.socket, certificate: TlsCertificate) -> None:
         loop = asyncio.get_running_loop()
         while True:
             try:
@@ -137,7 +137,7 @@ class Connections:
             await asyncio.sleep(0)  # Under a flood, accepting never has to wait.
 
     async def _take_call(
-        self, connection: socket.socket, host: str, certificate: Certificate
+        self, connection: socket.socket, host: str, certificate: TlsCertificate
     ) -> None:
         channel = None
         try:

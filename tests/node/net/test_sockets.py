@@ -14,7 +14,7 @@ import pytest
 from tablee_node._core import limits
 from tablee_node._core.links.messages import Knock
 from tablee_node._net import channel
-from tablee_node._net.channel import BROKEN, Certificate, Channel, Hello, LinkError
+from tablee_node._net.channel import BROKEN, Channel, Hello, LinkError, TlsCertificate
 from tablee_node._net.connections import Connections
 from tablee_node.commands import Start
 from tablee_node.errors import NodeError
@@ -163,7 +163,7 @@ def test_a_link_that_breaks_a_limit_is_hung_up(home, raw):
 
 async def link_and_streams():
     """A channel, and the bare reader and writer at its other end."""
-    certificate, (near, far) = Certificate(), socket.socketpair()
+    certificate, (near, far) = TlsCertificate(), socket.socketpair()
     context = channel.dialling_context()
     connecting = asyncio.open_connection(sock=far, ssl=context, server_hostname="")
     link, streams = await asyncio.gather(Channel.accept(near, certificate.context), connecting)
@@ -293,7 +293,7 @@ def test_a_link_is_bound_to_both_keys(home):
             far.abort()
             near.close()
 
-        server = await asyncio.start_server(relay, "127.0.0.1", 0, ssl=Certificate().context)
+        server = await asyncio.start_server(relay, "127.0.0.1", 0, ssl=TlsCertificate().context)
         with pytest.raises(LinkError, match="false signature"):
             await stranger(Address(*server.sockets[0].getsockname()))
         server.close()
@@ -308,7 +308,7 @@ def test_a_node_of_another_version_is_named_as_such(home):
             Channel(reader, writer).send(b"tablee\x00\x01")
             writer.close()
 
-        server = await asyncio.start_server(greet, "127.0.0.1", 0, ssl=Certificate().context)
+        server = await asyncio.start_server(greet, "127.0.0.1", 0, ssl=TlsCertificate().context)
         address = Address(*server.sockets[0].getsockname())
         with pytest.raises(NodeError, match="incompatible"):
             await reach(await enter(Node(home, Join("Max", address), OPTIONS)), Lobby)

@@ -8,7 +8,7 @@ from contextlib import suppress
 
 from msgspec.structs import replace
 
-from tablee_protocol import Charter
+from tablee_protocol import Charter, Game
 
 from ... import commands, games
 from ...errors import NodeError
@@ -42,6 +42,7 @@ class OpenLobby:
         self.setup: Setup | None = None
         self.editor: SetupEditor | None = None
         self.agrees = False
+        self._games: dict[tuple[str, int], Game] = {}
         self._opened = context.environment.now()
         self._is_starting = False
         self.unplayable: NodeError | None = None
@@ -158,6 +159,13 @@ class OpenLobby:
                 self._follow_lock(setup.lock)
         return None if setup == self._refused else setup
 
+    def _game_of(self, setup: Setup) -> Game:
+        """Raises NodeError."""
+        named = (setup.charter.game, setup.charter.revision)
+        if named not in self._games:
+            self._games[named] = games.find(*named).game
+        return self._games[named]
+
     def _is_playable(self, setup: Setup) -> bool:
         with suppress(NodeError):
             self._check(setup)
@@ -167,7 +175,7 @@ class OpenLobby:
     def _check(self, setup: Setup) -> None:
         """Raises NodeError for a game, or rules, that this program does not have."""
         charter = setup.charter
-        game = games.find(charter.game, charter.revision).game
+        game = self._game_of(setup)
         try:
             is_sound = game.settle(charter.rules) == charter.rules
         except ValueError:
@@ -197,7 +205,7 @@ class OpenLobby:
         return status.agrees and terms(status.draft) == terms(setup)
 
     def _can_start(self, setup: Setup, but: bytes | None = None) -> bool:
-        game = games.find(setup.charter.game, setup.charter.revision).game
+        game = self._game_of(setup)
         people = (key for key in people_in(setup.players) if key != but)
         return len(setup.players) in game.seats and all(self._is_ready(k, setup) for k in people)
 
@@ -257,7 +265,7 @@ class OpenLobby:
         addresses = tuple(Address(link.host, link.port) for link in context.links.to(host))[-1:]
         return Lobby(
             table=clean(charter.table),
-            game=games.find(charter.game, charter.revision).game,
+            game=self._game_of(setup),
             rules=charter.rules,
             seats=seats,
             me=keys.index(self._me) if self._me in keys else None,
