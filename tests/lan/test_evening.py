@@ -35,8 +35,15 @@ def test_a_latecomer_sits_the_host_leaves_and_returns_and_all_go_on_to_rami(comp
     lea.type("away")
     lea.says("Only you are left to answer")
 
-    for line in ("lobby", "game rami", "target 1", "buybacks 0", "ready"):
+    for line, answer in (
+        ("change", "Game and variants"),
+        ("game rami", "Jokers: 1"),
+        ("buy-backs 0", "Buy-backs: 0"),
+        ("target 1", "Target: 1 "),
+    ):
         lea.type(line)
+        lea.says(answer)
+    lea.type("ready")
     lea.says("On to Rami")
     lea.type("away")
     assert [computer.exit_code() for computer in (max_, zoe, noe)] == [0, 0, 0]

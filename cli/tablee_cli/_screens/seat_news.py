@@ -99,14 +99,15 @@ def _offer(before: Table | None, at: Viewpoint) -> Iterator[Text]:
     table, t = at.table, at.t
     earlier, offer = before.seats.offer if before else None, table.seats.offer
     if offer is None:
-        if earlier and not earlier.refused:
+        # One that everyone had agreed to is most often being signed, out of an onlooker's sight.
+        if earlier and not earlier.refused and (earlier.awaiting or earlier.me is not None):
             yield Text(t("seats.offer.lapsed"), "dim")
         return
     if earlier is None or earlier.id != offer.id:
         earlier = None
         if not is_time_to_answer(table):
             asks = is_awaited(table) and at.addresses_reader
-            how = t("seats.offer.how") if asks else ""
+            how = t("seats.offer.how_now" if offer.at_once else "seats.offer.how") if asks else ""
             yield Text(f"{tell_offer(at, offer)} {how}".strip(), "accent")
     for place in offer.refused:
         if not (earlier and place in earlier.refused):

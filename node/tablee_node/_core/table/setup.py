@@ -1,6 +1,7 @@
 """The host's side of a lobby: the game, its rules, and who sits where."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 
 from msgspec.structs import replace
 
@@ -63,7 +64,8 @@ class SetupEditor:
                 while spare and len(self._seats) > self.capacity:
                     del self._seats[spare.pop()]
             case commands.SetRules(rules):
-                self._rules = self._game.settle(rules)
+                with suppress(ValueError):  # They were chosen for the game that has just changed.
+                    self._rules = self._game.settle(rules)
             case commands.AddCharacter(spec):
                 characters.check(spec)
                 if len(self._seats) < self.capacity:

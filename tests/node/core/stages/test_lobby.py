@@ -106,6 +106,7 @@ def test_a_full_lobby_says_so_and_keeps_whoever_will_wait():
 def test_the_host_chooses_the_game_and_the_order_of_seats():
     network, host, guest = lobby(characters=("random",))
     host.send_command(commands.SetGame("rami"))
+    host.send_command(commands.SetRules({"stack": "on"}))  # Too late: it was for Le Huit.
     host.send_command(commands.MoveSeat(guest.key, 0))
     network.wait(1)
     assert (guest.stage.game.name, names(guest)) == ("rami", ["Max", "Léa", "Random"])
