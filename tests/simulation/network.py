@@ -7,7 +7,7 @@ from random import Random
 from msgspec.structs import replace
 
 from tablee_node._core.core import Core
-from tablee_node._core.limits import BEAT, GATHERING, LINK_SILENCE
+from tablee_node._core.timings import BEAT, GATHERING, LINK_SILENCE
 from tablee_node.errors import NodeError
 from tablee_node.intents import Address, Options, Resume
 from tablee_node.snapshots import Table

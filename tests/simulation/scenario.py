@@ -5,7 +5,7 @@ from io import BytesIO
 from random import Random
 
 from tablee_node import games
-from tablee_node._core.limits import STALL
+from tablee_node._core.timings import STALL
 from tablee_node._storage.table_file import TableFile
 from tablee_node.commands import SetWish, StepAway
 from tablee_node.intents import Host, Join, Options, Watch

@@ -17,8 +17,9 @@ from msgspec import Struct
 from tablee_protocol import SigningKey
 from tablee_protocol.wire import DecodeError, decode, encode, is_signed, is_sound_key
 
-from .._core.limits import LINK_SILENCE, MAX_FRAME, MAX_UNSENT
+from .._core.limits import MAX_FRAME, MAX_UNSENT
 from .._core.links.messages import VERSION, Bytes32, Short
+from .._core.timings import LINK_SILENCE
 from .._storage.disk import disk_errors
 from ..intents import Address
 

@@ -14,14 +14,8 @@ from typing import Any, TypeAlias
 from tablee_protocol import SigningKey
 
 from .._core.core import Core
-from .._core.limits import (
-    BEAT,
-    HANDSHAKE_TIME,
-    MAX_CONNECTIONS,
-    MAX_CONNECTIONS_PER_HOST,
-    RateLimit,
-    RateLimits,
-)
+from .._core.limits import MAX_CONNECTIONS, MAX_CONNECTIONS_PER_HOST, RateLimit, RateLimits
+from .._core.timings import BEAT, HANDSHAKE_TIME
 from ..errors import NodeError
 from ..intents import Address
 from ..interfaces import LocalNetwork

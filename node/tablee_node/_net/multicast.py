@@ -11,7 +11,7 @@ from zeroconf import IPVersion
 from zeroconf.asyncio import AsyncZeroconf
 
 from .._core.environment import Advert
-from .._core.limits import BEAT
+from .._core.timings import BEAT
 from ..errors import NodeError
 from ..interfaces import LocalNetwork
 from .advertiser import Advertiser

@@ -15,7 +15,7 @@ from typing import TypeAlias
 
 from zeroconf import DNSIncoming, DNSOutgoing, DNSQuestion
 
-from .._core.limits import BEAT
+from .._core.timings import BEAT
 from ..interfaces import MDNS_GROUP
 
 OnAnswer: TypeAlias = Callable[[DNSIncoming, str], None]

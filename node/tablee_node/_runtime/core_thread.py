@@ -14,7 +14,7 @@ from queue import Empty, SimpleQueue
 from typing import TypeAlias
 
 from .._core.core import Core
-from .._core.limits import GATHERING
+from .._core.timings import GATHERING
 
 Job: TypeAlias = Callable[[Core], None]
 

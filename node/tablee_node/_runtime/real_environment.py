@@ -5,7 +5,7 @@ import time
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from .._core.limits import BEAT
+from .._core.timings import BEAT
 from .._storage.disk import RealDisk
 from ..intents import Address
 from ..interfaces import LocalNetwork, is_loopback

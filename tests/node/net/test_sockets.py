@@ -11,7 +11,7 @@ from unittest.mock import Mock
 
 import pytest
 
-from tablee_node._core import limits
+from tablee_node._core import limits, timings
 from tablee_node._core.links.messages import Knock
 from tablee_node._net import channel
 from tablee_node._net.channel import BROKEN, Channel, Hello, LinkError, TlsCertificate
@@ -70,7 +70,7 @@ async def stranger(address):
 
 async def is_hung_up(link):
     with suppress(*BROKEN):
-        async with asyncio.timeout(3 * limits.LINK_SILENCE):
+        async with asyncio.timeout(3 * timings.LINK_SILENCE):
             while True:
                 link.send(b"")
                 await link.receive()

@@ -11,7 +11,7 @@ from ..._storage.records import Secrets
 from ...errors import NodeError
 from ...snapshots import ShownRound
 from ..context import NodeContext
-from ..limits import CALL_WINDOW, LEAST_WINDOW
+from ..timings import CALL_WINDOW, LEAST_WINDOW
 from .ledger import Ledger
 from .rounds import AFTER_SHEET
 

@@ -1,8 +1,8 @@
 """The other people in a game: who is there, who holds it up, and whether this node is behind."""
 
 from ..context import NodeContext
-from ..limits import BEAT, SEAT_SILENCE, STALL
 from ..links.messages import PeerStatus
+from ..timings import BEAT, SEAT_SILENCE, STALL
 from .ledger import Ledger
 
 _OVERDUE = 1.5 * BEAT  # Early enough for another node to pass on a presence before SEAT_SILENCE.

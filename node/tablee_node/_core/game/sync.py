@@ -8,9 +8,9 @@ repeated message changes nothing.
 from msgspec.structs import replace
 
 from ..context import NodeContext
-from ..limits import next_beat
 from ..links.messages import Entries, Have, Position
 from ..links.open_links import Link, Neighbours
+from ..timings import next_beat
 from .ledger import Ledger
 
 _PUSHED_AT_ONCE = 6  # So many entries of the largest size fit in a frame.

@@ -5,7 +5,8 @@ from ipaddress import IPv4Address
 
 from ...intents import Address
 from ..environment import Advert, Environment
-from ..limits import BEAT, MAX_ADDRESSES, SEAT_SILENCE
+from ..limits import MAX_ADDRESSES
+from ..timings import BEAT, SEAT_SILENCE
 from .gossip import Gossip
 from .open_links import Links
 

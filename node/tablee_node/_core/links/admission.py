@@ -3,7 +3,8 @@
 from weakref import WeakKeyDictionary
 
 from ..environment import Environment
-from ..limits import BEAT, HANDSHAKE_TIME, MAX_SPECTATORS, RateLimit, RateLimits
+from ..limits import MAX_SPECTATORS, RateLimit, RateLimits
+from ..timings import BEAT, HANDSHAKE_TIME
 from .gatekeeper import Gatekeeper
 from .gossip import Gossip
 from .messages import Challenge, Denial, Denied, Knock, Message, Proof, Welcome

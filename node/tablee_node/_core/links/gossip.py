@@ -14,14 +14,8 @@ from ...commands import MAX_CHAT
 from ...names import clean
 from ...snapshots import ChatLine
 from ..environment import Environment
-from ..limits import (
-    MAX_ADDRESSES,
-    MAX_SPECTATORS,
-    SEAT_SILENCE,
-    RateLimit,
-    RateLimits,
-    next_beat,
-)
+from ..limits import MAX_ADDRESSES, MAX_SPECTATORS, RateLimit, RateLimits
+from ..timings import SEAT_SILENCE, next_beat
 from .messages import Chat, Note, PeerStatus, Presence, read_note
 from .open_links import Link, Links
 

@@ -9,12 +9,12 @@ from ...intents import Address
 from ..context import NodeContext
 from ..environment import Advert
 from ..game.live_game import LiveGame
-from ..limits import BEAT
 from ..links.addresses import AddressBook, usable
 from ..links.messages import VERSION, Denial, Knock
 from ..table.drafts import people_in
 from ..table.lobby import OpenLobby
 from ..table.place import Place
+from ..timings import BEAT
 
 
 class Door:

@@ -15,7 +15,7 @@ from ...snapshots import Onlooker, Searching, Table
 from ..context import NodeContext
 from ..environment import Advert
 from ..game.live_game import LiveGame
-from ..limits import BEAT, SEAT_SILENCE, RateLimits
+from ..limits import RateLimits
 from ..links.messages import (
     Certificate,
     Denial,
@@ -38,6 +38,7 @@ from ..table.lobby import OpenLobby
 from ..table.place import Place
 from ..table.reseating import former_seat
 from ..table.signing import Signing
+from ..timings import BEAT, SEAT_SILENCE
 from .arriving import record_of_seat
 from .door import Door
 from .stage import NodeStage
@@ -206,7 +207,7 @@ class Evening(NodeStage):
             if ledger and ledger.id in self._seen:
                 self._won.add(ledger.id)
                 self._consent, self._stand_in = Consent(on_sight=False), None
-                self._wish = "watch" if self._wish == "go" else self._wish
+                self._wish = "seat" if self._wish == "go" else self._wish  # They may yet stay.
             if context.options.auto and len(self._won) >= context.options.games:
                 self._wish = "go"
             self.lobby = OpenLobby(context, place, self._consent)

@@ -10,11 +10,11 @@ from ...errors import NodeError
 from ...intents import Address, Join, Watch, Wish
 from ...snapshots import Listing, Searching, SearchStatus
 from ..context import NodeContext
-from ..limits import BEAT
 from ..links.messages import Denial, Knock
 from ..links.open_links import Link
 from ..links.password import salt_password, stretch_password
 from ..table.consent import Consent
+from ..timings import BEAT
 from .arriving import join_table, watch_table
 from .evening import Arrival, Evening
 from .listings import candidates, listings

@@ -10,8 +10,8 @@ from tablee_protocol import Charter2
 
 from ..context import NodeContext
 from ..game.ledger import Ledger
-from ..limits import BEAT
 from ..links.messages import PeerStatus, Position
+from ..timings import BEAT
 from .drafts import people_in
 from .fetching import Fetcher
 from .place import Place, keeps_scores

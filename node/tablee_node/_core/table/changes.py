@@ -15,8 +15,8 @@ from ...names import clean
 from ...snapshots import SeatChoices, SeatOffer
 from ..context import NodeContext
 from ..game.live_game import LiveGame
-from ..limits import BEAT
 from ..links.messages import Change, PeerStatus
+from ..timings import BEAT
 from . import drafts
 from .place import Place
 from .reseating import reseat

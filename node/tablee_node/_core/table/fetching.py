@@ -16,9 +16,10 @@ from ..._storage.seat_folder import read_charter
 from ...errors import NodeError
 from ..context import NodeContext
 from ..game.ledger import Ledger
-from ..limits import BEAT, MAX_BATCH, MAX_BATCH_ENTRIES, RateLimits
+from ..limits import MAX_BATCH, MAX_BATCH_ENTRIES, RateLimits
 from ..links.messages import Fetch, LogPart
 from ..links.open_links import Link
+from ..timings import BEAT
 
 _ASK_AGAIN = BEAT / 2
 _GIVE_UP = 2 * BEAT  # With no progress for so long, another neighbour is asked.

@@ -16,9 +16,9 @@ from ...intents import Address, Wish
 from ...names import clean
 from ...snapshots import Lobby, LobbySeat, Onlooker
 from ..context import NodeContext
-from ..limits import BEAT
 from ..links.messages import Position, Setup
 from ..links.password import salt_password, stretch_password
+from ..timings import BEAT
 from .consent import Consent, terms
 from .drafts import people_in
 from .place import Place

@@ -14,8 +14,9 @@ from tablee_protocol.wire import DecodeError, Proposal, consents, read_proposal
 
 from ..context import NodeContext
 from ..game.ledger import Ledger
-from ..limits import BEAT, STALL, RateLimit
+from ..limits import RateLimit
 from ..links.messages import Certificate, Draft, PeerStatus, Setup, Signature
+from ..timings import BEAT, STALL
 from . import drafts
 from .fetching import Fetcher
 from .place import Place

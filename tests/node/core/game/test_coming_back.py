@@ -2,8 +2,8 @@
 
 import pytest
 
-from tablee_node._core.limits import BEAT
 from tablee_node._core.links.messages import Entries, Note, read_message
+from tablee_node._core.timings import BEAT
 from tablee_node.characters.huit import grudge
 from tablee_node.commands import Play
 from tablee_node.intents import Options, Solo

@@ -3,7 +3,7 @@
 import pytest
 
 from tablee_node import characters
-from tablee_node._core.limits import CALL_WINDOW
+from tablee_node._core.timings import CALL_WINDOW
 from tablee_node.commands import NextRound, Play, SetPace, Start
 from tablee_node.intents import Options, Solo
 from tablee_protocol import huit

@@ -4,7 +4,6 @@ import pytest
 from msgspec.structs import replace
 
 from tablee_node import commands
-from tablee_node._core.limits import LEAST_WINDOW, STALL
 from tablee_node._core.links.messages import (
     Certificate,
     Challenge,
@@ -20,6 +19,7 @@ from tablee_node._core.links.messages import (
 from tablee_node._core.links.password import PasswordExchange
 from tablee_node._core.table import drafts
 from tablee_node._core.table.fetching import log_part
+from tablee_node._core.timings import LEAST_WINDOW, STALL
 from tablee_node.intents import Host, Join, Watch
 from tablee_node.snapshots import Lobby
 from tablee_protocol import Seat, SigningKey, huit, verify

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tablee_node._core.limits import STALL
+from tablee_node._core.timings import STALL
 from tablee_node.commands import AnswerOffer, OfferSeats, Play, SetWish, StepAway
 from tablee_node.intents import Join, Options, Watch
 from tablee_protocol import verify

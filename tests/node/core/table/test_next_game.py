@@ -188,3 +188,13 @@ def test_an_unattended_node_replaces_a_silent_seat_only_when_told_to(install, pa
     assert names(host)[2] == "Zoé"
     network.wait(10)
     assert [m.table.players[2].runner is not None for m in (host, max_)] == [bool(patience)] * 2
+
+
+def test_whoever_was_leaving_as_the_game_ended_can_still_play_again(table):
+    network, host, guest = table(1, rules=SHORT)
+    for machine in (host, guest):
+        machine.send_command(commands.SetWish("go"))
+    finish(network, host, guest)
+    network.wait(1)
+    play_again(network, host, guest)
+    assert names(guest) == ["Léa", "Max"]
