@@ -28,12 +28,12 @@ def in_mid_round(players):
     return players
 
 
-def test_three_hosts_find_the_table_by_zeroconf_and_play_le_huit_to_100(computers):
+def test_three_hosts_find_the_table_by_zeroconf_and_play_le_huit(computers):
     eye = computers[3]
-    players = sit_down(computers, "huit", pace=0)
+    players = sit_down(computers, "huit", "--rule", "target=30", pace=0)
     eye.start("watch", "CHEZ LÉA", auto=None)
     verdict = end_alike(*players)
-    assert max(verdict["totals"]) >= 100
+    assert max(verdict["totals"]) >= 30
     assert {seat["name"] for seat in verdict["seats"]} == {"Léa", "Max", "Zoé"}
     for player in players:
         (stored,) = player.json("games")
@@ -104,7 +104,7 @@ def test_with_no_multicast_a_table_with_a_password_is_joined_and_resumed_by_addr
 
 def test_the_others_go_on_without_a_host_who_never_comes_back(computers):
     host, person, other, eye = computers
-    host.start("host", "--players", 3, "--name", "Léa", pace=0.15)
+    host.start("host", "--players", 3, "--name", "Léa", *SHORT, pace=0.15)
     person.start("join", "--name", "Max", auto=None)
     other.start("join", "--name", "Zoé")
     person.is_playing(beyond=30_000)

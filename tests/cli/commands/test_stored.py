@@ -118,9 +118,9 @@ def test_a_lost_status_does_not_change_whether_a_game_was_given_up(tablee, store
     if resumed:
         folder = stored(UNFINISHED, "status").parent.name
         SeatFolder(RealDisk(Home.default().data), folder).update(forgotten=False)
-    before = tablee("games")
+    before = tablee("games", "--json"), Home.default().waiting()
     stored(UNFINISHED, "status").write_bytes(b"")
-    assert tablee("games") == before
+    assert (tablee("games", "--json"), Home.default().waiting()) == before
     assert ("given up" in before.out) != resumed
 
 
@@ -169,12 +169,13 @@ def test_a_log_that_is_open_elsewhere_on_windows_is_named_so(tablee, stored, mon
         assert "another program may have" in result.err.lower()
 
 
-@pytest.mark.skipif(os.name != "nt", reason="only Windows refuses a file that is open")
-def test_a_log_that_is_really_open_elsewhere_is_named_so(tablee, stored):
-    with stored(UNFINISHED, "game.tablee").open("rb"):
-        result = tablee("resume", UNFINISHED, "--auto=random")
-    assert result.code == 1
-    assert "Another program may have" in result.err
+if sys.platform == "win32":  # Only Windows refuses a file that is open.
+
+    def test_a_log_that_is_really_open_elsewhere_is_named_so(tablee, stored):
+        with stored(UNFINISHED, "game.tablee").open("rb"):
+            result = tablee("resume", UNFINISHED, "--auto=random")
+        assert result.code == 1
+        assert "Another program may have" in result.err
 
 
 def test_a_home_on_a_drive_that_is_not_there_cannot_be_made(tablee, monkeypatch):

@@ -138,14 +138,15 @@ def test_one_draft_completed_with_two_nonces_does_not_split_the_table(table):
     assert finish(network, lea, max_)
 
 
-def test_a_seat_that_never_signs_is_named_and_the_others_go_on(table):
+def test_a_seat_that_never_signs_is_named_and_the_others_go_on(table, monkeypatch):
+    monkeypatch.setattr("tablee_node._core.table.signing.STALL", 8)
     network, lea, max_, zoe, noe = table(3)
     noe.quit()
     network.wait(1)
     withhold_consents(zoe)
     lea.send_command(commands.OfferSeats((3,)))
     agree(network, max_, zoe)
-    network.until(lambda: lea.table.seats.missing == max_.table.seats.missing == (2, 3), STALL + 20)
+    network.until(lambda: lea.table.seats.missing == max_.table.seats.missing == (2, 3), 15)
     assert go_on(network, lea, max_) == ["Léa", "Max"]
 
 

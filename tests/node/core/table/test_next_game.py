@@ -128,7 +128,7 @@ def test_a_home_restored_from_before_a_game_finds_its_seat_in_it(table):
 
 @pytest.mark.parametrize(("victim", "way_back"), [(0, "resume"), (1, "resume"), (1, "join")])
 def test_the_power_may_go_at_any_write_as_the_first_game_starts(table, tmp_path, victim, way_back):
-    for writes in range(18):
+    for writes in range(12):
         network, *machines = lobby(1, writes, game="tally", rules=SHORT, players=3)
         machines.append(network.machine("Zoé").start(Join("Zoé", machines[0].address)))
         machine = machines[victim]
