@@ -169,7 +169,7 @@ def test_a_log_that_is_open_elsewhere_on_windows_is_named_so(tablee, stored, mon
         assert "another program may have" in result.err.lower()
 
 
-if sys.platform == "win32":  # Only Windows refuses a file that is open.
+if os.name == "nt":  # Only Windows refuses a file that is open.
 
     def test_a_log_that_is_really_open_elsewhere_is_named_so(tablee, stored):
         with stored(UNFINISHED, "game.tablee").open("rb"):
