@@ -121,7 +121,7 @@ def test_a_lost_status_does_not_change_whether_a_game_was_given_up(tablee, store
     before = tablee("games", "--json"), Home.default().waiting()
     stored(UNFINISHED, "status").write_bytes(b"")
     assert (tablee("games", "--json"), Home.default().waiting()) == before
-    assert ("given up" in before.out) != resumed
+    assert ("given up" in tablee("games").out) != resumed
 
 
 def test_a_damaged_key_is_named_by_its_whole_path(tablee, stored):
