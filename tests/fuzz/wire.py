@@ -24,7 +24,6 @@ else:
     watched = nullcontext()
 
 with watched:
-    from tablee_node._core.limits import BEAT
     from tablee_node._core.links.messages import (
         Certificate,
         Challenge,
@@ -44,6 +43,7 @@ with watched:
     )
     from tablee_node._core.stages.listings import listings
     from tablee_node._core.table import drafts
+    from tablee_node._core.timings import BEAT
     from tablee_node._net.channel import Hello
     from tablee_node._net.txt import from_txt, to_txt
     from tablee_node._storage.seat_folder import read_charter
