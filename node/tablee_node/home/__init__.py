@@ -9,11 +9,13 @@ import platformdirs
 from msgspec import Struct
 
 from .._storage.disk import RealDisk, disk_errors, is_in_use
+from .._storage.identities import IDENTITY_NAME
 from .._storage.order import ORDER_NAME, Milestone, ranks
 from .._storage.seat_folder import SeatFolder
 from .._storage.table_file import TABLES_NAME, TableFile
 from ..errors import NodeError
 from ..names import fold
+from ._household import Household, Person
 from ._stored_game import (
     StoredGame,
     UnreadableGame,
@@ -24,9 +26,10 @@ from ._stored_game import (
     read_game,
 )
 
-__all__ = ["OWN_NAMES", "Home", "StoredGame", "UnreadableGame", "is_in_use"]
+__all__ = ["OWN_NAMES", "Home", "Household", "Person", "StoredGame", "UnreadableGame", "is_in_use"]
 
-OWN_NAMES = ("games", "identity", TABLES_NAME, ORDER_NAME)  # All that a node keeps in `Home.data`.
+# All that a node keeps in `Home.data`.
+OWN_NAMES = ("games", IDENTITY_NAME, TABLES_NAME, ORDER_NAME)
 
 
 _LOBBY_LIFE = 6 * 3600  # After so many seconds, nobody is still waiting in a lobby.

@@ -1,0 +1,171 @@
+"""The people of a home: their names, their keys, and which of them sit at a table now."""
+
+import os
+import re
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from tablee_protocol import SigningKey
+
+from .._storage import identities
+from .._storage.disk import RealDisk, disk_errors
+from .._storage.identities import IDENTITY_NAME
+from .._storage.order import ranks
+from .._storage.seat_folder import SeatFolder, folder_name
+from ..errors import NodeError
+from ..names import clean, distinct, fold
+from ._stored_game import StoredGame
+
+_A_PERSONS_FILE = re.compile(r"([1-9][0-9]{0,5})(\.name|\.copied-[0-9a-f]+)?")
+_LOCK = f"{IDENTITY_NAME}/lock"
+_LOCK_PATIENCE = 10.0
+
+
+class Person(Struct, frozen=True):
+    """Someone who plays from this home.
+
+    Attributes:
+        name: empty if they have never had one.
+        key: their public key; empty if it is yet to be made, or cannot be read.
+        former_keys: those that they gave up because another computer had a copy.
+    """
+
+    number: int
+    name: str
+    key: bytes = b""
+    former_keys: tuple[bytes, ...] = ()
+
+    @property
+    def keys(self) -> tuple[bytes, ...]:
+        return tuple(filter(None, (self.key, *self.former_keys)))
+
+    def has_file(self, name: str) -> bool:
+        """Whether the seat's folder, or the table's file, with that name is under their key."""
+        return any(name.endswith(folder_name(b"", key)) for key in self.keys)
+
+    def owns(self, game: StoredGame) -> bool:
+        return self.has_file(game.folder)
+
+
+class Household:
+    """The people of the home whose data is in that folder. Any method may raise NodeError."""
+
+    def __init__(self, data: Path) -> None:
+        self._data, self._disk = data, RealDisk(data)
+        self._claimed: set[int] = set()
+
+    def people(self) -> list[Person]:
+        """In the order in which they came. No two have names that `fold` alike."""
+        with disk_errors(self._data):
+            files = sorted(path.name for path in (self._data / IDENTITY_NAME).glob("*"))
+        found = [match for file in files if (match := _A_PERSONS_FILE.fullmatch(file))]
+        people = [
+            Person(
+                number,
+                clean(identities.stored_name(self._disk, number)),
+                self._key_in(str(number)),
+                tuple(self._key_in(f) for f in files if f.startswith(f"{number}.copied-")),
+            )
+            for number in sorted({int(match[1]) for match in found})
+        ]
+        return self._with_names(people)
+
+    def _key_in(self, file: str) -> bytes:
+        secret = identities.stored_secret(self._disk, file)
+        return SigningKey(secret).public if secret else b""
+
+    def _with_names(self, people: list[Person]) -> list[Person]:
+        """A key with no stored name, as in release 1, takes the one that it last played under."""
+        names: dict[int, str] = {}
+        for person in sorted(people, key=lambda person: not person.name):
+            if name := person.name or self._last_played_as(person):
+                names[person.number] = distinct(name, names.values())
+                if not person.name:
+                    with suppress(NodeError):  # A home that is read-only still has its people.
+                        identities.store_name(self._disk, person.number, names[person.number])
+        return [replace(person, name=names.get(person.number, "")) for person in people]
+
+    def _last_played_as(self, person: Person) -> str:
+        with disk_errors(self._data):
+            theirs = [
+                path for path in (self._data / "games").glob("*") if person.has_file(path.name)
+            ]
+            rank = ranks(self._disk, "begun")
+            theirs.sort(key=lambda path: (rank.get(path.name, 0), path.stat().st_mtime))
+        for path in reversed(theirs):
+            folder = SeatFolder(self._disk, path.name)
+            charter = folder.logged_charter()
+            for player in folder.players() or (charter.players if charter else ()):
+                if player.key in person.keys:
+                    return clean(player.name)
+        return ""
+
+    def named(self, name: str) -> Person | None:
+        """Whoever has that name, whatever its letter case and accents."""
+        return next((p for p in self.people() if p.name and fold(p.name) == fold(name)), None)
+
+    def present(self) -> Person:
+        """Whoever was last chosen to play. In a new home, the first person, as yet unstored."""
+        people, number = self.people() or [Person(1, "")], identities.stored_present(self._disk)
+        return next((person for person in people if person.number == number), people[0])
+
+    def make_present(self, person: Person) -> None:
+        identities.store_present(self._disk, person.number)
+
+    def add(self, name: str) -> Person:
+        """A new person with a key of their own, unless someone has that name already."""
+        with self._alone():
+            if known := self.named(name):
+                return known
+            number = max((person.number for person in self.people()), default=0) + 1
+            return self._store(Person(number, name))
+
+    def rename(self, person: Person, name: str) -> Person | None:
+        """They keep their key and their games. None if someone else has that name."""
+        with self._alone():
+            if (known := self.named(name)) and known.number != person.number:
+                return None
+            return self._store(replace(person, name=name))
+
+    def _store(self, person: Person) -> Person:
+        identities.store_name(self._disk, person.number, person.name)
+        secret = identities.identity_of(self._disk, person.number, os.urandom)
+        return replace(person, key=SigningKey(secret).public)
+
+    @contextmanager
+    def _alone(self) -> Iterator[None]:
+        """Two terminals that start together must not give out one number, or one name, twice."""
+        deadline = time.monotonic() + _LOCK_PATIENCE
+        while not self._disk.claim(_LOCK):
+            if time.monotonic() > deadline:
+                raise NodeError("file-in-use", str(self._data / _LOCK))
+        try:
+            yield
+        finally:
+            self._disk.release(_LOCK)
+
+    def claim(self, person: Person) -> bool:
+        """Keep other terminals off that person until `release`. False if one has them."""
+        if claimed := self._disk.claim(identities.lock_of(person.number)):
+            self._claimed.add(person.number)
+        return claimed
+
+    def is_elsewhere(self, person: Person) -> bool:
+        """Whether they sit at a table in another terminal."""
+        lock = identities.lock_of(person.number)
+        if person.number in self._claimed or not (self._data / lock).exists():
+            return False
+        with suppress(NodeError):  # A home that is read-only has nobody at a table.
+            if not self._disk.claim(lock):
+                return True
+            self._disk.release(lock)
+        return False
+
+    def release(self) -> None:
+        self._disk.release_all()
+        self._claimed.clear()
