@@ -42,6 +42,8 @@ _KEYS: dict[str, tuple[str, ...]] = {
     "pace": ("vitesse", "rythme"),
     "bell": ("sonnerie",),
     "remarks": ("remarques", "répliques"),
+    "motion": ("animations", "animation", "mouvement"),
+    "catch_prompt": ("alerte_carte",),
     "game": ("jeu",),
     "characters": ("personnages", "bots"),
 }
@@ -58,6 +60,8 @@ class Settings(Struct, frozen=True):
     pace: float = DEFAULT_PACE
     bell: bool = True
     remarks: bool = True
+    motion: bool = True
+    catch_prompt: bool = True
     game: str = games.DEFAULT
     characters: tuple[str, ...] = ()
     rules: Mapping[str, Rules] = {}

@@ -14,6 +14,9 @@ from .focus import Cursor
 from .help import keys_tabs
 from .page import Action, Medium, Only, Page, Tab, Text, in_media
 
+SIGNS = tuple("+-!*?<>=()@")
+"""The characters that are keys, and not text, while nothing has been typed."""
+
 
 class Navigator(Protocol):
     """The shell, as screens see it: they ask for changes, and never touch its stack."""
@@ -201,6 +204,14 @@ class Screen(ABC):
     def unroll(self) -> bool:
         """With no input at all: move on to the next page, if there is one to tell."""
         return False
+
+    def reading(self, text: str) -> Action | str | None:
+        """What Enter would do with this text, or why it is refused; None if it means nothing."""
+        return self.interpret(text)
+
+    def typing(self, text: str) -> tuple[str, str]:
+        """The prompt's label and the line of keys, if this text calls for others than the usual."""
+        return "", ""
 
     def interpret(self, text: str) -> Action | str | None:
         """What Enter would do with this text, or why it is refused; None if it means nothing."""

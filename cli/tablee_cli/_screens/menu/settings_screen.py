@@ -25,9 +25,9 @@ class SettingsScreen(Screen):
         t, session = self.t, self.shell.session
         name = field(
             self.shell,
-            t("menu.settings.name"),
+            t("settings.screen.name"),
             session.name,
-            t("menu.settings.name_about"),
+            t("settings.screen.name_about"),
             lambda text: self._set("name", read_name(t, text)),
         )
         pace = self._row("pace", PACES)
@@ -41,13 +41,15 @@ class SettingsScreen(Screen):
             replace(pace, enter=lambda text: self._set("pace", read_pace(t, text))),
             self._row("bell", _SWITCH),
             self._row("remarks", _SWITCH),
+            self._row("motion", _SWITCH),
+            self._row("catch_prompt", _SWITCH),
             Text(),
-            Text(t("menu.settings.sample")),
-            Text(t("menu.settings.file", path=printable(session.settings_path)), "dim"),
+            Text(t("settings.screen.sample")),
+            Text(t("settings.screen.file", path=printable(session.settings_path)), "dim"),
         ]
         return Page(
             name=f"settings {t.language}",
-            title=t("menu.settings.title"),
+            title=t("settings.screen.title"),
             body=body,
             buttons=[self.back_button()],
             keys=t("console.keys.options"),
@@ -63,9 +65,9 @@ class SettingsScreen(Screen):
             self._set(key, next(value for value, word in words.items() if word == picked))
 
         row = dial(
-            t(f"menu.settings.{key}"),
+            t(f"settings.screen.{key}"),
             words.get(current) or f"{current:g} s",
-            t(f"menu.settings.{key}_about"),
+            t(f"settings.screen.{key}_about"),
             lambda by: self._set(key, neighbour(list(values), current, by)),
             enter,
         )
