@@ -1,10 +1,13 @@
-"""What a player asks of a running node. A command that no longer applies is dropped."""
+"""What a player asks of a running node. A command that no longer applies is dropped.
+
+At a shared keyboard, a command speaks for all of its people unless it names one.
+"""
 
 from typing import Literal, TypeAlias
 
 from msgspec import Struct
 
-from tablee_protocol import Move, Rules
+from tablee_protocol import Move, Player, Rules
 
 from .intents import Wish
 from .snapshots import Listing
@@ -22,9 +25,11 @@ class SetReady(Struct, frozen=True):
     """Say whether one is ready for the lobby's game, which starts once everyone is.
 
     Guests arrive ready. They are asked again after a game, and if its rules or its people change.
+    ``lobby`` is the `Lobby.id` that the player saw; None is for a program that looks at none.
     """
 
     ready: bool
+    lobby: bytes | None = None
 
 
 class SetGame(Struct, frozen=True):
@@ -65,14 +70,25 @@ class MoveSeat(Struct, frozen=True):
 
 
 class Start(Struct, frozen=True):
-    """The host starts the game, once `Lobby.can_start`."""
+    """The host starts the game, once `Lobby.can_start`. ``lobby`` is as in `SetReady`."""
+
+    lobby: bytes | None = None
 
 
 class Play(Struct, frozen=True):
-    """Make one of ``view.moves``; ``step`` is the snapshot's, so that a late key plays nothing."""
+    """Make one of ``view.moves``; ``step`` is the snapshot's, so that a late key plays nothing.
+
+    At a shared keyboard it may also be one of `Keyboard.calls`, or the window's silence.
+    """
 
     move: Move
     step: int
+
+
+class TakeKeyboard(Struct, frozen=True):
+    """Show the hand of the person with that key, or with None hide every hand. See `Keyboard`."""
+
+    person: bytes | None
 
 
 class NextRound(Struct, frozen=True):
@@ -83,15 +99,21 @@ class SetWish(Struct, frozen=True):
     """Ask for a seat, only watch, or leave one's seat at the end of the round.
 
     Asking for a seat while the others have gone on without this node joins their game.
+    ``person`` is the key of one of a keyboard's people.
     """
 
     wish: Wish
+    person: bytes | None = None
 
 
 class StepAway(Struct, frozen=True):
-    """Have this character play one's hand on this node, or with None take the hand back."""
+    """Have this character play one's hand on this node, or with None take the hand back.
+
+    ``person`` is the key of one of a keyboard's people.
+    """
 
     stand_in: str | None
+    person: bytes | None = None
 
 
 class OfferSeats(Struct, frozen=True):
@@ -103,12 +125,15 @@ class OfferSeats(Struct, frozen=True):
         newcomers: the key of each onlooker who sits down, and the seat that they take: a
             character's, one of ``without``, or None for a new one.
         worst: which total of those in play a new seat starts with.
+        among: the `Table.players` that the player saw, since seat numbers change with a seating.
+            None is for a program that looks at none.
     """
 
     without: tuple[int, ...] = ()
     stand_in: str | None = None
     newcomers: tuple[tuple[bytes, int | None], ...] = ()
     worst: Literal["highest", "lowest"] = "highest"
+    among: tuple[Player, ...] | None = None
 
 
 class AnswerOffer(Struct, frozen=True):
@@ -141,6 +166,7 @@ Command: TypeAlias = (
     | MoveSeat
     | Start
     | Play
+    | TakeKeyboard
     | NextRound
     | SetWish
     | StepAway

@@ -1,4 +1,8 @@
-"""What a node is started for. Characters are named as `characters.load` takes them."""
+"""What a node is started for. Characters are named as `characters.load` takes them.
+
+``name`` is the player's. ``companions`` name other people of the home who share the keyboard, each
+in a seat of their own and under their own key.
+"""
 
 from typing import Literal, NamedTuple, TypeAlias
 
@@ -35,6 +39,7 @@ class Solo(Struct, frozen=True):
     game: str
     characters: tuple[str, ...]
     rules: Rules = {}
+    companions: tuple[str, ...] = ()
 
 
 class Host(Struct, frozen=True):
@@ -47,6 +52,7 @@ class Host(Struct, frozen=True):
     rules: Rules = {}
     players: int | None = None
     password: str | None = None
+    companions: tuple[str, ...] = ()
 
 
 class Join(Struct, frozen=True):
@@ -63,6 +69,7 @@ class Join(Struct, frozen=True):
     new_key: bool = False
     only_watches: bool = False
     wait: bool = False
+    companions: tuple[str, ...] = ()
 
 
 class Watch(Struct, frozen=True):
@@ -74,7 +81,10 @@ class Watch(Struct, frozen=True):
 
 
 class Resume(Struct, frozen=True):
-    """Take a seat again. ``folder`` is from `Home.to_resume`; ``at`` is another player's node."""
+    """Take a seat again, with whoever shared its keyboard.
+
+    ``folder`` is from `Home.to_resume`; ``at`` is another player's node.
+    """
 
     folder: str
     at: Address | None = None
@@ -86,7 +96,7 @@ Intent: TypeAlias = Solo | Host | Join | Watch | Resume
 class Options(Struct, frozen=True):
     """How the node behaves, whatever it was started for.
 
-    ``auto`` is a character that plays this node's own seat, and ``pace`` how long characters
+    ``auto`` is a character that plays for this node's people, and ``pace`` how long characters
     pause, in seconds. ``interface`` is a name or an address. With ``zeroconf`` off, the node
     neither advertises nor looks for tables.
 

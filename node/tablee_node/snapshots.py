@@ -8,7 +8,18 @@ from typing import Literal, TypeAlias
 
 from msgspec import Struct
 
-from tablee_protocol import Charter, Conviction, Event, Faces, Game, Player, Rules, State, View
+from tablee_protocol import (
+    Charter,
+    Conviction,
+    Event,
+    Faces,
+    Game,
+    Move,
+    Player,
+    Rules,
+    State,
+    View,
+)
 
 from .errors import NodeError
 from .intents import Address, Wish
@@ -81,16 +92,63 @@ class Onlooker(Struct, frozen=True):
     former_seat: int | None = None
 
 
+class LocalPerson(Struct, frozen=True):
+    """One of the people at a shared keyboard. ``stand_in`` is as in `OwnSeat`."""
+
+    name: str
+    key: bytes
+    seat: int | None
+    wish: Wish = "seat"
+    stand_in: str | None = None
+
+
+class WindowCall(Struct, frozen=True):
+    """A move that can be made in a window for calls, and the seat to which it would be credited."""
+
+    seat: int
+    move: Move
+
+
+class Keyboard(Struct, frozen=True):
+    """The people who share this computer, and whose turn it is to look at its screen.
+
+    A `Table` holds the hand of whoever has sent `TakeKeyboard`, as its ``own`` seat, and no other.
+    The node hides that hand again once its turn is played, when another person here is asked for a
+    move, when a window for calls opens, and when the round ends. While at most one of these people
+    is in play, there is nobody to hide a hand from, and it always shows.
+
+    Attributes:
+        wanted: the person who must take the keyboard, to make a move.
+        calls: in a window for calls, each move that someone here may make, silence aside. One that
+            several could make is credited to the first of ``people``.
+        asks_next: the table waits for one `NextRound` from all of them.
+        catching_up: as in `OwnSeat`.
+    """
+
+    people: tuple[LocalPerson, ...]
+    wanted: LocalPerson | None = None
+    calls: tuple[WindowCall, ...] = ()
+    asks_next: bool = False
+    catching_up: bool = False
+
+    @property
+    def seats(self) -> tuple[int, ...]:
+        return tuple(person.seat for person in self.people if person.seat is not None)
+
+
 class Lobby(Struct, frozen=True):
     """A table before a game starts. Seats are in the order of play.
 
     Attributes:
-        me: this player's seat, or None if they have none.
+        me: this player's seat, or None if they have none. At a shared ``keyboard`` it is the host's
+            if the host is there, and otherwise the first person's.
         host: the seat of whoever sets the game up. After a table's ``is_first`` game, that is the
             first of its people who is still there.
         can_start: the seats suit the game, and everyone but the host is ready.
         addresses: the host's, the likeliest first.
         unlisted: the table is in no menu.
+        id: it changes whenever the game, a rule or a seat does.
+        wish: what this player has last said that they want.
     """
 
     table: str
@@ -106,6 +164,9 @@ class Lobby(Struct, frozen=True):
     host: int = 0
     is_first: bool = True
     onlookers: tuple[Onlooker, ...] = ()
+    id: bytes = b""
+    wish: Wish = "seat"
+    keyboard: Keyboard | None = None
 
     @property
     def hosting(self) -> bool:
@@ -120,7 +181,8 @@ class SeatOffer(Struct, frozen=True):
         sources: the present seat that each one continues, or None for a new seat.
         totals: what each would have if the change were made now.
         at_once: the round under way is dealt again. Otherwise the change waits for the next deal.
-        me: this player's place, or None if the offer does not seat them.
+        me: this player's place, or None if the offer does not seat them. A shared keyboard gives
+            one answer, so it is the place of the first of its people.
     """
 
     id: bytes
@@ -216,6 +278,8 @@ class Company(Struct, frozen=True):
         onlookers: the others who watch, or wait for a seat.
         stepped_away: the people for whom a character is playing.
         settled: the game has ended, and the other players and every linked neighbour know.
+        apart: the names of people of this table who have gone on in another game or lobby. Asking
+            for a seat with `SetWish` leaves this one for theirs.
     """
 
     absent: Mapping[int, Absence] = {}
@@ -226,6 +290,7 @@ class Company(Struct, frozen=True):
     onlookers: tuple[Onlooker, ...] = ()
     stepped_away: tuple[int, ...] = ()
     settled: bool = False
+    apart: tuple[str, ...] = ()
 
 
 class SeatChoices(Struct, frozen=True):
@@ -248,10 +313,13 @@ class SeatChoices(Struct, frozen=True):
 class Table(Struct, frozen=True):
     """A game. Its ``id`` lasts, whoever comes and goes. An onlooker has no ``own`` seat.
 
+    Nor has a shared ``keyboard`` that nobody holds: ``local_seats`` says who sits at this computer.
+
     Attributes:
         charter: how the game began.
         players: who holds each seat now.
-        wish: what this player has last said that they want.
+        wish: what this player has last said that they want. At a shared keyboard, it is a seat if
+            any of its people wants one.
         lobby: once the game is won, the table's next one.
         unplayable: why there is no lobby, if its host has chosen what this program lacks.
     """
@@ -268,6 +336,7 @@ class Table(Struct, frozen=True):
     wish: Wish = "seat"
     lobby: Lobby | None = None
     unplayable: NodeError | None = None
+    keyboard: Keyboard | None = None
 
     @property
     def view(self) -> View[State] | None:
@@ -278,7 +347,16 @@ class Table(Struct, frozen=True):
         return self.own.view.seat if self.own else None
 
     @property
+    def local_seats(self) -> tuple[int, ...]:
+        """The seats of the people at this computer."""
+        if self.keyboard:
+            return self.keyboard.seats
+        return (self.own.view.seat,) if self.own else ()
+
+    @property
     def asks_next(self) -> bool:
+        if self.keyboard:
+            return self.keyboard.asks_next
         return self.own is not None and self.own.asks_next
 
 
