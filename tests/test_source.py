@@ -57,6 +57,15 @@ def test_imports_are_inside_functions_only_to_dispatch_or_to_spare_a_slow_librar
         if isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef)
         and any(isinstance(inner, ast.Import | ast.ImportFrom) for inner in ast.walk(node))
     }
-    dispatching = {"__init__.py", "_commands/_console.py", "_commands/menu.py"}
-    slow_libraries = {"_settings/settings.py", "_settings/toml_file.py"}
-    assert inside == {f"cli/tablee_cli/{name}" for name in dispatching | slow_libraries}
+    dispatching = ("__init__.py", "_commands/_console.py", "_commands/menu.py")
+    slow_in_cli = ("_settings/settings.py", "_settings/toml_file.py")
+    slow_in_node = (
+        "runner.py",
+        "home/_stored_game.py",
+        "_storage/disk.py",
+        "_core/links/password.py",
+    )
+    assert inside == {
+        *(f"cli/tablee_cli/{name}" for name in dispatching + slow_in_cli),
+        *(f"node/tablee_node/{name}" for name in slow_in_node),
+    }

@@ -10,10 +10,10 @@ from importlib.metadata import version
 from tablee_node import games
 from tablee_node.errors import NodeError
 
+from ._commands._arguments import parse, typed_language
+from ._commands._help import help_text
 from ._errors import CommandError, exit_code, explain, printable, system_words
 from ._loading import loading
-from ._parsing.arguments import parse, typed_language
-from ._parsing.usage import help_text
 from ._parsing.values import language_of, read_language
 from ._session import Session, system_language
 from ._terminal.output import prepare_streams, warn

@@ -3,7 +3,6 @@
 import asyncio
 from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack
-from importlib import import_module
 from typing import TYPE_CHECKING, Self
 
 from ._core.core import Core
@@ -69,7 +68,8 @@ class Node:
             environment.core_thread = CoreThread(core, self._report, self._news.put_nowait)
             if core.stage.room or isinstance(self._intent, Join | Watch):
                 # Solo play needs neither TLS nor zeroconf, and both are slow to load.
-                networking = import_module("tablee_node._runtime.networking")
+                from ._runtime import networking
+
                 self._multicast = await networking.connect(
                     stack, environment, core.context.identity, self._intent, self._options
                 )

@@ -12,7 +12,6 @@ from tablee_node.intents import Address
 from .._errors import InputError
 from .._files.outputs import check_output, typed_path
 from .._parsing.addresses import read_interface, read_port, read_target
-from .._parsing.arguments import Arguments
 from .._parsing.characters import (
     read_character,
 )
@@ -24,6 +23,7 @@ from .._terminal.output import (
     is_terminal,
     warn,
 )
+from ._arguments import Arguments
 
 _UNATTENDED_ONLY = ("admit", "patience", "games")
 _GAMES = range(1, 1001)

@@ -12,7 +12,6 @@ from tablee_node import arena, characters
 
 from .._errors import CommandError, cannot_write, printable
 from .._files.outputs import check_output, replace_file, typed_path
-from .._parsing.arguments import Arguments
 from .._parsing.characters import is_count, read_bots, split_names
 from .._parsing.games import read_game, read_rules
 from .._parsing.values import read_whole
@@ -23,6 +22,7 @@ from .._text.translator import Translator
 from .._text.typography import aligned
 from .._wording.rules import variants
 from ..games._plugin import plugin_of
+from ._arguments import Arguments
 
 _GAME_COUNTS = range(1, 10**7 + 1)
 _SEEDS = range(-(2**63), 2**64)

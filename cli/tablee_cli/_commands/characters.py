@@ -6,13 +6,13 @@ from tablee_node.character_policy import Traits
 from tablee_node.characters import CAST
 
 from .._errors import explain
-from .._parsing.arguments import Arguments
 from .._session import Session
 from .._terminal.output import page_width, print_json, warn
 from .._text.translator import Translator
 from .._text.typography import wrap
 from .._wording.cast import portrait
 from ..games._plugin import FullPlugin, every_plugin
+from ._arguments import Arguments
 
 
 def run(session: Session, arguments: Arguments) -> int:

@@ -6,9 +6,9 @@ from tablee_node import games
 from tablee_protocol import Reseated, Round
 
 from .._files.logs import find_log, judge_log, seatings_in
-from .._parsing.arguments import Arguments
 from .._session import Session
 from .._terminal.output import json_line, print_json, print_json_lines
+from ._arguments import Arguments
 from ._verdicts import conclude, sound_charter
 
 

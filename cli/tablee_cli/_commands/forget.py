@@ -7,13 +7,13 @@ from tablee_node.home import UnreadableGame
 from tablee_node.names import fold
 
 from .._errors import CommandError, explain, printable
-from .._parsing.arguments import Arguments
 from .._parsing.choices import YES, match_key
 from .._session import Session
 from .._terminal.input import next_line
 from .._terminal.output import is_terminal, warn, write
 from .._text.translator import Translator
 from .._wording.lists import SHORT_ID, game_status, is_open, stored_title
+from ._arguments import Arguments
 
 _ID_IN_FOLDER = 16  # A folder's name starts with so many digits of its game's id.
 

@@ -5,7 +5,6 @@ from tablee_node.home import Home, StoredGame
 
 from .._errors import printable
 from .._files.logs import one_seat_each
-from .._parsing.arguments import Arguments
 from .._session import Session
 from .._terminal.output import page_width, print_json, warn
 from .._text.typography import wrap
@@ -18,6 +17,7 @@ from .._wording.lists import (
     stored_title,
     unreadable_reports,
 )
+from ._arguments import Arguments
 
 
 def run(session: Session, arguments: Arguments) -> int:

@@ -6,11 +6,11 @@ from random import Random
 from tablee_node.intents import Host
 
 from .._errors import InputError
-from .._parsing.arguments import Arguments
 from .._parsing.characters import read_bots
 from .._parsing.games import read_game, read_rules
 from .._parsing.values import read_name, read_whole
 from .._session import Session
+from ._arguments import Arguments
 from ._seat_options import apply_options, password
 from ._sit import sit
 

@@ -2,8 +2,8 @@
 
 from tablee_node.intents import Join
 
-from .._parsing.arguments import Arguments
 from .._session import Session
+from ._arguments import Arguments
 from ._seat_options import apply_options, password, target
 from ._sit import sit
 

@@ -12,11 +12,11 @@ from tablee_node.errors import NodeError
 from tablee_node.intents import Intent
 
 from .._errors import explain
-from .._parsing.arguments import Arguments
 from .._screens.menu.menu_screen import MenuScreen
 from .._session import Session
 from .._ui.screen import Navigator, Screen
 from .._ui.shell import Shell
+from ._arguments import Arguments
 from ._console import converse
 from ._seat_options import apply_options
 

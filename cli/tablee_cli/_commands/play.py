@@ -4,10 +4,10 @@ from random import Random
 
 from tablee_node.intents import Solo
 
-from .._parsing.arguments import Arguments
 from .._parsing.characters import opponents_allowed, read_bots, usual_opponents
 from .._parsing.games import read_game, read_rules
 from .._session import Session
+from ._arguments import Arguments
 from ._seat_options import apply_options
 from ._sit import sit
 

@@ -2,10 +2,10 @@
 
 from .._errors import CommandError
 from .._files.logs import check_log, find_log
-from .._parsing.arguments import Arguments
 from .._screens.table.replay_screen import ReplayScreen
 from .._session import Session
 from .._ui.shell import Shell
+from ._arguments import Arguments
 from ._console import converse
 from ._verdicts import conclude, sound_charter
 

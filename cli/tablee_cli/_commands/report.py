@@ -3,10 +3,10 @@
 from .._errors import InputError, printable
 from .._files.logs import check_log, find_log
 from .._files.outputs import check_output, typed_path
-from .._parsing.arguments import Arguments
 from .._report import write_report
 from .._session import Session
 from .._terminal.output import warn
+from ._arguments import Arguments
 from ._verdicts import conclude, in_brief
 
 

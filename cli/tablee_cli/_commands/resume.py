@@ -5,10 +5,10 @@ from functools import partial
 from tablee_node.intents import Resume
 
 from .._parsing.addresses import read_address
-from .._parsing.arguments import Arguments
 from .._session import Session
 from .._terminal.output import warn
 from .._wording.lists import damage_reports
+from ._arguments import Arguments
 from ._seat_options import apply_options
 from ._sit import sit
 

@@ -1,12 +1,12 @@
 """`tablee rules`: the rules of one game, or of all."""
 
 from .._errors import explain
-from .._parsing.arguments import Arguments
 from .._parsing.games import read_game
 from .._session import Session
 from .._terminal.output import page_width, warn
 from .._wording.rules import rules_text
 from ..games._plugin import every_plugin, plugin_of
+from ._arguments import Arguments
 
 
 def run(session: Session, arguments: Arguments) -> int:

@@ -9,7 +9,6 @@ from tablee_node.names import clean, fold
 from tablee_node.snapshots import Listing
 
 from .._parsing.addresses import read_interface, read_port
-from .._parsing.arguments import Arguments
 from .._parsing.values import read_seconds
 from .._session import Session
 from .._terminal.output import page_width, print_json
@@ -18,6 +17,7 @@ from .._text.translator import Translator
 from .._text.typography import aligned, wrap
 from .._wording.lists import no_tables_advice, seats_taken, table_status
 from ..games._plugin import game_title
+from ._arguments import Arguments
 
 _USUAL_WAIT = 2.0
 _TICKS_A_SECOND = 10

@@ -6,12 +6,12 @@ from tablee_protocol import Leaver, Player, Verdict
 
 from .._errors import InputError, printable
 from .._files.logs import NoLogError, find_log, judge_log
-from .._parsing.arguments import Arguments
 from .._parsing.values import read_head
 from .._session import Session
 from .._terminal.output import page_width, print_json, warn
 from .._wording.lists import SHORT_ID
 from .._wording.verdict import verdict_lines
+from ._arguments import Arguments
 
 _EXIT_CODES = {"finished": 0, "cheated": 1, "damaged": 1, "unreadable": 2, "unfinished": 3}
 

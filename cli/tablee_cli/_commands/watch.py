@@ -4,9 +4,9 @@ import sys
 
 from tablee_node.intents import Watch
 
-from .._parsing.arguments import Arguments
 from .._session import Session
 from .._terminal.output import is_terminal
+from ._arguments import Arguments
 from ._seat_options import apply_options, password, target
 from ._sit import sit
 

@@ -1,1 +1,1 @@
-"""Reading the command line, and whatever else people type. Each reader raises InputError."""
+"""Reading the values that people type. Each reader raises InputError."""

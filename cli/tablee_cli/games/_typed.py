@@ -14,8 +14,6 @@ from .._text.translator import LANGUAGES, Language, Translator
 from ._wording import SYMBOLS
 
 _FILLERS = ("de", "of", "le", "la", "l'", "the", "et", "and", ",", "-", "\ufe0f", "\ufe0e")
-_CALLS = ("!", "carte", "card")
-_MELD = r"(?:#|sur|on|to) ?#?(?P<meld>[0-9]{1,3})"
 
 
 def split_verb(t: Translator, text: str, verbs: Iterable[str]) -> tuple[str | None, str]:
@@ -42,13 +40,10 @@ class Pattern(Struct, frozen=True):
 
 @dataclass
 class Phrase:
-    """A typed line about cards. ``suits`` is a suit on its own, and ``meld`` counts from 0."""
+    """A typed line about cards. ``suits`` is a suit on its own."""
 
     cards: list[Pattern] = field(default_factory=list)
     suits: str = ""
-    joker_for: Pattern | None = None
-    meld: int | None = None
-    call: bool = False
 
 
 @cache
@@ -65,41 +60,32 @@ def _lexicon(language: Language) -> tuple[dict[str, int], dict[str, str], re.Pat
         suits["c"] = "HD"
     else:
         del ranks["as"]
-    words = sorted({*ranks, *suits, *_FILLERS, *_CALLS, "="}, key=len, reverse=True)
-    token = re.compile(f"(?P<gap> ?)(?:{_MELD}|(?P<word>{'|'.join(map(re.escape, words))}))")
+    words = sorted({*ranks, *suits, *_FILLERS}, key=len, reverse=True)
+    token = re.compile(f"(?P<gap> ?)(?P<word>{'|'.join(map(re.escape, words))})")
     return ranks, suits, token
 
 
 def parse(language: Language, text: str, *, several: bool = False) -> Phrase | None:
     """Read folded text, or return None if it is not about cards."""
     ranks, suits, token = _lexicon(language)
-    phrase, declared, position = Phrase(), list[Pattern](), 0
-    target = phrase.cards
-    last = target
+    phrase, position = Phrase(), 0
+    cards = phrase.cards
     while position < len(text):
         if not (found := token.match(text, position)):
             return None
         position, name = found.end(), found["word"]
-        bare = bool(last) and not last[-1].suits and last[-1].rank != JOKER.rank
+        bare = bool(cards) and not cards[-1].suits and cards[-1].rank != JOKER.rank
         # "d" is a dame or diamonds: a suit wherever one is due, but for the French list "v d r".
         listed_dame = several and language == "fr" and bool(found["gap"])
-        suit_due = (bare and not listed_dame) or (bool(last) and not several)
-        if name is None:
-            phrase.meld = int(found["meld"]) - 1
-        elif name in ranks and not (name in suits and suit_due):
-            last, target = target, phrase.cards
-            last.append(Pattern(ranks[name]))
+        suit_due = (bare and not listed_dame) or (bool(cards) and not several)
+        if name in ranks and not (name in suits and suit_due):
+            cards.append(Pattern(ranks[name]))
         elif name in suits and bare:
-            last[-1] = Pattern(last[-1].rank, suits[name])
+            cards[-1] = Pattern(cards[-1].rank, suits[name])
         elif name in suits:
             if phrase.suits:
                 return None
             phrase.suits = suits[name]
-        elif name == "=":
-            target = declared
-        elif name in _CALLS:
-            phrase.call = True
-    phrase.joker_for = declared[0] if declared else None
     return phrase
 
 

@@ -7,7 +7,6 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from functools import partial
-from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, BinaryIO, Protocol, TypeVar
 
@@ -166,8 +165,9 @@ class RealDisk:
 
     def claim(self, name: str) -> bool:
         if name not in self._locks:
+            import filelock  # It is slow to load, and the menu needs no lock.
+
             path = self._root / name
-            filelock = import_module("filelock")  # It is slow to load, and the menu needs no lock.
             lock = filelock.FileLock(path, mode=0o600, thread_local=False)
             with disk_errors(path):
                 _make_folder(path.parent)

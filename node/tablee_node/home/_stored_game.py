@@ -1,7 +1,6 @@
 """Reading a seat's folder as a `StoredGame`, and rebuilding what the folder has lost."""
 
 from contextlib import suppress
-from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -155,7 +154,9 @@ def holds_the_end(data: Path, game: StoredGame) -> bool:
 
 def _stored_ledger(folder: SeatFolder, charter: Charter) -> "Ledger":
     # The ledger is seldom needed, and loading it would slow every start.
-    ledger: Ledger = import_module("tablee_node._core.game.ledger").Ledger(charter, None)
+    from .._core.game.ledger import Ledger
+
+    ledger = Ledger(charter, None)
     folder.read_entries(ledger.takes)
     return ledger
 

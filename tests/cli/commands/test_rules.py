@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from tablee_cli._parsing.usage import COMMANDS
+from tablee_cli._commands.options import COMMANDS
 from tablee_cli._text.translator import LANGUAGES, Translator
 from tablee_cli._wording.rules import option_help, variants
 from tests.cli.support import GAMES

@@ -7,12 +7,12 @@ import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
+from tablee_cli._commands._arguments import parse
+from tablee_cli._commands.options import COMMANDS, OPTIONS
 from tablee_cli._errors import InputError
 from tablee_cli._parsing.addresses import read_address, read_port, read_target
-from tablee_cli._parsing.arguments import parse
 from tablee_cli._parsing.characters import read_bots
 from tablee_cli._parsing.games import read_game, read_rules
-from tablee_cli._parsing.usage import COMMANDS, OPTIONS
 from tablee_cli._parsing.values import read_head, read_language, read_name, read_pace
 from tablee_cli._text.translator import LANGUAGES, Translator
 from tablee_node import characters

@@ -5,7 +5,7 @@ from importlib.metadata import version
 
 import pytest
 
-from tablee_cli._parsing.usage import COMMANDS
+from tablee_cli._commands.options import COMMANDS
 
 
 def test_version(tablee):

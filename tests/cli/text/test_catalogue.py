@@ -10,7 +10,7 @@ from typing import get_args
 import pytest
 
 import tablee_cli
-from tablee_cli._parsing.usage import OPTIONS
+from tablee_cli._commands.options import OPTIONS
 from tablee_cli._text.translator import CATALOGUE, LANGUAGES, Translator, _flatten, load_area
 from tablee_cli.games._plugin import plugin_named
 from tablee_node.errors import Reason

@@ -1,5 +1,6 @@
 """Le Huit's moves, as a player picks and types them."""
 
+import re
 from collections.abc import Sequence
 
 from msgspec.structs import replace
@@ -28,6 +29,7 @@ _PLAIN_MOVES: dict[str, Move] = {
 }
 VERBS = {move: verb for verb, move in _PLAIN_MOVES.items()}
 _TYPED_VERBS = ("play", *_PLAIN_MOVES)
+_CALL = re.compile(" ?(?:!|carte|card)")
 
 
 def _may_call_early(view: View[HuitState]) -> bool:
@@ -101,18 +103,19 @@ class HuitInput(MoveInput[HuitState]):
         verb, rest = split_verb(words.t, text, _TYPED_VERBS)
         if verb in _PLAIN_MOVES:
             return None if rest.strip("! ") else self.judge(view, _PLAIN_MOVES[verb])
+        rest, calls = _CALL.subn(",", rest)
         # Read as "8 SUIT", since a lone "d" would be a queen.
         answer = parse(words.t.language, f"8s {rest}") if choices else None
         if answer and answer.suits and len(answer.cards) == 1:
             named = [m for m in choices if isinstance(m, Play) and (m.suit or "-") in answer.suits]
             if named:
-                return Meaning(tuple(self.with_call(view, m) if answer.call else m for m in named))
+                return Meaning(tuple(self.with_call(view, m) if calls else m for m in named))
         phrase = parse(words.t.language, rest)
-        if phrase is None or len(phrase.cards) != 1 or phrase.meld is not None:
+        if phrase is None or len(phrase.cards) != 1:
             return Meaning(refusal="which-card") if verb else None
-        return self._read_play(view, phrase)
+        return self._read_play(view, phrase, calls > 0)
 
-    def _read_play(self, view: View[HuitState], phrase: Phrase) -> Meaning:
+    def _read_play(self, view: View[HuitState], phrase: Phrase, carte: bool) -> Meaning:
         held = [*filter(phrase.cards[0].fits, view.hand)]
         if not held:
             return Meaning(refusal="not-held")
@@ -122,6 +125,6 @@ class HuitInput(MoveInput[HuitState]):
             plays = [play for play in plays if play.suit and play.suit in phrase.suits]
             if not plays:
                 return Meaning(refusal="no-suit-to-name")
-        if phrase.call and not _may_call_early(view):
+        if carte and not _may_call_early(view):
             return Meaning(refusal="carte-not-now")
-        return Meaning(tuple(replace(play, carte=phrase.call) for play in plays))
+        return Meaning(tuple(replace(play, carte=carte) for play in plays))

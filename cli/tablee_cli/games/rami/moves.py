@@ -1,6 +1,9 @@
 """Rami's moves, as a player picks and types them."""
 
+import re
 from collections.abc import Sequence
+
+from msgspec import Struct
 
 from tablee_protocol import JOKER, SUITS, Card, Move, View
 from tablee_protocol.rami import (
@@ -17,7 +20,7 @@ from tablee_protocol.rami import (
 )
 
 from .._move_input import Control, Meaning, MoveInput
-from .._typed import Phrase, parse, pick, split_verb
+from .._typed import Pattern, parse, pick, split_verb
 from .._wording import Wording
 
 _PLAIN_MOVES: dict[str, Move] = {
@@ -30,6 +33,29 @@ _PLAIN_MOVES: dict[str, Move] = {
 _CARD_MOVES: dict[str, type[Move]] = {"swap": Swap, "lay": Lay, "add": Add, "discard": Discard}
 VERBS = {type(m): v for v, m in _PLAIN_MOVES.items()} | {m: v for v, m in _CARD_MOVES.items()}
 _TYPED_VERBS = (*_PLAIN_MOVES, *_CARD_MOVES)
+_MELD_NUMBER = re.compile(" ?(?:#|sur|on|to) ?#?([0-9]{1,3})")
+
+
+class _TypedCards(Struct, frozen=True):
+    """Typed cards, what their joker stands for, and the meld that they go to, counted from 0."""
+
+    cards: list[Pattern]
+    joker_for: Pattern | None
+    meld: int | None
+
+
+def _typed_cards(words: Wording, text: str) -> _TypedCards | None:
+    """Read ``5h jk=6h 7h`` or ``qs on 2``."""
+    numbers = _MELD_NUMBER.findall(text)
+    text = _MELD_NUMBER.sub(",", text)
+    whole, before = (
+        parse(words.t.language, part.rstrip(), several=True)
+        for part in (text.replace("=", ","), text.partition("=")[0])
+    )
+    if whole is None or before is None or whole.suits:
+        return None
+    joker_for = whole.cards.pop(len(before.cards)) if whole.cards[len(before.cards) :] else None
+    return _TypedCards(whole.cards, joker_for, int(numbers[-1]) - 1 if numbers else None)
 
 
 def meld_text(words: Wording, cards: Sequence[Card], whole: tuple[Card, ...]) -> str:
@@ -97,8 +123,8 @@ class RamiInput(MoveInput[RamiState]):
         verb, rest = split_verb(words.t, text, _TYPED_VERBS)
         if verb in _PLAIN_MOVES:
             return None if rest else self.judge(view, _PLAIN_MOVES[verb])
-        phrase = parse(words.t.language, rest, several=True)
-        if phrase is None or not phrase.cards or phrase.suits or phrase.call:
+        phrase = _typed_cards(words, rest)
+        if phrase is None or not phrase.cards:
             return Meaning(refusal="which-card") if verb else None
         if (cards := pick(phrase.cards, view.hand)) is None:
             return Meaning(refusal="not-held")
@@ -107,7 +133,7 @@ class RamiInput(MoveInput[RamiState]):
         guess = "add" if phrase.meld is not None else "discard" if len(cards) == 1 else "lay"
         return self._refuse(view, verb or guess, cards, phrase.meld)
 
-    def _means(self, state: RamiState, verb: str | None, phrase: Phrase, move: Move) -> bool:
+    def _means(self, state: RamiState, verb: str | None, phrase: _TypedCards, move: Move) -> bool:
         shown = move.shown()
         if len(shown) != len(phrase.cards) or pick(phrase.cards, shown) is None:
             return False

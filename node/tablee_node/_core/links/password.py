@@ -3,7 +3,6 @@
 import hmac
 import unicodedata
 from collections.abc import Callable
-from importlib import import_module
 from typing import Literal
 
 from cryptography.hazmat.primitives.kdf.scrypt import Scrypt
@@ -45,7 +44,8 @@ class PasswordExchange:
         listener: bytes,
         entropy: Callable[[int], bytes],
     ) -> None:
-        spake2 = import_module("spake2")  # It is slow to load, and most tables have no password.
+        import spake2  # It is slow to load, and most tables have no password.
+
         party = spake2.SPAKE2_A if side == "dialler" else spake2.SPAKE2_B
         self._party = party(password, idA=dialler, idB=listener, entropy_f=entropy)
         self.message: bytes = self._party.start()

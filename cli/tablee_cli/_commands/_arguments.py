@@ -10,9 +10,10 @@ from msgspec import Struct
 from tablee_node import games
 
 from .._errors import InputError, printable
+from .._parsing.choices import did_you_mean, match_key, sentences
 from .._text.translator import Translator
-from .choices import did_you_mean, match_key, sentences
-from .usage import COMMANDS, EVERYWHERE, MENU, OPTIONS, SHORT, Subcommand, spelt, synopsis
+from ._help import spelt, synopsis
+from .options import COMMANDS, EVERYWHERE, MENU, OPTIONS, SHORT, Subcommand
 
 T = TypeVar("T")
 

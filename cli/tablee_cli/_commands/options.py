@@ -1,0 +1,80 @@
+"""Which options each command takes, with its French name and its argument.
+
+They are declared apart from the commands, so that reading a line imports none of those.
+Their help is in _text/*/usage.toml.
+"""
+
+from msgspec import Struct
+
+
+class Subcommand(Struct, frozen=True):
+    """A command and what it takes. Its module in this folder has its name; the menu has none."""
+
+    name: str
+    aliases: tuple[str, ...] = ()
+    argument: str | None = None
+    options: tuple[str, ...] = ()
+    required: tuple[str, ...] = ()
+
+
+# Each option, with the kind of value that it takes.
+OPTIONS: dict[str, str | None] = {
+    "admit": None,
+    "at": "host-port",
+    "auto": "character",
+    "bots": "bots",
+    "expect": "head",
+    "export": "file",
+    "games": "number",
+    "help": None,
+    "interface": "address",
+    "json": None,
+    "lang": "language",
+    "log": "file",
+    "name": "name",
+    "output": "page",
+    "pace": "seconds",
+    "password": None,
+    "patience": "seconds",
+    "plain": None,
+    "players": "number",
+    "port": "number",
+    "rule": "rule",
+    "seed": "number",
+    "table": "name",
+    "version": None,
+    "wait": "seconds",
+    "yes": None,
+}
+SHORT = {"h": "help", "?": "help", "o": "output", "V": "version", "y": "yes"}
+EVERYWHERE = ("lang", "plain", "help", "version")
+
+_SEATED = ("auto", "pace", "log", "plain")
+_EVENING = (*_SEATED, "admit", "patience", "games")
+_NETWORK = ("interface", "port")
+_HOSTING = ("table", "players", "bots", "rule", "name", "password", *_EVENING, *_NETWORK)
+
+MENU = Subcommand("", options=("name", "pace", "plain", *_NETWORK))
+COMMANDS = (
+    Subcommand("play", ("jouer",), "game", ("bots", "rule", "name", *_SEATED)),
+    Subcommand("host", ("ouvrir",), "game", _HOSTING),
+    Subcommand("join", ("rejoindre",), "table", ("name", "password", *_EVENING, *_NETWORK)),
+    Subcommand("watch", ("regarder",), "table", ("password", "log", "plain", *_NETWORK)),
+    Subcommand("tables", options=("json", "wait", *_NETWORK)),
+    Subcommand("resume", ("reprendre",), "stored", ("at", *_EVENING, *_NETWORK)),
+    Subcommand("forget", ("oublier",), "stored", ("yes",), required=("stored",)),
+    Subcommand("games", ("parties",), options=("json",)),
+    Subcommand("verify", ("vérifier",), "log", ("json", "expect")),
+    Subcommand("export", ("exporter",), "log"),
+    Subcommand("replay", ("revoir",), "log", ("plain",)),
+    Subcommand("report", ("rapport",), "log", ("output",), required=("output",)),
+    Subcommand("rules", ("règles",), "game"),
+    Subcommand("characters", ("personnages",), options=("json",)),
+    Subcommand(
+        "arena",
+        ("arène",),
+        "game",
+        ("bots", "games", "seed", "rule", "json", "export"),
+        required=("bots", "games"),
+    ),
+)
