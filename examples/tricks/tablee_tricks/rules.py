@@ -115,5 +115,6 @@ TRICKS = tp.Game(
     seats=range(2, 5),
     moves=(Play,),
     start=start,
+    can_be_cut=True,
     options=(tp.Option("target", 5, range(1, 51)),),
 )

@@ -66,6 +66,10 @@ class Game(Struct, frozen=True, kw_only=True):
 
     ``start`` takes the settled rules and each seat's standing. It raises ValueError for
     standings that the game could not go on from.
+
+    ``can_be_cut`` lets a round go on when a seat changes hands, with new cards under that seat's
+    hidden slots and under the stock. Set it only if nothing that a player says about a hidden
+    card, as in a bid or a knock, binds a later move or the score. It is one of the rules.
     """
 
     name: str
@@ -74,6 +78,7 @@ class Game(Struct, frozen=True, kw_only=True):
     moves: tuple[type[Move], ...]
     start: Callable[[Rules, Sequence[Standing]], State]
     options: tuple[Option, ...] = ()
+    can_be_cut: bool = False
 
     def settle(self, chosen: Rules | None = None) -> dict[str, int | str]:
         """Every option with its value, defaults filled in. Raises ValueError for a wrong one."""

@@ -351,6 +351,7 @@ HUIT = Game(
     seats=_SEATS,
     moves=(Play, Draw, Pass, Carte, Catch, Silence),
     start=_start,
+    can_be_cut=True,
     options=(
         Option("draw", "one", ("one", "until")),
         Option("stack", "off", ("off", "on")),

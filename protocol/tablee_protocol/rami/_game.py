@@ -350,6 +350,7 @@ RAMI = Game(
     seats=range(2, 6),
     moves=(Draw, Take, Lay, Add, Swap, Discard, BuyBack, Decline),
     start=_start,
+    can_be_cut=True,
     options=(
         Option("jokers", 1, range(1, 3)),
         Option("buybacks", 3, range(4)),
