@@ -20,11 +20,26 @@ Medium: TypeAlias = Literal["drawn", "printed", "attended"]
 """A page is ``drawn`` whole or ``printed`` line by line, and ``attended`` if a person is there."""
 
 
+class Face(Struct, frozen=True):
+    """What stands for a player: a character's portrait, or else a badge made from their key."""
+
+    key: bytes = b""
+    character: str | None = None
+
+
+class Speech(Struct, frozen=True):
+    """What somebody said, for a bubble beside their seat."""
+
+    name: str
+    text: str
+
+
 class Text(Struct, frozen=True):
-    """A paragraph; with no text, a blank line."""
+    """A paragraph; with no text, a blank line. A line of the history may report a ``speech``."""
 
     text: str = ""
     tone: Tone = ""
+    speech: Speech | None = None
 
 
 class Heading(Struct, frozen=True):
@@ -34,13 +49,17 @@ class Heading(Struct, frozen=True):
 
 
 class Grid(Struct, frozen=True):
-    """A table, whose first column names a row. ``gauges`` gives the first rows a bar, 0 to 1."""
+    """A table, whose first column names a row. ``gauges`` gives the first rows a bar, 0 to 1.
+
+    ``faces``, if there are any, stand before the rows' names.
+    """
 
     header: Sequence[str]
     rows: Sequence[Sequence[str]]
     mine: int | None = None
     gauges: Sequence[float] = ()
     gauge_title: str = ""
+    faces: Sequence[Face] = ()
 
 
 class Action(Struct, frozen=True):
@@ -55,6 +74,7 @@ class Action(Struct, frozen=True):
         keys: the keys that press it, on an empty prompt.
         typed: how a move is typed, where numbers are ranks and cannot stand for buttons.
         place: keeps the focus on it while its label changes.
+        face: stands before a row's label.
     """
 
     label: str
@@ -69,6 +89,7 @@ class Action(Struct, frozen=True):
     typed: str = ""
     place: Focus | None = None
     urgent: bool = False
+    face: Face | None = None
 
     @property
     def focus(self) -> Focus:
@@ -76,7 +97,54 @@ class Action(Struct, frozen=True):
         return self.place or OnRow(self.label)
 
 
-Item: TypeAlias = Text | Heading | Grid | Action
+class CardGroup(Struct, frozen=True):
+    """Cards that lie together, over a caption. None is a card that lies face down."""
+
+    cards: Sequence[Card | None]
+    caption: str = ""
+
+
+class CardRow(Struct, frozen=True):
+    """Groups of cards side by side, such as the melds that a rule speaks of."""
+
+    words: Wording
+    groups: Sequence[CardGroup]
+
+    def lines(self) -> list[str]:
+        """The same, in words."""
+        told = ((group.caption, self.words.cards(group.cards)) for group in self.groups)
+        return [
+            self.words.t("plain.pair", key=caption, value=cards) if caption else cards
+            for caption, cards in told
+        ]
+
+
+class Banner(Struct, frozen=True):
+    """The program's name in large letters, over a ``motto``."""
+
+    motto: str = ""
+
+
+class Guest(Struct, frozen=True):
+    """Someone in a picture. A ``lit`` one stands out: they are ready, or chosen, or have won."""
+
+    name: str
+    face: Face
+    note: str = ""
+    lit: bool = False
+
+
+class Gathering(Struct, frozen=True):
+    """A table with no cards dealt: who sits at it, and how many chairs are ``free``."""
+
+    guests: Sequence[Guest]
+    free: int = 0
+
+
+Ornament: TypeAlias = Banner | Gathering
+"""A picture that takes the rows that a page can spare, or none. It never says anything alone."""
+
+Item: TypeAlias = Text | Heading | Grid | Action | CardRow | Ornament
 
 
 class Only(Struct, Generic[T_co], frozen=True):
@@ -140,6 +208,7 @@ class Scene(Struct, frozen=True):
         marked: the spreads that the raised cards fit.
         spellings: gives how each legal move is typed. There may be hundreds, so it is called
             only where they are printed.
+        coach: a lesson's advice, or the goal, which stands out on the felt.
         open_hands, latest: in a replay, everyone's cards, and what has just happened.
     """
 
@@ -156,6 +225,7 @@ class Scene(Struct, frozen=True):
     pile_clicks: Mapping[Pile, Callable[[], object]] = {}
     open_hands: Sequence[tuple[str, Sequence[Card]]] = ()
     latest: Sequence[str] = ()
+    coach: str = ""
 
 
 class Page(Struct, frozen=True):
@@ -170,6 +240,7 @@ class Page(Struct, frozen=True):
         summary: printed after the page, since a printed page has no focus to say it.
         ticks: the page shows a time. ``since`` starts a clock in its corner.
         asks: the label of a line to fill in, which may be ``secret``.
+        held_off: the last key came too soon to count, which the status line shows.
     """
 
     name: str
@@ -187,6 +258,7 @@ class Page(Struct, frozen=True):
     since: float | None = None
     asks: str = ""
     secret: bool = False
+    held_off: bool = False
 
     @property
     def items(self) -> list[Item]:

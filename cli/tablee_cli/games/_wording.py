@@ -62,14 +62,17 @@ class Wording(Struct, frozen=True):
         name = self.suit_name(suit)
         return f"{SYMBOLS[suit]} {name}" if self.notation == "symbols" else name
 
-    def card(self, card: Card) -> str:
+    def card(self, card: Card | None) -> str:
+        """None is a card that nobody has seen."""
+        if card is None:
+            return self.t("cards.unseen") if self.notation == "words" else "??"
         if card == JOKER:
             return self.t("cards.joker") if self.notation == "words" else self.rank(card)
         if self.notation == "words":
             return self.t("cards.name", rank=self.rank_name(card), suit=self.suit_name(card.suit))
         return self.rank(card) + self.pip(card.suit)
 
-    def cards(self, cards: Iterable[Card]) -> str:
+    def cards(self, cards: Iterable[Card | None]) -> str:
         return self.listed(map(self.card, cards))
 
     def listed(self, names: Iterable[str]) -> str:

@@ -6,7 +6,7 @@ from typing import TypeAlias
 
 from ..._text.typography import fit, width, wrap
 from ..._ui.focus import Focus
-from ..._ui.page import Action, Grid, Heading, Item, Page, Text
+from ..._ui.page import Action, CardRow, Grid, Heading, Item, Page, Text
 from ..._ui.screen import Screen
 from ..._wording.lists import clock
 from .canvas import Canvas
@@ -117,6 +117,8 @@ class Painter:
                     ]
                 case Heading(text):
                     rows.append((partial(rule, canvas, title=text), None))
+                case CardRow():
+                    rows += self._rows([*map(Text, item.lines())])
                 case Grid():
                     rows += self._grid(item)
                 case Action():

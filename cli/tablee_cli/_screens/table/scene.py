@@ -10,6 +10,8 @@ from ..._ui.page import Scene, SeatMark, SeatRow
 from ..._wording.lists import clock
 from ...games import Presenter, Spread, Wording
 from ...games._narration import last_moves
+from ..sitting import Sitting
+from .viewpoint import Viewpoint
 
 
 def public_scene(
@@ -47,6 +49,14 @@ def public_scene(
 
     seats = [row(((words.seat or 0) + offset) % count) for offset in range(count)]
     return Scene(words, seats, board)
+
+
+def round_scene(sitting: Sitting, at: Viewpoint) -> Scene:
+    """The round that a table is playing, as far as everyone sees it."""
+    shown, company = at.table.shown, at.table.company
+    events = shown.history[shown.round_start :]
+    absent, away = company.absent, company.stepped_away
+    return public_scene(at.players, at.presenter, at.words, shown.state, events, absent, away)
 
 
 def table_lines(scene: Scene) -> list[str]:
