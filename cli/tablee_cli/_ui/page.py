@@ -208,7 +208,6 @@ class Scene(Struct, frozen=True):
         marked: the spreads that the raised cards fit.
         spellings: gives how each legal move is typed. There may be hundreds, so it is called
             only where they are printed.
-        coach: a lesson's advice, or the goal, which stands out on the felt.
         open_hands, latest: in a replay, everyone's cards, and what has just happened.
     """
 
@@ -225,7 +224,6 @@ class Scene(Struct, frozen=True):
     pile_clicks: Mapping[Pile, Callable[[], object]] = {}
     open_hands: Sequence[tuple[str, Sequence[Card]]] = ()
     latest: Sequence[str] = ()
-    coach: str = ""
 
 
 class Page(Struct, frozen=True):
@@ -240,7 +238,7 @@ class Page(Struct, frozen=True):
         summary: printed after the page, since a printed page has no focus to say it.
         ticks: the page shows a time. ``since`` starts a clock in its corner.
         asks: the label of a line to fill in, which may be ``secret``.
-        held_off: the last key came too soon to count, which the status line shows.
+        coach, coach_title: a lesson's advice, or the goal. Nothing on the page stands out more.
     """
 
     name: str
@@ -258,7 +256,8 @@ class Page(Struct, frozen=True):
     since: float | None = None
     asks: str = ""
     secret: bool = False
-    held_off: bool = False
+    coach: str = ""
+    coach_title: str = ""
 
     @property
     def items(self) -> list[Item]:

@@ -87,4 +87,4 @@ class NextGame:
             for _ in range(seats_lacking(self._lobby)):
                 self._sitting.send(AddCharacter(self._at.spare_character()))
         self._sitting.starting = True
-        self._sitting.send(SetReady(True))
+        self._sitting.send(SetReady(True, self._lobby.id))
