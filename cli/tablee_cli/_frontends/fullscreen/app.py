@@ -36,6 +36,7 @@ from ..._session import Session
 from ..._terminal.modes import USUAL_SCREEN
 from ..._text.typography import fit, has_doubtful_width, width, wrap
 from ..._ui.page import Action, Page, Text
+from ..._ui.screen import SIGNS
 from ..._ui.shell import Frontend, Shell
 from ...games._wording import Notation
 from .canvas import Canvas
@@ -45,7 +46,7 @@ from .theme import TONES, Theme
 
 LEAST_COLUMNS, LEAST_ROWS = 80, 24
 _MOST_COLUMNS = 110
-_ON_EMPTY_PROMPT = ("left", "right", "home", "end", " ", "+", "-", "!", "*", "?")
+_ON_EMPTY_PROMPT = ("left", "right", "s-left", "s-right", "home", "end", " ", *SIGNS)
 _AT_ANY_TIME = ("up", "down", "f1", "f2", "f3")
 _MOST_TYPED = MAX_CHAT + 10  # A whole line of chat, and the word before it.
 
@@ -218,15 +219,20 @@ class Console(Frontend):
         if not typed.strip() or self._page.asks:
             focused = shell.top.focused(self._page)
             return Text(self._page.status or (focused.about if focused else ""))
-        match shell.top.interpret(typed):
+        match shell.top.reading(typed):
             case Action(label=label, about=about, typed=spelling):
                 return Text(about if spelling else shell.t("console.enter", what=label))
             case str(reason):
                 return Text(reason, "dim")
         return Text()
 
+    @property
+    def _typing(self) -> tuple[str, str]:
+        return self.shell.top.typing(self._prompt.text) if self.shell.has_screen else ("", "")
+
     def _prompt_sign(self) -> StyleAndTextTuples:
-        sign = self._theme.displayable(f" {self._page.asks} > ".replace("  ", " "))
+        label = self._typing[0] or self._page.asks
+        sign = self._theme.displayable(f" {label} > ".replace("  ", " "))
         return [("", " " * self._margin), (self._theme.tuned(TONES["accent"]), sign)]
 
     def _keys(self) -> StyleAndTextTuples:
@@ -235,7 +241,7 @@ class Console(Frontend):
         keys = page.keys or self.shell.t("console.keys.page" if rows else "console.keys.buttons")
         if self._prompt.text and not self._page.asks:
             keys = "  ".join(self._completions()[:8]) or self.shell.t("console.keys.typing")
-        text = theme.displayable(fit(keys, LEAST_COLUMNS - 2))
+        text = theme.displayable(fit(self._typing[1] or keys, LEAST_COLUMNS - 2))
         return [(theme.tuned(TONES["dim"]), " " * (self._margin + 1) + text)]
 
     # Input
