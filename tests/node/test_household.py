@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from tablee_node._storage.disk import RealDisk
-from tablee_node._storage.identities import claim_identity, identity_of
+from tablee_node._storage.identities import claim_identity, identity_named, identity_of
 from tablee_node.home import Home, Household
 from tablee_protocol import SigningKey
 
@@ -44,7 +44,8 @@ def test_a_name_outlasts_the_games_that_it_was_found_in(data):
 
 def test_a_damaged_name_is_found_again_and_a_damaged_key_loses_nobody(data):
     names(data)
-    (data / "identity" / "1.name").write_bytes(b"oops")
+    (data / "identity" / "names").write_bytes(b"oops")
+    assert names(data) == ["Léa", "Max"]
     (data / "identity" / "2").write_bytes(b"oops")
     assert names(data) == ["Léa", "Max"]
     assert (data / "identity" / "2").read_bytes() == b"oops"
@@ -91,3 +92,10 @@ def test_a_person_sits_in_one_terminal_at_a_time(data):
     here.release()
     disk.release_all()
     assert not there.is_elsewhere(lea)
+
+
+def test_a_node_finds_its_people_by_their_names(data):
+    max_, disk = Household(data).named("max"), RealDisk(data)
+    assert SigningKey(claim_identity(disk, None, name="Max")).public == max_.key
+    zoe = SigningKey(identity_named(disk, os.urandom, "Zoé")).public
+    assert [(p.name, p.key) for p in Household(data).people()[2:]] == [("Zoé", zoe)]

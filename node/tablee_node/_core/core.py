@@ -34,7 +34,7 @@ def _new_secrets(environment: Environment, intent: Solo | Host | Join | Watch) -
         identity = environment.entropy(32)
     else:
         renew = isinstance(intent, Join) and intent.new_key
-        identity = claim_identity(environment.disk, environment.entropy, renew)
+        identity = claim_identity(environment.disk, environment.entropy, renew, intent.name)
     return Secrets(identity, seed=environment.entropy(32))
 
 

@@ -1,6 +1,6 @@
 """The keys and names of a home's people. Each person is known by a number, counted from 1."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from itertools import count
 
@@ -11,12 +11,16 @@ from .checksums import read_checked, with_checksum
 from .disk import Disk
 
 IDENTITY_NAME = "identity"
-_PRESENT = f"{IDENTITY_NAME}/present"
+_NAMES, _PRESENT = f"{IDENTITY_NAME}/names", f"{IDENTITY_NAME}/present"
+
+
+def _file_of(number: int) -> str:
+    return f"{IDENTITY_NAME}/{number}"
 
 
 def lock_of(number: int) -> str:
     """What a terminal claims while that person sits at a table in it."""
-    return f"{IDENTITY_NAME}/{number}.lock"
+    return f"{_file_of(number)}.lock"
 
 
 def identity_of(
@@ -26,7 +30,7 @@ def identity_of(
 
     With ``renew`` it is replaced first, and the old one is kept beside it.
     """
-    name = f"{IDENTITY_NAME}/{number}"
+    name = _file_of(number)
     data = disk.read(name)
     if data and renew:
         disk.replace(f"{name}.copied-{digest('stored', data)[:4].hex()}", data)
@@ -41,15 +45,30 @@ def identity_of(
         raise
 
 
-def claim_identity(disk: Disk, entropy: Callable[[int], bytes], renew: bool = False) -> bytes:
-    """The secret of the first person whom no other terminal has. See `identity_of`."""
+def identity_named(
+    disk: Disk, entropy: Callable[[int], bytes], name: str, renew: bool = False
+) -> bytes:
+    """The secret of the person with that name, who is made if there is none. See `identity_of`."""
+    names = stored_names(disk)
+    if (number := next((n for n in names if names[n] == name), None)) is None:
+        number = next(n for n in count(1) if n not in names and not disk.read(_file_of(n)))
+        store_names(disk, names | {number: name})
+    return identity_of(disk, number, entropy, renew)
+
+
+def claim_identity(
+    disk: Disk, entropy: Callable[[int], bytes], renew: bool = False, name: str = ""
+) -> bytes:
+    """The secret of the person with that name, or else of the first whom no terminal has."""
+    if name in stored_names(disk).values():
+        return identity_named(disk, entropy, name, renew)
     return identity_of(disk, next(n for n in count(1) if disk.claim(lock_of(n))), entropy, renew)
 
 
 def reserve_identity(disk: Disk, secret: bytes) -> None:
     """Keep other terminals off a resumed seat's identity, if none has it already."""
     for number in count(1):
-        data = disk.read(f"{IDENTITY_NAME}/{number}")
+        data = disk.read(_file_of(number))
         if data is None:
             return
         if data == with_checksum(secret):
@@ -63,16 +82,18 @@ def stored_secret(disk: Disk, file: str) -> bytes | None:
     return None
 
 
-def stored_name(disk: Disk, number: int) -> str:
-    """Empty if none was stored, or if it is damaged."""
-    name = f"{IDENTITY_NAME}/{number}.name"
-    with suppress(NodeError):
-        return read_checked(disk.read(name) or b"", str, name)
-    return ""
+def stored_names(disk: Disk) -> dict[int, str]:
+    """By number. There are none if their file is missing or damaged."""
+    try:
+        return dict(read_checked(disk.read(_NAMES) or b"", tuple[tuple[int, str], ...], _NAMES))
+    except NodeError as error:
+        if error.reason != "damaged-save":
+            raise
+    return {}
 
 
-def store_name(disk: Disk, number: int, name: str) -> None:
-    disk.replace(f"{IDENTITY_NAME}/{number}.name", with_checksum(name))
+def store_names(disk: Disk, names: Mapping[int, str]) -> None:
+    disk.replace(_NAMES, with_checksum(sorted(names.items())))
 
 
 def stored_present(disk: Disk) -> int:

@@ -21,7 +21,7 @@ from ..errors import NodeError
 from ..names import clean, distinct, fold
 from ._stored_game import StoredGame
 
-_A_PERSONS_FILE = re.compile(r"([1-9][0-9]{0,5})(\.name|\.copied-[0-9a-f]+)?")
+_A_NUMBER = re.compile(r"[1-9][0-9]{0,5}")
 _LOCK = f"{IDENTITY_NAME}/lock"
 _LOCK_PATIENCE = 10.0
 
@@ -52,6 +52,14 @@ class Person(Struct, frozen=True):
         return self.has_file(game.folder)
 
 
+def _names_of(people: list[Person]) -> dict[int, str]:
+    return {person.number: person.name for person in people if person.name}
+
+
+def _named(people: list[Person], name: str) -> Person | None:
+    return next((p for p in people if p.name and fold(p.name) == fold(name)), None)
+
+
 class Household:
     """The people of the home whose data is in that folder. Any method may raise NodeError."""
 
@@ -61,34 +69,29 @@ class Household:
 
     def people(self) -> list[Person]:
         """In the order in which they came. No two have names that `fold` alike."""
+        people = self._read()
+        if _names_of(people) != identities.stored_names(self._disk):
+            # A home that is read-only still has its people.
+            with suppress(NodeError), self._alone():
+                self._store(people := self._read())
+        return people
+
+    def _read(self) -> list[Person]:
+        """A key with no stored name, as in release 1, takes the one that it last played under."""
         with disk_errors(self._data):
             files = sorted(path.name for path in (self._data / IDENTITY_NAME).glob("*"))
-        found = [match for file in files if (match := _A_PERSONS_FILE.fullmatch(file))]
-        people = [
-            Person(
-                number,
-                clean(identities.stored_name(self._disk, number)),
-                self._key_in(str(number)),
-                tuple(self._key_in(f) for f in files if f.startswith(f"{number}.copied-")),
-            )
-            for number in sorted({int(match[1]) for match in found})
-        ]
-        return self._with_names(people)
+        names, people = identities.stored_names(self._disk), []
+        for number in sorted({*names, *map(int, filter(_A_NUMBER.fullmatch, files))}):
+            former = (self._key_in(file) for file in files if file.startswith(f"{number}.copied-"))
+            person = Person(number, "", self._key_in(str(number)), tuple(former))
+            if number not in names and (name := self._last_played_as(person)):
+                names[number] = distinct(name, names.values())
+            people.append(replace(person, name=names.get(number, "")))
+        return people
 
     def _key_in(self, file: str) -> bytes:
         secret = identities.stored_secret(self._disk, file)
         return SigningKey(secret).public if secret else b""
-
-    def _with_names(self, people: list[Person]) -> list[Person]:
-        """A key with no stored name, as in release 1, takes the one that it last played under."""
-        names: dict[int, str] = {}
-        for person in sorted(people, key=lambda person: not person.name):
-            if name := person.name or self._last_played_as(person):
-                names[person.number] = distinct(name, names.values())
-                if not person.name:
-                    with suppress(NodeError):  # A home that is read-only still has its people.
-                        identities.store_name(self._disk, person.number, names[person.number])
-        return [replace(person, name=names.get(person.number, "")) for person in people]
 
     def _last_played_as(self, person: Person) -> str:
         with disk_errors(self._data):
@@ -107,7 +110,7 @@ class Household:
 
     def named(self, name: str) -> Person | None:
         """Whoever has that name, whatever its letter case and accents."""
-        return next((p for p in self.people() if p.name and fold(p.name) == fold(name)), None)
+        return _named(self.people(), name)
 
     def present(self) -> Person:
         """Whoever was last chosen to play. In a new home, the first person, as yet unstored."""
@@ -120,22 +123,23 @@ class Household:
     def add(self, name: str) -> Person:
         """A new person with a key of their own, unless someone has that name already."""
         with self._alone():
-            if known := self.named(name):
-                return known
-            number = max((person.number for person in self.people()), default=0) + 1
-            return self._store(Person(number, name))
+            people = self._read()
+            number = max((person.number for person in people), default=0) + 1
+            return _named(people, name) or self._put(people, Person(number, name))
 
     def rename(self, person: Person, name: str) -> Person | None:
         """They keep their key and their games. None if someone else has that name."""
         with self._alone():
-            if (known := self.named(name)) and known.number != person.number:
-                return None
-            return self._store(replace(person, name=name))
+            others = [other for other in self._read() if other.number != person.number]
+            return None if _named(others, name) else self._put(others, replace(person, name=name))
 
-    def _store(self, person: Person) -> Person:
-        identities.store_name(self._disk, person.number, person.name)
+    def _put(self, others: list[Person], person: Person) -> Person:
         secret = identities.identity_of(self._disk, person.number, os.urandom)
+        self._store([*others, person])
         return replace(person, key=SigningKey(secret).public)
+
+    def _store(self, people: list[Person]) -> None:
+        identities.store_names(self._disk, _names_of(people))
 
     @contextmanager
     def _alone(self) -> Iterator[None]:
