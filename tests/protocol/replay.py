@@ -38,6 +38,7 @@ class Replay:
         self.rules, self.totals = game["rules"], list(game["totals"])
         self.seats = list(range(len(game["seats"])))
         self.playing, self.dealer = list(self.seats), None
+        self.packs = 2 if len(self.seats) >= self.two_packs_from else 1
 
     def comes(self, kind):
         return bool(self.events) and self.events[0]["event"] == kind
@@ -73,7 +74,7 @@ class Replay:
         dealt = Counter(
             card for cards in (*self.hands.values(), self.stock, self.pile) for card in cards
         )
-        assert dealt == Counter(PACK + ["JOKER"] * self.rules.get("jokers", 0))
+        assert dealt == Counter((PACK + ["JOKER"] * self.rules.get("jokers", 0)) * self.packs)
 
     def score(self):
         points = {seat: sum(map(self.worth, hand)) for seat, hand in self.hands.items()}
@@ -91,7 +92,7 @@ def rank_of(card):
 
 
 class Huit(Replay):
-    size = 8
+    size, two_packs_from = 8, 7
 
     def worth(self, card):
         return 50 if rank_of(card) == 8 else min(rank_of(card), 10)
@@ -185,11 +186,12 @@ def runs_like(meld):
 
 def is_meld(meld):
     is_set = len(meld) <= 4 and len({card[:-1] for card in meld if card != "JOKER"}) == 1
+    is_set = is_set and len(set(meld)) == len(meld)
     return len(meld) >= 3 and meld.count("JOKER") <= 1 and bool(is_set or runs_like(meld))
 
 
 class Rami(Replay):
-    size = 7
+    size, two_packs_from = 7, 6
 
     def __init__(self, events):
         super().__init__(events)
@@ -238,7 +240,7 @@ class Rami(Replay):
                 return
             self.pile.append(self.expect("discard", seat=seat)["card"])
             hand.remove(self.pile[-1])
-            twins = card == "JOKER" and self.rules["jokers"] == 2
+            twins = self.packs == 2 or (card == "JOKER" and self.rules["jokers"] == 2)
             assert not (took and hand and self.pile[-1] == card and not twins)
             if not hand or not self.stock:
                 return

@@ -28,7 +28,7 @@ from tablee_protocol.huit import HUIT
 from tablee_protocol.rami import RAMI, Meld
 
 GAMES = (HUIT, RAMI)
-NAMES = ("Léa", "Max", "Zoé", "Noah", "Inès", "Théo")
+NAMES = ("Léa", "Max", "Zoé", "Noah", "Inès", "Théo", "Jade", "Émile")
 
 
 def any_move(view, rng):

@@ -13,7 +13,9 @@ from .group import Point
 from .transcript import Context, Transcript
 
 T = TypeVar("T")
-StepKind: TypeAlias = Literal["accept", "commit", "reveal", "shuffle", "share", "move", "open"]
+StepKind: TypeAlias = Literal[
+    "accept", "commit", "reveal", "shuffle", "share", "move", "open", "blind", "untag"
+]
 WRONG_SEED = "this is not the seed that the seat has been playing with"
 
 PayloadFault: TypeAlias = Literal[

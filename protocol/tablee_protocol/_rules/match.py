@@ -176,17 +176,25 @@ class Match:
             if hand.count(card) == 1 and (slot := held[hand.index(card)]) not in slots:
                 slots += (slot,)
             else:
-                slots += (self._slot_among_twins(card, set(held) - set(slots), faces),)
+                alike = [slot for slot in held if faces[slot] == card and slot not in slots]
+                slots += (self._slot_among_twins(seat, move, alike, card),)
         if refusal := self.state.check(seat, move, hand):
             raise IllegalMoveError(refusal)
         return Choice(seat, move, slots)
 
-    def _slot_among_twins(self, card: Card, among: set[Slot], faces: Faces) -> Slot:
-        """A slot that holds the card. One that everyone has seen is best: it reveals nothing."""
-        alike = sorted(slot for slot in among if faces[slot] == card)
+    def _slot_among_twins(self, seat: int, move: Move, alike: list[Slot], card: Card) -> Slot:
+        """Which of the slots that hold the card to show. A face-up one reveals nothing.
+
+        A move of one card may need a particular twin, such as the one that was just drawn.
+        """
         if not alike:
             raise IllegalMoveError(NOT_HELD)
-        return next((slot for slot in alike if slot in self.faces), alike[0])
+
+        def drawbacks(slot: Slot) -> tuple[bool, bool, Slot]:
+            refusal = judge(self.state, Choice(seat, move, (slot,)), self.faces | {slot: card})
+            return refusal is not None, slot not in self.faces, slot
+
+        return min(alike, key=drawbacks)
 
 
 def judge(state: State, choice: Choice, faces: Faces) -> Refusal | None:

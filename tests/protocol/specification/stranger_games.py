@@ -88,7 +88,7 @@ class Game:
 
 
 class Huit(Game):
-    seats = range(2, 7)
+    seats = range(2, 9)
     options: ClassVar = {
         "draw": ("one", "until"),
         "stack": ("off", "on"),
@@ -106,7 +106,7 @@ class Huit(Game):
 
     def run(self):
         while max(self.totals) < self.rules["target"]:
-            self.play_round(PACK, 8)
+            self.play_round(PACK * (2 if len(self.totals) >= 7 else 1), 8)
         self.winners = self.lowest(self.playing)
 
     def audit(self):
@@ -155,7 +155,7 @@ class Huit(Game):
 
 
 class Rami(Game):
-    seats = range(2, 6)
+    seats = range(2, 9)
     options: ClassVar = {"jokers": (1, 2), "buybacks": range(4), "target": range(1, 1001)}
 
     def lawful_counts(self):
@@ -169,7 +169,8 @@ class Rami(Game):
         left = [counts[0] if counts else self.rules["buybacks"] for counts in self.counts]
         while len(self.playing) > 1:
             before = max(self.totals[seat] for seat in self.playing)
-            self.play_round(PACK + ["JOKER"] * self.rules["jokers"], 7)
+            packs = 2 if len(self.totals) >= 6 else 1
+            self.play_round((PACK + ["JOKER"] * self.rules["jokers"]) * packs, 7)
             bust = [seat for seat in self.playing if self.totals[seat] >= target]
             self.playing = [seat for seat in self.playing if seat not in bust]
             comeback = max((self.totals[seat] for seat in self.playing), default=before)
