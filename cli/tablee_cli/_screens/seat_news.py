@@ -35,9 +35,10 @@ def onlooker_news(
 
 def was_left_out(before: Table, table: Table) -> bool:
     """Whether the player has just lost a seat in play, without having asked to leave it."""
-    if before.seat is None or table.seat is not None or before.progress.winners is not None:
+    if table.local_seats or before.progress.winners is not None:
         return False
-    return before.wish != "go" and before.shown.state.standing(before.seat) is not None
+    standings = map(before.shown.state.standing, before.local_seats)
+    return before.wish != "go" and any(standing is not None for standing in standings)
 
 
 def seat_news(sitting: Sitting, before: Table | None, at: Viewpoint) -> Iterator[Text]:
@@ -58,11 +59,11 @@ def _own_seat(sitting: Sitting, before: Table | None, at: Viewpoint) -> Iterator
     table, t = at.table, at.t
     if before and was_left_out(before, table):
         yield Text(t("seats.news.left_out", names=at.names(at.people(at.in_play))), "bad")
-    elif before and before.seat is not None and table.seat is None:
+    elif before and before.local_seats and not table.local_seats:
         yield Text(t("seats.news.left"), "accent")
 
     def place(table: Table) -> object:
-        return table.own is None, table.wish, table.own and table.own.stand_in
+        return not table.local_seats, table.wish, table.own and table.own.stand_in
 
     if before and place(before) == place(table):
         return

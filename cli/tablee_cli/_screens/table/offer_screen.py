@@ -16,7 +16,9 @@ def is_time_to_answer(table: Table) -> bool:
     offer, view = table.seats.offer, table.view
     if not (offer and is_awaited(table)) or (view and view.moves):
         return False
-    return offer.at_once or view is None or table.shown.is_over
+    if table.keyboard and (table.keyboard.wanted or table.keyboard.calls):
+        return False
+    return offer.at_once or not table.local_seats or table.shown.is_over
 
 
 class OfferScreen(NodeScreen[Table]):

@@ -17,7 +17,7 @@ def way_back(at: Viewpoint) -> str:
     """The address at which a player whom the table waits for can reach this one."""
     table, company = at.table, at.table.company
     awaited = any(company.absent[seat].cause != "gone-on" for seat in company.holding_up)
-    return str(company.way_back) if awaited and company.way_back and table.own else ""
+    return str(company.way_back) if awaited and company.way_back and table.local_seats else ""
 
 
 class PausePanel:
@@ -41,7 +41,7 @@ class PausePanel:
             self._t("table.pause.wait"), partial(sitting.shell.inform, advice), "wait", advice
         )
         follow = [action] if (action := self._own.follow()) else []
-        if self._table.seat is None:
+        if not self._table.local_seats:
             return [wait, *follow, leave_button(sitting)]
         return [wait, *follow, *self.ways_on(), leave_button(sitting, "table.pause.later")]
 
@@ -62,7 +62,7 @@ class PausePanel:
                 return t(f"table.pause.{key}", names=at.names(held))
         if company.holding_up:
             return t("table.pause.advice", names=at.names(company.holding_up))
-        waiting = not table.progress.is_over and table.seat not in table.progress.awaiting
+        waiting = not (table.progress.is_over or {*table.local_seats} & {*table.progress.awaiting})
         if waiting and seats.can_offer and seats.missing:
             return t("table.pause.slow", names=at.names(seats.missing))
         is_held = table.shown.is_over and not table.progress.is_over
@@ -73,10 +73,11 @@ class PausePanel:
     def onlooker_button(self) -> Action | None:
         """For a player who is out of the game: watch it, or have the characters finish it."""
         table, t, sitting = self._table, self._t, self._sitting
-        if table.seat is None or table.shown.state.standing(table.seat) is not None:
+        seats = table.local_seats
+        if not seats or {*seats} & {*self._at.in_play}:
             return None
         players = enumerate(table.players)
-        alone = all(player.runner == table.seat for seat, player in players if seat != table.seat)
+        alone = all(player.runner in seats for seat, player in players if seat not in seats)
         if alone and not sitting.hurried:
             return Action(t("table.out.finish"), self._hurry, "finish", t("table.out.finish_about"))
         about = t("table.out.about")
