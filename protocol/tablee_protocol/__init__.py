@@ -13,7 +13,7 @@ from ._referee.rulings import Conviction, Ruling
 from ._referee.seating import ProposalError, Reseated, Seating
 from ._referee.start import UnknownGameError
 from ._rules.cards import JOKER, PACK, SUITS, Card, Faces, Slot, Suit
-from ._rules.events import Drew, Emit, Ended, Event, Reshuffled, RoundDealt, Scored
+from ._rules.events import Cut, Drew, Emit, Ended, Event, Reshuffled, RoundDealt, Scored
 from ._rules.game import Game, Option, Refusal, Rules, Standing, State
 from ._rules.match import IllegalMoveError
 from ._rules.needs import (
@@ -51,6 +51,7 @@ __all__ = [
     "Choose",
     "Chosen",
     "Conviction",
+    "Cut",
     "Deal",
     "Dealt",
     "Drew",

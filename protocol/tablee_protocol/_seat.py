@@ -1,7 +1,7 @@
 """One seat's secrets and hand: it produces what it owes, and a view for its player."""
 
 from ._dealing.dealer import SecretDealer
-from ._dealing.steps import CheatError
+from ._dealing.steps import CheatError, JointKey
 from ._log.entry import MAX_ENTRY, Body, sign
 from ._log.keys import SigningKey
 from ._referee.referee import Referee, progress_of
@@ -34,7 +34,7 @@ class Seat:
         if len(seed) != 32:
             raise ValueError("a seed is 32 random bytes")
         self._faces: dict[Slot, Card] = {}
-        self._dealer: SecretDealer[Card] | None = None
+        self._last_key: JointKey | None = None
         self._signed_step = -1
 
     @property
@@ -92,17 +92,17 @@ class Seat:
         return entry
 
     def _current_dealer(self) -> SecretDealer[Card]:
-        """The round's dealer. At a new round, check the seed and forget the last round's faces."""
+        """The round's dealer. At each new key, check the seed and forget the faces read so far."""
         dealer = self._progress.dealer
-        if dealer is not self._dealer:
+        if dealer.keys and dealer.keys[-1] is not self._last_key:
             dealer.check_seed(self._progress.context(self.number), self._seed)
-            self._dealer, self._faces = dealer, {}
+            self._last_key, self._faces = dealer.keys[-1], {}
         return dealer
 
     def _own_faces(self) -> dict[Slot, Card]:
         dealer, context = self._current_dealer(), self._progress.context(self.number)
-        public = self._progress.match.faces
-        for slot in dealer.given_to(self.number):
-            if slot not in self._faces and slot not in public:
+        held = dealer.held_by(context.seat)
+        for slot in held:
+            if slot not in self._faces:
                 self._faces[slot] = dealer.peek(context, self._seed, slot)
-        return self._faces
+        return {slot: self._faces[slot] for slot in held}

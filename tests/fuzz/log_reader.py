@@ -72,7 +72,7 @@ def _kept(step):
     if step.kind != "move":
         return step
     dealer = copy.copy(step.dealer)
-    dealer.faces = dict(dealer.faces)
+    dealer.faces, dealer._held = dict(dealer.faces), dict(dealer._held)
     dealer._hidden = {
         slot: replace(hidden, shares=dict(hidden.shares)) for slot, hidden in dealer._hidden.items()
     }

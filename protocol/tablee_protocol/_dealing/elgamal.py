@@ -74,6 +74,11 @@ def _weighted_sum(transcript: Transcript, points: Sequence[Point]) -> Point:
     return points[0] if len(points) == 1 else public_sum(transcript.weights(len(points)), points)
 
 
+def shares_size(count: int) -> int:
+    """The length of what `prove_shares` makes for so many masks."""
+    return count * group.POINT_SIZE + 2 * group.SCALAR_SIZE
+
+
 def prove_shares(context: Context, seed: bytes, secret: int, masks: Sequence[Point]) -> bytes:
     """The share x·mask of each card, with one batched Chaum-Pedersen proof for them all."""
     shares = [times(secret, mask) for mask in masks]

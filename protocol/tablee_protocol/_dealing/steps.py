@@ -2,7 +2,7 @@
 
 from collections.abc import Generator, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from typing import Any, ClassVar, Literal, NewType, Protocol, TypeAlias, TypeVar
+from typing import Any, ClassVar, Literal, NamedTuple, NewType, Protocol, TypeAlias, TypeVar
 
 from msgspec import Struct
 
@@ -13,11 +13,13 @@ from .group import Point
 from .transcript import Context, Transcript
 
 T = TypeVar("T")
-StepKind: TypeAlias = Literal["accept", "commit", "reveal", "shuffle", "share", "move", "open"]
+StepKind: TypeAlias = Literal[
+    "accept", "commit", "reveal", "shuffle", "share", "move", "open", "blind", "untag"
+]
 WRONG_SEED = "this is not the seed that the seat has been playing with"
 
 PayloadFault: TypeAlias = Literal[
-    "malformed", "false-reveal", "false-shuffle", "false-share", "false-secret"
+    "malformed", "false-reveal", "false-shuffle", "false-share", "false-secret", "false-blinding"
 ]
 """Every way in which a payload can fail the checks of the protocol itself."""
 
@@ -63,9 +65,9 @@ Script: TypeAlias = Generator[Step, dict[Context, Any], T]
 
 
 class RoundKeys(Struct, frozen=True):
-    """The derivation of each seat's secrets for one round.
+    """The derivation of each seat's secrets for one round, or for what is left of it after a cut.
 
-    ``origin`` is the parent of the round's first step, so no two rounds have the same secrets.
+    ``origin`` is the parent of the first commit step, so no two keys have the same secrets.
     """
 
     origin: bytes
@@ -82,6 +84,26 @@ class RoundKeys(Struct, frozen=True):
     def commitment(self, context: Context, key: Point, nonce: int) -> bytes:
         opening = group.encode_points([key]), group.encode_scalars([nonce])
         return digest("commitment", context.game, self.origin, context.seat.to_bytes(1), *opening)
+
+
+class JointKey(Struct, frozen=True):
+    """A key that all the seats of a round made together: its first, or that of a cut.
+
+    ``number`` counts the round's keys from 0. ``parts`` has the key share of each seat whose holder
+    is still the one who made it.
+    """
+
+    number: int
+    round: RoundKeys
+    point: Point
+    parts: dict[int, Point]
+
+
+class Lock(NamedTuple):
+    """A ciphertext's mask, and the key that it is under."""
+
+    key: JointKey
+    mask: Point
 
 
 class CommitStep(Struct, frozen=True):
@@ -141,44 +163,62 @@ class ShuffleStep(Struct, frozen=True):
 
 
 class ShareStep(Struct, frozen=True):
-    """The step in which each seat in ``masks`` publishes its share of each of those cards."""
+    """The step in which each seat in ``locks`` publishes its share of each of those cards.
+
+    One proof covers all the cards under one key. After a cut, a seat may so owe several.
+    """
 
     kind: ClassVar[StepKind] = "share"
-    round: RoundKeys
-    keys: Mapping[int, Point]
-    masks: Mapping[int, Sequence[Point]]
+    locks: Mapping[int, Sequence[Lock]]
 
     @property
     def seats(self) -> tuple[int, ...]:
-        return tuple(self.masks)
+        return tuple(self.locks)
 
     def payload(self, context: Context, seed: bytes) -> bytes:
-        secret = self.round.secret(context, seed)
-        return elgamal.prove_shares(context, seed, secret, self.masks[context.seat])
+        return b"".join(
+            elgamal.prove_shares(context, seed, key.round.secret(context, seed), [*masks.values()])
+            for key, masks in self._by_key(context.seat)
+        )
 
     def judge(self, context: Context, payload: bytes) -> list[Point]:
-        key, masks = self.keys[context.seat], self.masks[context.seat]
+        shares: dict[int, Point] = {}
         with blaming(context, "false-share"):
-            return elgamal.verify_shares(context, key, masks, payload)
+            for key, masks in self._by_key(context.seat):
+                size = elgamal.shares_size(len(masks))
+                part, data, payload = key.parts[context.seat], payload[:size], payload[size:]
+                proved = elgamal.verify_shares(context, part, [*masks.values()], data)
+                shares.update(zip(masks, proved, strict=True))
+        if payload:
+            raise CheatError(context, "false-share")
+        return [shares[place] for place in range(len(shares))]
+
+    def _by_key(self, seat: int) -> list[tuple[JointKey, dict[int, Point]]]:
+        """Each key, oldest first, with the masks under it by their place in the seat's list."""
+        groups: dict[int, tuple[JointKey, dict[int, Point]]] = {}
+        for place, (key, mask) in enumerate(self.locks[seat]):
+            groups.setdefault(key.number, (key, {}))[1][place] = mask
+        return [groups[number] for number in sorted(groups)]
 
 
 class OpenStep(Struct, frozen=True):
-    """The step that ends a round, in which each seat publishes its secret."""
+    """The step that ends a round, in which each seat publishes its secret for each of its keys."""
 
     kind: ClassVar[StepKind] = "open"
-    round: RoundKeys
-    keys: Mapping[int, Point]
-
-    @property
-    def seats(self) -> tuple[int, ...]:
-        return tuple(self.keys)
+    seats: tuple[int, ...]
+    keys: Sequence[JointKey]
 
     def payload(self, context: Context, seed: bytes) -> bytes:
-        return group.encode_scalars([self.round.secret(context, seed)])
+        return group.encode_scalars(key.round.secret(context, seed) for key in self._own(context))
 
-    def judge(self, context: Context, payload: bytes) -> int:
+    def judge(self, context: Context, payload: bytes) -> dict[int, int]:
+        """The seat's secrets, by the number of their key."""
+        keys = self._own(context)
         with blaming(context, "false-secret"):
-            _, (secret,) = group.decode(payload, 0, 1)
-        if group.times_g(secret) != self.keys[context.seat]:
+            _, secrets = group.decode(payload, 0, len(keys))
+        if [*map(group.times_g, secrets)] != [key.parts[context.seat] for key in keys]:
             raise CheatError(context, "false-secret")
-        return secret
+        return {key.number: secret for key, secret in zip(keys, secrets, strict=True)}
+
+    def _own(self, context: Context) -> list[JointKey]:
+        return [key for key in self.keys if context.seat in key.parts]

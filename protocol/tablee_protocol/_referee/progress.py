@@ -4,7 +4,7 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from .._dealing.dealer import SecretDealer
-from .._dealing.steps import Step
+from .._dealing.steps import Script, Step
 from .._dealing.transcript import Context
 from .._log.charter import Charter, Charter2, Player
 from .._log.entry import Entry
@@ -12,7 +12,7 @@ from .._rules.cards import Card
 from .._rules.match import Match
 from .chain import Chain
 from .script import GameScript
-from .seating import Plan, Reseated
+from .seating import Plan, Reseated, Seating, plan
 
 
 class Sitters(NamedTuple):
@@ -37,7 +37,7 @@ class Progress:
     """
 
     def __init__(self, charter: Charter, match: Match) -> None:
-        self._game_id = charter.id
+        self._game_id, self._rules = charter.id, charter.rules
         self.has_seatings = isinstance(charter, Charter2)
         self.match = match
         self.chain = Chain(self._game_id)
@@ -93,23 +93,32 @@ class Progress:
         if self.match.rounds > rounds:
             self.scored = self.chain.head
 
+    def plan(self, seating: Seating) -> Plan:
+        """What a seating at this head would do. Raises ProposalError."""
+        return plan(seating, self.sitters[-1].players, self.match, self._rules, self._script)
+
     def reseat(self, plan: Plan) -> None:
-        """Carry out a seating that is certified. The open step is asked again, or is void."""
-        seating = plan.seating
+        """Carry out a certified seating. The open step is asked again, is void, or awaits a cut."""
+        seating, change = plan.seating, plan.change
         self.chain.close_with_seating(seating.id)
         self.judged = {}
         self.sitters += (Sitters(seating.id, self.chain.step, seating.players, plan.signers),)
+        if change is None:
+            return
+        for seat in change.newcomers:
+            self.dealer.vacate(seat)
+        # The next key's origin is the seating's id, so none of its secrets was ever used.
         if plan.fresh_state:
-            # The new round's origin is the seating's id, so none of its secrets was ever used.
             self.match.start_afresh(plan.fresh_state)
             self._script = GameScript(self.match, self.chain, twins_apart=True)
-            self._steps = self._script.rounds()
-            self.step = next(self._steps, None)
-        if plan.change:
-            for seat in plan.change.newcomers:
-                self.dealer.vacate(seat)
-            self.changes += (plan.change,)
-            self.match.announce(plan.change)
+            self._go_on_with(self._script.rounds())
+        elif change.cut:
+            self._go_on_with(self._script.cut(change.newcomers, (p.key for p in change.left)))
+        self.changes += (change,)
+        self.match.announce(change)
+
+    def _go_on_with(self, steps: Script[None]) -> None:
+        self._steps, self.step = steps, next(steps, None)
 
     def stop(self) -> None:
         """Await nothing more. A round that was scored stands, even before its buy-backs."""

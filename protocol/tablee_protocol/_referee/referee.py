@@ -16,7 +16,7 @@ from .._rules.needs import Move, Over
 from .._rules.view import Round
 from .progress import Progress
 from .rulings import Cheat, Conviction, Ruling
-from .seating import Plan, ProposalError, Reseated, Seating, is_seating, plan, read_certified
+from .seating import Plan, ProposalError, Reseated, Seating, is_seating, read_certified
 from .start import find_game, first_state
 
 
@@ -225,7 +225,7 @@ def plan_of(referee: Referee, seating: Seating) -> Plan:
         raise ProposalError("wrong-log")
     if not progress.has_seatings or referee.step_kind in ("accept", None):
         raise ProposalError("not-in-play")
-    return plan(seating, referee.players, progress.match, referee.charter.rules)
+    return progress.plan(seating)
 
 
 def reseat(referee: Referee, data: bytes) -> Ruling:

@@ -1,9 +1,10 @@
 """Seatings: the changes of seats that a game in format 2 allows, and what each does to it."""
 
-from collections.abc import Sequence
-from typing import Any, Literal, TypeAlias
+from collections.abc import Collection, Sequence
+from typing import Any, Literal, Protocol, TypeAlias
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from .._hashing import digest
 from .._log.charter import Player, check_players
@@ -11,7 +12,7 @@ from .._log.codec import DecodeError, decode, encode
 from .._log.entry import MAX_ENTRY
 from .._log.keys import Bytes32
 from .._rules.cards import Faces
-from .._rules.events import Event
+from .._rules.events import Announcement, Cut
 from .._rules.game import Rules, Standing, State
 from .._rules.match import Match
 
@@ -75,12 +76,13 @@ class Seating(Struct, frozen=True, array_like=True):
         return digest("seating", encode(self))
 
 
-class Reseated(Event, frozen=True, tag="seating"):
+class Reseated(Announcement, frozen=True, tag="seating"):
     """A change of seats. Earlier events number the seats as ``before``, later ones as ``players``.
 
     ``round`` is the first round that the new players may score, counted from 1. ``continues``
     gives each seat's number before, or None for a new seat. If ``afresh``, any round under way is
-    void; ``redealt`` says that there was one, with its hands dealt.
+    void; ``redealt`` says that there was one, with its hands dealt. With a ``cut``, the round goes
+    on, and the `newcomers` get new cards in place of the leavers' hidden ones.
     """
 
     round: int
@@ -112,13 +114,8 @@ class Reseated(Event, frozen=True, tag="seating"):
         return tuple(player for old, player in enumerate(self.before) if old not in kept)
 
     def exported(self, faces: Faces) -> dict[str, Any]:
-        return {
-            "event": "seating",
-            "seats": [player.name for player in self.players],
-            "totals": list(self.totals),
-            "hands": None,
-            "stock": None,
-        }
+        seats = {"seats": [player.name for player in self.players], "totals": list(self.totals)}
+        return {"event": "seating", **seats, **self._exported_cut(faces)}
 
 
 def certified(seating: Seating, certificate: Sequence[bytes]) -> bytes:
@@ -149,33 +146,57 @@ class Plan(Struct, frozen=True):
     fresh_state: State | None
 
 
-def plan(seating: Seating, before: tuple[Player, ...], match: Match, rules: Rules) -> Plan:
+class Cutter(Protocol):
+    """Whoever deals the round: it knows whether that can be cut, and who has left it by a cut."""
+
+    leavers: set[bytes]
+
+    def cut_for(self, seats: Sequence[int]) -> Cut | None: ...
+
+
+def plan(
+    seating: Seating, before: tuple[Player, ...], match: Match, rules: Rules, cutter: Cutter
+) -> Plan:
     """Judge a seating of a match that is in play among ``before``. Raises ProposalError."""
     players, standings = seating.players, match.standings
     _check_encoding(seating)
     continues = tuple(source if isinstance(source, int) else None for source in seating.sources)
     _check_holders(players, continues, before, standings)
-    in_place = continues == tuple(range(len(before)))
-    changed = not in_place or any(
-        old.key != new.key for old, new in zip(before, players, strict=True)
-    )
-    if in_place and (not changed or match.is_settling):
+    change = Reseated(match.rounds + 1, before, players, continues, match.state.totals, False)
+    in_place, fresh_state = continues == tuple(range(len(before))), None
+    changed = not in_place or bool(change.newcomers)
+    cut = cutter.cut_for(change.newcomers) if in_place and changed else None
+    if in_place and (cut or not changed or match.is_settling):
         # Someone who is out may have gone home, and must not hold up those who play on.
         signers = [s for s, new in enumerate(players) if standings[s] or new != before[s]]
-        fresh_state = None
+        change = replace(change, cut=cut)
     elif match.is_settling:
         raise ProposalError("bad-seats")  # The choices that follow an opening come first.
     else:
         signers = list(range(len(players)))
         fresh_state = _fresh_state(seating, match, rules)
+        change = replace(change, totals=fresh_state.totals, afresh=True, redealt=match.is_dealt)
+    signing = {players[seat].key for seat in signers}
     # Without this, anyone who has a copy of a log could go on with it under keys of their own.
-    if {players[seat].key for seat in signers}.isdisjoint(player.key for player in before):
+    if signing.isdisjoint(player.key for player in before):
         raise ProposalError("bad-seats")
-    totals = (fresh_state or match.state).totals
-    afresh = bool(fresh_state)
-    redealt = afresh and match.is_dealt
-    change = Reseated(match.rounds + 1, before, players, continues, totals, afresh, redealt)
+    if cut:
+        _check_successors(change, signing, cutter.leavers)
     return Plan(seating, tuple(signers), change if changed else None, fresh_state)
+
+
+def _check_successors(
+    change: Reseated, signing: Collection[bytes], leavers: Collection[bytes]
+) -> None:
+    """Whoever saw two hands of one round would know too much about the others.
+
+    So no leaver comes back by a cut, and no character gives way to another while its runner stays.
+    """
+    for seat in change.newcomers:
+        old, new = change.before[seat], change.players[seat]
+        runner_stays = _runner_key(old, change.before) in signing
+        if new.key in leavers or (runner_stays and new.runner is not None):
+            raise ProposalError("bad-seats")
 
 
 def _check_encoding(seating: Seating) -> None:
@@ -202,15 +223,22 @@ def _check_holders(
     for player, old in zip(players, continues, strict=True):
         if old is not None and before[old].key == player.key:
             is_sound = _identity(player, players) == _identity(before[old], before)
+        elif old is not None and standings[old] is None:
+            # Nobody takes a seat that is out. But a character cannot stay once its runner has gone.
+            is_stranded = _runner_key(before[old], before) not in (None, *(p.key for p in players))
+            is_sound = is_stranded and player.runner is not None and player.key not in in_play
         else:
-            is_sound = player.key not in in_play and (old is None or standings[old] is not None)
+            is_sound = player.key not in in_play
         if not is_sound:
             raise ProposalError("bad-seats")
 
 
+def _runner_key(player: Player, among: Sequence[Player]) -> bytes | None:
+    return None if player.runner is None else among[player.runner].key
+
+
 def _identity(player: Player, among: Sequence[Player]) -> tuple[str, str | None, bytes | None]:
-    runner = None if player.runner is None else among[player.runner].key
-    return player.name, player.character, runner
+    return player.name, player.character, _runner_key(player, among)
 
 
 def _fresh_state(seating: Seating, match: Match, rules: Rules) -> State:

@@ -1,10 +1,12 @@
 """A game in progress, whichever dealer answers its needs."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Literal, TypeAlias
 
+from msgspec.structs import replace
+
 from .cards import Card, Faces, Slot
-from .events import Event
+from .events import Announcement, Cut, Event
 from .game import Game, Refusal, Standing, State
 from .needs import Answer, Begun, Choice, Choose, Deal, Move, Need, NewRound, Opened, Over
 from .view import Frame, Round, View
@@ -64,6 +66,11 @@ class Match:
         return tuple(map(state.standing, range(len(state.totals))))
 
     @property
+    def is_in_round(self) -> bool:
+        """Whether a round has its key, and has not been opened."""
+        return bool(self._round_seats)
+
+    @property
     def is_settling(self) -> bool:
         """Whether a choice is asked outside any round, as a buy-back is."""
         return not self._round_seats and isinstance(self.state.need, Choose)
@@ -73,19 +80,29 @@ class Match:
         """Whether cards are held in a round that has not been opened."""
         return bool(self._round_seats) and any(self.state.hands)
 
-    def start_afresh(self, state: State) -> None:
-        """Void the unopened round, and go on from a state that `Game.start` made."""
-        self.state, self.faces, self._frames = state, {}, []
+    def start_afresh(self, state: State | None = None) -> None:
+        """Void the unopened round. Go on from a state that `Game.start` made, or from before it."""
+        self.state, self.faces, self._frames = state or self._before_round, {}, []
         self._round_seats, self._undealt = (), set()
-        self._check_need(state.need)
+        self._check_need(self.state.need)
 
-    def announce(self, event: Event) -> None:
-        """Record, outside any round, an event that does not come from the rules."""
+    def cut_of(self, replaced: Iterable[Slot]) -> Cut:
+        """The round as a cut that replaces these slots would find it."""
+        need, hands, waiting = self.state.need, self.state.hands, set(self._undealt)
+        if isinstance(need, Deal):
+            waiting.update(need.show, *(slots for _, slots in need.give))
+        dealt = tuple(h if seat in self._round_seats else None for seat, h in enumerate(hands))
+        return Cut(dealt, tuple(sorted(waiting.difference(*hands))), tuple(replaced))
+
+    def announce(self, event: Announcement) -> None:
+        """Record an event that does not come from the rules."""
         self.history.append(event)
-        if self._opened:
-            self._frames.append(Frame((event,), self.state))
-        else:
-            self._announced.append(event)
+        if self._opened or event.cut:
+            earlier = () if self._frames else self._announced
+            self._frames.append(Frame((*earlier, event), self.state))
+        if not self._opened:
+            # Should a round that was cut be void, the next one tells only of the change of seats.
+            self._announced.append(replace(event, cut=None))
 
     def fresh_slots(self, count: int) -> tuple[Slot, ...]:
         slots = tuple(range(self._next_slot, self._next_slot + count))

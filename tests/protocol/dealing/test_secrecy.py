@@ -28,7 +28,8 @@ def attack(table, slots, helpers):
     the log for it, and also no share at all.
     """
     dealer = table.progress.dealer
-    secrets = [dealer._round.secret(table.context(seat), table.seeds[seat]) for seat in helpers]
+    keys = dealer.keys[-1].round
+    secrets = [keys.secret(table.context(seat), table.seeds[seat]) for seat in helpers]
     published = set(points_in(table.log))
     found = {}
     for slot in slots:
@@ -77,7 +78,7 @@ def test_log_and_all_other_secrets_do_not_open_a_hand_or_the_stock(game, seats, 
 
 def test_secret_is_in_the_log_only_once_its_round_is_over():
     table = Table(HUIT, 2).run_to("open")
-    keys = table.progress.dealer._round
+    keys = table.progress.dealer.keys[0].round
     secrets = [keys.secret(table.context(s), table.seeds[s]).to_bytes(32) for s in (0, 1)]
     assert not any(secret in table.log for secret in secrets)
     table.run_to("commit")

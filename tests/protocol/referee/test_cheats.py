@@ -69,7 +69,7 @@ def test_false_shuffle_is_refused_before_any_card_is_dealt(trick, seat):
 def test_share_under_another_secret_is_false():
     table = Table(seats=3).run_to("share")
     table.step()
-    masks = table.progress.step.masks[1]
+    masks = [lock.mask for lock in table.progress.step.locks[1]]
     payload = elgamal.prove_shares(table.context(1), table.seeds[1], 12345, masks)
     assert_refused(table, table.forge(1, payload), "false-share")
 

@@ -108,8 +108,8 @@ def test_leaver_is_replaced_by_a_character_and_takes_the_seat_back_with_its_stan
 
 def test_void_round_is_in_the_history_but_only_its_seatings_are_in_a_round():
     lea, max_, zoe = play(started(nodes(3), rules={"target": 1}), lambda r: r.state.takers)
-    play(reseat(lea, [lea, max_, lea.character("Gaston")]), at("move"))
-    play(reseat(lea, [lea, max_]))
+    play(reseat(lea, [max_, lea, lea.character("Gaston")], [1, 0, 2]), at("move"))
+    play(reseat(lea, [lea, max_], [1, 0]))
     kinds = [type(e) for e in lea.referee.history if isinstance(e, Reseated | RoundDealt)]
     assert kinds == [RoundDealt, Reseated, RoundDealt, Reseated, RoundDealt]
     rounds = []

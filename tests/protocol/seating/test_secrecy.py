@@ -42,7 +42,7 @@ def test_proof_that_is_asked_again_does_not_use_its_nonce_again():
     second = body_of(step(reseat(table[0], table))).payload
     assert first[:65] == second[:65]
     progress = progress_of(play(table, at("shuffle"))[0].referee)
-    secret = progress.dealer._round.secret(progress.context(0), table[0].seed)
+    secret = progress.dealer.keys[0].round.secret(progress.context(0), table[0].seed)
 
     def nonce(proof):
         e, s = int.from_bytes(proof[65:97]), int.from_bytes(proof[97:])
@@ -53,11 +53,11 @@ def test_proof_that_is_asked_again_does_not_use_its_nonce_again():
 
 def test_round_started_afresh_has_new_keys_although_the_seeds_and_seats_are_the_same():
     lea, max_, _ = table = play(started(nodes(3)), at("open"))
-    old_keys = set(progress_of(lea.referee).dealer._keys.values())
+    old_keys = set(progress_of(lea.referee).dealer.keys[0].parts.values())
     old_slots = set(progress_of(lea.referee).dealer._hidden)
     published = [step(table), step(table)]  # Léa's secret and Max's. Zoé leaves with hers.
     table = play(reseat(lea, [lea, max_]), at("move"))
-    assert old_keys.isdisjoint(progress_of(lea.referee).dealer._keys.values())
+    assert old_keys.isdisjoint(progress_of(lea.referee).dealer.keys[0].parts.values())
     view, hand = lea.seats[0].view(), hidden_hand(lea)
     assert old_slots.isdisjoint(view.faces)
     assert attack(seen_by_all(table, *published), hand, [1]) == {}

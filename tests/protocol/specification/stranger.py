@@ -226,8 +226,9 @@ class Log:
         return int.from_bytes(sha("lot", origin, nonces))
 
     def shuffle(self, faces):
-        slots, deck = [next(self.slots) for _ in faces], face_up(faces, self.version)
+        deck = face_up(faces, self.version)
         if len(faces) == 1:
+            slots = [next(self.slots)]
             self.faces[slots[0]] = faces[0]
             return slots
         self.names |= zip(deck[1::2], faces, strict=True)
@@ -235,6 +236,7 @@ class Log:
         for seat in self.keys:
             ((_, start, payload),) = self.step([seat])
             deck = check_shuffle(start, key, deck, payload)
+        slots = [next(self.slots) for _ in faces]
         self.ciphers |= zip(slots, cut(deck, 2), strict=True)
         return slots
 
