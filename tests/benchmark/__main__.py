@@ -10,10 +10,11 @@ import argparse
 import os
 import platform
 
-from . import console, dealing, network, rules, verifying
+from . import console, cutting, dealing, network, rules, verifying
 
 PARTS = {
     "dealing": dealing,
+    "cutting": cutting,
     "verifying": verifying,
     "rules": rules,
     "network": network,
