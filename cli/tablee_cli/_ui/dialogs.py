@@ -39,10 +39,23 @@ class TextPages(Screen):
         return [Page(tab.title, tab.title, body=in_media(tab.body, media)) for tab in self._tabs]
 
     def press(self, key: str) -> None:
-        if key in ("enter", "?", "f1"):
+        if key in ("?", "f1"):
             self.back()
         elif key in ("left", "right", "tab"):
-            self._show(self._shown + (-1 if key == "left" else 1))
+            page = self.page()
+            self.move_focus(page.actions, self.focused(page), -1 if key == "left" else 1)
+            self._open_focused()
+        elif key == "enter" and not self._open_focused():
+            self.back()
+
+    def _open_focused(self) -> bool:
+        """Whether the focus is on a tab, and not on the way back."""
+        focused = self.focused(self.page())
+        tabs = [button.focus for button in self._buttons()]
+        if focused is None or focused.focus not in tabs:
+            return False
+        self._show(tabs.index(focused.focus))
+        return True
 
 
 class Question(Screen):

@@ -44,10 +44,14 @@ Focus: TypeAlias = Spot | OnRow | OnControl | OnMove
 
 
 class Cursor:
-    """One screen's focus, and whether it has been still for long enough to be acted on."""
+    """One screen's focus, and whether it has been still for long enough to be acted on.
+
+    ``held_off`` counts the keys that came too soon, so that the player can be told of each.
+    """
 
     def __init__(self) -> None:
         self.focus: Focus = Spot.DEFAULT
+        self.held_off = 0
         self._settled_at = 0.0
 
     def settle(self) -> None:
@@ -60,4 +64,5 @@ class Cursor:
         if now >= self._settled_at:
             return False
         self._settled_at = max(self._settled_at, now + _KEY_REPEAT)
+        self.held_off += 1
         return True

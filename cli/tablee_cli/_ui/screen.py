@@ -1,5 +1,6 @@
 """What every screen does with keys, clicks and typed lines, and what it may ask of the shell."""
 
+import asyncio
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Coroutine, Sequence
 from typing import Any, ClassVar, Protocol
@@ -16,6 +17,26 @@ from .page import Action, Medium, Only, Page, Tab, Text, in_media
 
 SIGNS = tuple("+-!*?<>=()@")
 """The characters that are keys, and not text, while nothing has been typed."""
+CHAT = "/"
+"""It starts a line that is meant for the other players."""
+
+
+class NotUnderstood(str):
+    """The refusal of a line that is no move and no command, and may have been meant as chat."""
+
+
+class Talk(Protocol):
+    """The way to the other players, on a screen that has one."""
+
+    def commands(self) -> Sequence[Action]: ...
+
+    def reading(self, message: str) -> Action | str:
+        """What Enter would do with the text that follows `CHAT`."""
+
+    def offer(self, text: str, complaint: str) -> str:
+        """Keep a line that was not understood, and add to its refusal how to send it."""
+
+    def drop_offer(self) -> None: ...
 
 
 class Navigator(Protocol):
@@ -71,7 +92,7 @@ class Navigator(Protocol):
 
     def refresh_in(self, seconds: float) -> None: ...
 
-    def spawn(self, work: Coroutine[Any, Any, None]) -> None:
+    def spawn(self, work: Coroutine[Any, Any, None]) -> asyncio.Task[None]:
         """Run something for as long as this visit lasts."""
 
 
@@ -93,6 +114,7 @@ class Screen(ABC):
     def __init__(self, shell: Navigator) -> None:
         self.shell = shell
         self.cursor = Cursor()
+        self.talk: Talk | None = None
 
     @property
     def t(self) -> Translator:
@@ -117,6 +139,7 @@ class Screen(ABC):
             self.back_button(),
             command(self.t, "quit", self.interrupt),
             command(self.t, "help", lambda: self.shell.read(*self.help_tabs()), "?", "f1"),
+            *(self.talk.commands() if self.talk else ()),
         ]
 
     def help_tabs(self) -> Sequence[Tab | Only[Tab]]:
@@ -134,6 +157,11 @@ class Screen(ABC):
     def calling(self) -> str:
         """What a page that hides this one should tell the player."""
         return ""
+
+    @property
+    def notice_lasts(self) -> float | None:
+        """For how many seconds a refusal stays, if not until the next key."""
+        return None
 
     def back(self) -> None:
         self.shell.close()
@@ -207,14 +235,18 @@ class Screen(ABC):
 
     def reading(self, text: str) -> Action | str | None:
         """What Enter would do with this text, or why it is refused; None if it means nothing."""
+        if self.talk and text.lstrip().startswith(CHAT):
+            return self.talk.reading(text.lstrip().removeprefix(CHAT).strip())
         return self.interpret(text)
 
     def typing(self, text: str) -> tuple[str, str]:
         """The prompt's label and the line of keys, if this text calls for others than the usual."""
+        if self.talk and text.lstrip().startswith(CHAT):
+            return self.t("chat.prompt"), self.t("chat.keys")
         return "", ""
 
     def interpret(self, text: str) -> Action | str | None:
-        """What Enter would do with this text, or why it is refused; None if it means nothing."""
+        """As `reading`, for a line that is not chat."""
         actions = self.page().actions
         known = [*actions, *self.commands()]
         in_full = typed_line.named_in_full(self.t, text, known, numbered=actions)
@@ -223,16 +255,22 @@ class Screen(ABC):
     def submit(self, text: str) -> None:
         if not text.strip():
             return
-        match self.interpret(text):
+        reading = self.reading(text)
+        if self.talk:
+            self.talk.drop_offer()
+        if reading is None:
+            reading = typed_line.too_short(self.t, text, self.page().actions) or NotUnderstood(
+                self.refusal_of(typed_line.not_understood(self.t, text, self.words()))
+            )
+        match reading:
             case Action(run=run) if run:
                 run()
+            case NotUnderstood() if self.talk:
+                self.shell.refuse(self.talk.offer(text, reading))
             case str(reason):
                 self.shell.refuse(reason)
             case _:
-                self.shell.refuse(
-                    typed_line.too_short(self.t, text, self.page().actions)
-                    or self.refusal_of(typed_line.not_understood(self.t, text, self.words()))
-                )
+                self.shell.refuse(self.t("console.not_understood"))
 
     def refusal_of(self, complaint: str) -> str:
         """The whole refusal of a line that means nothing here."""

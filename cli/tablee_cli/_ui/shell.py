@@ -15,12 +15,18 @@ from .dialogs import TextPages
 from .page import Medium, Only, Tab, Text, in_media
 from .screen import Screen
 
+_FLASH = 1.2  # How long a key that was held off says so, in seconds.
+
 
 class Frontend(ABC):
-    """A way to show pages and take input."""
+    """A way to show pages and take input.
+
+    ``last_look`` is how long, at most, a round's last card stays in sight before its score sheet.
+    """
 
     media: frozenset[Medium]
     shell: "Shell"
+    last_look = 1.5
 
     @abstractmethod
     async def run(self, script: "Callable[[Shell], Awaitable[int]]") -> int:
@@ -38,6 +44,10 @@ class Frontend(ABC):
     def print(self, line: Text) -> None:
         """A line was added to the history."""
         return
+
+    def repeat(self, complaint: str) -> None:
+        """Show again what was printed before the console opened, and is now covered."""
+        self.shell.refuse(complaint)
 
 
 class Shell:
@@ -113,11 +123,12 @@ class Shell:
     def visiting(self) -> bool:
         return self._left is not None and not self._left.done()
 
-    def spawn(self, work: Coroutine[Any, Any, None]) -> None:
+    def spawn(self, work: Coroutine[Any, Any, None]) -> asyncio.Task[None]:
         """Run something for as long as this visit lasts."""
         task = asyncio.create_task(work)
         self._tasks.add(task)
         task.add_done_callback(self._reap)
+        return task
 
     def ring(self) -> None:
         self.frontend.ring()
@@ -197,7 +208,8 @@ class Shell:
         """Act on one input."""
         if not self.visiting:
             return
-        self.notice = None
+        self.notice, cursor = None, self.top.cursor
+        held_off = cursor.held_off
         try:
             handler()
         except NodeError as error:
@@ -206,4 +218,20 @@ class Shell:
             self.refuse(str(error))
         except Exception as error:
             self.fail(error)
+        if cursor.held_off > held_off:
+            self.inform(self.t("console.too_soon"))
+            self._fade(_FLASH)
+        elif self.notice and (seconds := self.top.notice_lasts):
+            self._fade(seconds)
         self.frontend.refresh()
+
+    def _fade(self, seconds: float) -> None:
+        """Take the notice away after so long, unless another has replaced it."""
+        notice = self.notice
+
+        def clear() -> None:
+            if self.notice is notice:
+                self.notice = None
+                self.frontend.refresh()
+
+        asyncio.get_running_loop().call_later(seconds, clear)

@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from tablee_node.names import clean, distinct
 from tablee_protocol import Event, Player, Reseated
 
+from .._text.cast_names import seat_name
 from ._wording import Wording
 
 T = TypeVar("T")
@@ -88,7 +89,9 @@ class Lineup(Struct, frozen=True):
     def worded(self, words: Wording) -> Wording:
         """The same wording, with these seats' names and the reader in their place among them."""
         mine = (seat for seat, player in enumerate(self.players) if player.key == self.reader)
-        return replace(words, names=self.names, seat=next(mine, None))
+        seats = zip(self.players, self.names, strict=True)
+        names = [seat_name(words.t, player.character, name) for player, name in seats]
+        return replace(words, names=names, seat=next(mine, None))
 
     def stretches(self, events: Sequence[Event]) -> Iterator[tuple["Lineup", int, int]]:
         """Each lineup from this one on, with the bounds of its events. A seating lies between."""

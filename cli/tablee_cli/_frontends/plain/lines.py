@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from ..._screens.table.scene import spread_lines
 from ..._text.translator import Translator
-from ..._ui.page import Action, Grid, Heading, Page, Scene, Text
+from ..._ui.page import Action, CardRow, Grid, Heading, Page, Scene, Text
 
 
 def title(page: Page) -> str:
@@ -15,8 +15,11 @@ def content(t: Translator, page: Page, *, numbered: bool = True) -> list[str]:
     """The body and the buttons. Choices carry the number that picks them."""
     numbers = {id(action): n for n, action in enumerate(page.actions, 1)} if numbered else {}
     lines: list[str] = []
-    for item in (*page.items, *(page.buttons if numbered else ())):
+    coach = map(Text, coaching(t, page))
+    for item in (*page.items, *coach, *(page.buttons if numbered else ())):
         match item:
+            case CardRow():
+                lines += item.lines()
             case Text(text) | Heading(text):
                 lines += text.split("\n")
             case Grid(header, rows):
@@ -28,6 +31,13 @@ def content(t: Translator, page: Page, *, numbered: bool = True) -> list[str]:
                 number = numbers.get(id(item))
                 lines.append(f"{number}. {_choice(t, item)}" if number else _choice(t, item))
     return [line for line in (*lines, page.summary if numbered else "") if line.strip()]
+
+
+def coaching(t: Translator, page: Page) -> list[str]:
+    """A lesson's advice, or the game's goal."""
+    if page.coach and page.coach_title:
+        return [t("plain.pair", key=page.coach_title, value=page.coach)]
+    return [page.coach] if page.coach else []
 
 
 def _choice(t: Translator, action: Action) -> str:

@@ -11,6 +11,7 @@ from tablee_node.names import clean
 from ..._session import Session
 from ..._terminal.output import is_terminal
 from ..._ui.page import Page, Text
+from ..._ui.screen import CHAT, SIGNS
 from ..._ui.shell import Frontend, Shell
 from ...games._wording import Notation
 from . import lines
@@ -21,6 +22,8 @@ _LONGEST_LINE = 2000
 
 class Printer(Frontend):
     """The plain front end. Unattended, it only tells the game: it offers and reads nothing."""
+
+    last_look = 0  # What is printed stays in sight.
 
     def __init__(self, session: Session) -> None:
         self.shell = Shell(session, self)
@@ -59,6 +62,9 @@ class Printer(Frontend):
 
     def print(self, line: Text) -> None:
         self._say(line.text)
+
+    def repeat(self, complaint: str) -> None:
+        return
 
     def _say(self, *texts: str) -> None:
         try:
@@ -107,7 +113,7 @@ class Printer(Frontend):
         if not self._listening:
             return [*lines.open_table(t, scene)] if scene.open_hands else []
         if spellings := scene.spellings():
-            return [*lines.question(t, scene, spellings)]
+            return [*lines.coaching(t, page), *lines.question(t, scene, spellings)]
         if page.columns:  # The move's own buttons, while it is not the player's turn.
             return []
         words = [t.word(f"console.word.{action.word}") for action in page.actions if action.word]
@@ -149,7 +155,7 @@ class Printer(Frontend):
         screen = self.shell.top
         if screen.page().asks:
             screen.submit(text)
-        elif text.strip() in ("?", "!", "*", "+", "-"):
+        elif text.strip() in (*SIGNS, CHAT):
             screen.shortcut(text.strip())
         elif text.strip():
             screen.submit(text)

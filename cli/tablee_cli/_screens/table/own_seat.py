@@ -2,9 +2,9 @@
 
 from functools import partial
 
-from tablee_node import characters
 from tablee_node.commands import StepAway
 
+from ..._text.cast_names import character_name
 from ..._ui.dialogs import Question
 from ..._ui.focus import OnRow
 from ..._ui.page import Action, Text
@@ -44,13 +44,13 @@ class OwnSeatPanel:
     def step_away(self) -> Action:
         spec = self._at.spare_character()
         run = partial(self._sitting.send, StepAway(spec))
-        return self._action("away", run, name=characters.display_name(spec))
+        return self._action("away", run, name=character_name(self._t, spec))
 
     def take_back(self) -> Action | None:
         if not (spec := self._at.stand_in):
             return None
         run = partial(self._sitting.send, StepAway(None))
-        return self._action("take_back", run, name=characters.display_name(spec))
+        return self._action("take_back", run, name=character_name(self._t, spec))
 
     def leave_later(self) -> Action | None:
         """Only where someone would be left to go on."""
@@ -91,5 +91,5 @@ class OwnSeatPanel:
         if table.wish == "go":
             return t("seats.you.may_go" if table.shown.is_over else "seats.you.going")
         if at.stand_in:
-            return t("seats.you.away", name=characters.display_name(at.stand_in))
+            return t("seats.you.away", name=character_name(t, at.stand_in))
         return ""
