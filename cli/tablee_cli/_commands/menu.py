@@ -29,8 +29,8 @@ def run(session: Session, arguments: Arguments) -> int:
 
 
 async def menu(shell: Shell) -> int:
-    if shell.erases and shell.session.problems:  # They were printed, and are now covered.
-        shell.refuse(" ".join(shell.session.problems))
+    if shell.session.problems:
+        shell.frontend.repeat(" ".join(shell.session.problems))
     while shell.status is None:
         screen = MenuScreen(shell, _past_games)
         await shell.visit(screen, _browse(shell.session, screen))

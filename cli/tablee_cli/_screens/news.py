@@ -10,9 +10,11 @@ from .._wording.cast import remarks
 from .._wording.rules import option_help, option_name, value_name
 from ..games._narration import game_result
 from ..games._plugin import plugin_of
+from .chat import Listener
 from .lobby.lobby_screen import is_cut_off
 from .seat_news import onlooker_news, seat_news
 from .sitting import Sitting
+from .table.cut_off import hears_nobody, is_offline
 from .table.pause_panel import way_back
 from .table.viewpoint import Viewpoint
 
@@ -30,6 +32,7 @@ class News:
         self._sitting, self._shell = sitting, sitting.shell
         self._stage: Stage | None = None
         self._chat = -1
+        self._listener = Listener(sitting)
 
     def of(self, snapshot: Snapshot) -> list[Text]:
         before, stage, self._stage = self._stage, snapshot.stage, snapshot.stage
@@ -50,10 +53,11 @@ class News:
         is_leaving = isinstance(stage, Table) and stage.wish == "go"
         if was and lobby and not is_leaving:
             news += self._lobby(was, lobby)
+        self._listener.follow(stage)
         for said in snapshot.chat:
             if said.number > self._chat:
                 self._chat = said.number
-                news.append(self._speech(said.name, said.text))
+                news.append(self._speech(said.name, self._listener.words_of(said.text)))
         return news
 
     def _speech(self, name: str, text: str) -> Text:
@@ -120,6 +124,7 @@ class News:
     def _absences(self, before: Table | None, at: Viewpoint) -> Iterator[Text]:
         t, names, company = at.t, at.words.names, at.table.company
         were_gone = before.company.holding_up if before else ()
+        is_alone = hears_nobody(at.table)
         for seat in company.holding_up:
             cause = company.absent[seat].cause
             told = before.company.absent[seat].cause if before and seat in were_gone else None
@@ -127,11 +132,13 @@ class News:
                 if cause != told:
                     key = f"table.{cause.replace('-', '_')}"
                     yield Text(t(key, name=names[seat]), "bad")
-            elif told is None:
+            elif told is None and not (is_alone and len(company.holding_up) > 1):
                 address = way_back(at)
                 how = t("table.come_back_at" if address else "table.come_back", address=address)
                 what = "table.quit" if cause == "quit" else "table.went_silent"
                 yield Text(t(what, name=names[seat], how=how), "bad")
+        if is_alone and not (is_offline(at.table) or (before and hears_nobody(before))):
+            yield Text(t("table.cut_off"), "bad")
         for seat in were_gone:
             if seat not in company.absent:
                 yield Text(t("table.came_back", name=names[seat]), "good")

@@ -13,7 +13,7 @@ from .._parsing.values import read_pace
 from .._ui.help import basics_tab, keys_tabs, rules_tab
 from .._ui.page import Action, Only, Tab, only
 from .._ui.screen import Screen, command
-from .chat import ChatCommand
+from .chat import Chat
 from .leaving import ask_to_leave, at_stake, leave_button
 from .sitting import Sitting
 from .table.own_seat import OwnSeatPanel
@@ -30,7 +30,7 @@ class NodeScreen(Screen, Generic[StageT]):
     def __init__(self, sitting: Sitting, stage: StageT) -> None:
         super().__init__(sitting.shell)
         self.sitting, self.stage = sitting, stage
-        self._chat = ChatCommand(sitting)
+        self.talk = Chat(sitting) if isinstance(stage, Lobby | Table) else None
 
     def show(self, stage: StageT) -> None:
         """Take a snapshot's stage: the one that the screen was made for, then each new one."""
@@ -41,7 +41,7 @@ class NodeScreen(Screen, Generic[StageT]):
         found = [leave_button(self.sitting), *super().commands()]
         if isinstance(stage, Lobby | Table):
             rules = command(t, "rules", lambda: shell.read(rules_tab(t, stage.game)))
-            found += [self._chat.command(), rules]
+            found.append(rules)
         if isinstance(stage, Table):
             pace = command(t, "pace", partial(shell.inform, t("table.pace_how")))
             scores = command(
@@ -65,9 +65,6 @@ class NodeScreen(Screen, Generic[StageT]):
     def _set_pace(self, text: str) -> None:
         self.sitting.send(SetPace(read_pace(self.t, text)))
         self.shell.inform(self.t("table.pace_set"))
-
-    def refusal_of(self, complaint: str) -> str:
-        return self._chat.with_reminder(complaint)
 
     def help_tabs(self) -> Sequence[Tab | Only[Tab]]:
         """Printed help is kept short: the rules and the scores have commands of their own."""

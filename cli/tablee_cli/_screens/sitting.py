@@ -1,7 +1,7 @@
 """What the screens of one running node share."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal
 
 from tablee_node.commands import Command, SetWish
@@ -10,6 +10,7 @@ from tablee_node.snapshots import Stage
 
 from .._ui.feed import Feed
 from .._ui.screen import Navigator
+from .table.arrangement import Arrangement
 
 
 @dataclass
@@ -22,7 +23,8 @@ class Sitting:
         wish: what they last said that they want.
         after_game: what they look at once a game is won.
         stage: the node's latest, or None before its first snapshot.
-        by_rank: how the hand is sorted.
+        arrangements: how each person here holds their cards, by their key.
+        have_played: the game and the key of each person here who has made a move in it.
         starting: they have asked for the next game, which has not begun.
         hurried: the player is out, and has let the characters finish with no pause.
     """
@@ -37,7 +39,8 @@ class Sitting:
     wish: Wish = "seat"
     after_game: Literal["scores", "lobby"] = "scores"
     stage: Stage | None = None
-    by_rank: bool = False
+    arrangements: dict[bytes, Arrangement] = field(default_factory=dict)
+    have_played: set[tuple[bytes, bytes]] = field(default_factory=set)
     starting: bool = False
     hurried: bool = False
 

@@ -16,7 +16,7 @@ from tablee_node.snapshots import Listing, Lobby, Searching, Stage, Table
 from .._errors import explain
 from .._ui.dialogs import LineQuestion, Question
 from .._ui.feed import Feed
-from .._ui.page import Action, Text
+from .._ui.page import Action, Text, in_media, only
 from .._ui.shell import Shell
 from ..games._narration import game_result
 from .departure import Departure
@@ -30,8 +30,6 @@ from .table.offer_screen import OfferScreen, is_time_to_answer
 from .table.round_screen import RoundScreen
 from .table.score_screen import ScoreScreen
 from .table.viewpoint import Viewpoint
-
-_LAST_LOOK = 1.5  # How long the last card stays in sight before the score sheet, at most.
 
 
 def _screen_for(sitting: Sitting, stage: Stage) -> tuple[type[NodeScreen[Any]], Stage]:
@@ -218,10 +216,11 @@ class Visit:
 
     def _last_look(self, sitting: Sitting, stage: Stage) -> bool:
         """Whether the table should stay in sight a moment longer, although the round is scored."""
-        shell, pause = self._shell, min(self._options.pace, _LAST_LOOK)
+        shell = self._shell
+        pause = min(self._options.pace, shell.frontend.last_look)
         is_over = isinstance(stage, Table) and (stage.shown.is_over or stage.progress.is_over)
         ended = isinstance(shell.base, RoundScreen) and is_over
-        if ended and pause and shell.erases and not (self._held_back or sitting.hurried):
+        if ended and pause and not (self._held_back or sitting.hurried):
             self._held_back = True
             self._timer = asyncio.get_running_loop().call_later(pause, self._show, sitting)
         return self._held_back
@@ -248,10 +247,10 @@ class Visit:
             return []
         if (winners := table.progress.winners) is None:
             return [] if table.seat is None else [t("table.saved")]
-        at, head, lines = Viewpoint.of(self._shell, table), table.progress.head, []
-        if self._shell.erases:
-            lines.append(game_result(at.words, winners))
-            lines.append(t("table.head", head=head.hex(), short=fingerprint(head)))
+        at, head = Viewpoint.of(self._shell, table), table.progress.head
+        sealed = t("table.head", head=head.hex(), short=fingerprint(head))
+        covered = only("drawn", game_result(at.words, winners), sealed)
+        lines: list[str] = in_media(covered, self._shell.media)
         if missing := table.company.lacking_end:
             lines.append(t("table.lacking_end.later", names=at.names(missing)))
         return lines

@@ -260,7 +260,7 @@ class Screen(ABC):
             self.talk.drop_offer()
         if reading is None:
             reading = typed_line.too_short(self.t, text, self.page().actions) or NotUnderstood(
-                self.refusal_of(typed_line.not_understood(self.t, text, self.words()))
+                typed_line.not_understood(self.t, text, self.words())
             )
         match reading:
             case Action(run=run) if run:
@@ -271,10 +271,6 @@ class Screen(ABC):
                 self.shell.refuse(reason)
             case _:
                 self.shell.refuse(self.t("console.not_understood"))
-
-    def refusal_of(self, complaint: str) -> str:
-        """The whole refusal of a line that means nothing here."""
-        return complaint
 
     def words(self) -> list[str]:
         """What Tab completes to."""

@@ -45,6 +45,10 @@ class Frontend(ABC):
         """A line was added to the history."""
         return
 
+    def set_private(self, private: bool) -> bool:
+        """What is shown while it is private must not be found later. True if that erased lines."""
+        return False
+
     def repeat(self, complaint: str) -> None:
         """Show again what was printed before the console opened, and is now covered."""
         self.shell.refuse(complaint)
@@ -79,11 +83,6 @@ class Shell:
     @property
     def can_ask(self) -> bool:
         return "attended" in self.media
-
-    @property
-    def erases(self) -> bool:
-        """Whether what is shown is gone once something else is."""
-        return "drawn" in self.media
 
     @property
     def has_screen(self) -> bool:

@@ -20,13 +20,15 @@ Pile: TypeAlias = Literal["stock", "top"]
 class Control(Struct, frozen=True):
     """A button that keeps its column, for a move that needs no card. A ``pile`` presses it too.
 
-    There are three columns, and the keys are ``+``, ``-``, ``!`` and ``*``.
+    There are three columns, and the keys are ``+``, ``-``, ``!`` and ``*``. A move that
+    ``catches`` another player's slip is one that a player may prefer not to be prompted for.
     """
 
     column: int
     key: str
     move: Move
     pile: Pile | None = None
+    catches: bool = False
 
 
 class Meaning(Struct, frozen=True):
@@ -50,6 +52,10 @@ class MoveInput(Generic[S]):
     def controls(self, view: View[S]) -> Sequence[Control]:
         """With none, each legal move that needs no card gets an ordinary button."""
         return ()
+
+    def how_to_raise(self, words: Wording, view: View[S]) -> str:
+        """What raised cards can do now, for a player who has raised none."""
+        return words.text("tablee.raise")
 
     def verbs(self, words: Wording, view: View[S]) -> Sequence[str]:
         """The words that a move can start with, for Tab to complete."""

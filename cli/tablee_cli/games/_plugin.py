@@ -9,7 +9,7 @@ from msgspec import field
 from tablee_node import games
 from tablee_node.errors import NodeError
 from tablee_node.names import clean
-from tablee_protocol import Game
+from tablee_protocol import Game, Rules
 
 from .._text.translator import GameTexts, Translator
 from ._extras import Extras
@@ -51,6 +51,14 @@ class FullPlugin(Plugin, frozen=True, kw_only=True):
     def title(self, t: Translator) -> str:
         name = clean(self.game.name)
         return self.translator(t).get("game.title") or name[:1].upper() + name[1:]
+
+    def aim(self, t: Translator, rules: Rules) -> str:
+        """The goal in a line, or the nearest thing to it that the game says; perhaps nothing."""
+        texts = self.translator(t)
+        if said := texts.get("game.aim") or texts.get("game.goal", **rules):
+            return said
+        pitch = texts("game.pitch")
+        return "" if pitch == t.for_game(None)("game.pitch") else pitch
 
 
 def _completed(found: games.Installed) -> FullPlugin:

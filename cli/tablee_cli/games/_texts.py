@@ -11,7 +11,7 @@ from .._text.translator import LANGUAGES, load_area, load_game
 
 # The texts that Tablée shows as they are. It cannot know what a presenter gives to the others.
 _GIVEN_NOTHING = (
-    r"title|pitch|aliases|legend|rules\.(short|whole)|(refusal|hint|trait)\..+"
+    r"title|pitch|aim|aliases|legend|rules\.(short|whole)|(refusal|hint|trait)\..+"
     r"|option\..+\.(name|aliases)"
 )
 

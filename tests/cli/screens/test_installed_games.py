@@ -9,7 +9,7 @@ from tablee_node.intents import Solo
 from tests.plugins import install, install_examples
 
 from ..driver.players import table
-from ..driver.terminal import DOWN, ENTER, F1, RIGHT, console, in_a_loop
+from ..driver.terminal import DOWN, ENTER, ESCAPE, F1, RIGHT, console, in_a_loop
 
 CAST = ("gaston", "odile", "expert", "random")
 
@@ -54,7 +54,7 @@ async def test_a_game_with_no_hand_and_no_event_is_played_with_the_mouse(session
         assert "seen" in term.text
         await term.press(F1)
         assert "no written rules" in term.prose
-        await term.press(ENTER)
+        await term.press(ESCAPE)
         await term.click("[guess higher]")
         await term.until("Game over")
         assert ("You win" in term.text) == bool(table(term).progress.winners)

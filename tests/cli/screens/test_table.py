@@ -291,7 +291,7 @@ async def test_help_opens_on_the_special_cards_and_leaves_the_game_alone(seated)
         assert "YOUR TURN" in term.lines[0]
         assert "50" in term.text
         await term.press(RIGHT)
-        assert "say hello" in term.text
+        assert "nudge whoever is slow" in term.text
         await term.press(RIGHT, RIGHT)
         assert f"{fingerprint(stage.charter.players[1].key)}  Max" in term.text
         await term.press(ESCAPE, ESCAPE)
@@ -352,7 +352,7 @@ async def test_a_line_that_may_be_chat_is_told_how_to_chat(seated, line):
     stage = huit("JH 3S 4S", "3C 4C")
     async with seated(stage) as term:
         await term.type(line)
-        assert "To chat, start with “say”." in term.prose
+        assert "To send it as chat: / then Enter." in term.prose
         assert stage.sent == []
 
 
@@ -364,7 +364,7 @@ async def test_an_onlooker_is_told_how_to_chat(seated):
         await term.until("watching")
         await term.type("well played")
         assert "Not understood" in term.text
-        assert "To chat" in term.prose
+        assert "as chat" in term.prose
 
 
 @in_a_loop

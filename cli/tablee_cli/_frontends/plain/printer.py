@@ -16,6 +16,7 @@ from ..._ui.shell import Frontend, Shell
 from ...games._wording import Notation
 from . import lines
 from .keyboard import line_by_line, no_echo, read_line
+from .private_screen import PrivateScreen
 
 _LONGEST_LINE = 2000
 
@@ -35,6 +36,7 @@ class Printer(Frontend):
         self._printed: list[str] = []
         self._notice: Text | None = None
         self._reread = False
+        self._private = PrivateScreen(session)
 
     async def run(self, script: Callable[[Shell], Awaitable[int]]) -> int:
         asyncio.get_running_loop().set_exception_handler(self.shell.on_loop_error)
@@ -44,6 +46,7 @@ class Printer(Frontend):
         try:
             return await script(self.shell)
         finally:
+            self._private.set(False)
             if listener:
                 listener.cancel()
                 await asyncio.gather(listener, return_exceptions=True)
@@ -62,6 +65,9 @@ class Printer(Frontend):
 
     def print(self, line: Text) -> None:
         self._say(line.text)
+
+    def set_private(self, private: bool) -> bool:
+        return self._private.set(private)
 
     def repeat(self, complaint: str) -> None:
         return

@@ -1,6 +1,6 @@
 """The order in which one person holds their cards."""
 
-from collections.abc import Hashable, Mapping
+from collections.abc import Hashable, Iterable, Mapping
 
 from tablee_protocol import Card, Slot
 
@@ -11,37 +11,50 @@ class Arrangement:
     """A hand's order: by suit, by rank, or as its player has put it. It outlasts the screens.
 
     A player's own order lasts for one deal, and the cards that come later go to its right end.
+    ``fresh`` holds the cards that have come since the hand last changed in any other way.
     """
 
     def __init__(self) -> None:
+        self.fresh: set[Slot] = set()
+        self._held: Mapping[Slot, Card] = {}
         self._by_rank = False
-        self._own: list[tuple[Slot, Card]] = []
+        self._own: list[Slot] = []
         self._shows_own = False
         self._deal: Hashable = None
 
-    def order(self, deal: Hashable, faces: Mapping[Slot, Card]) -> list[Slot]:
-        """The slots of a hand, from left to right. ``deal`` changes when cards are dealt anew."""
+    def follow(self, deal: Hashable, faces: Mapping[Slot, Card]) -> None:
+        """Take the hand as it is now. ``deal`` changes when the cards are dealt anew."""
         if deal != self._deal:
-            self._deal, self._own, self._shows_own = deal, [], False
-        ranking = in_order(faces.values(), self._by_rank)
-        ordered = sorted(faces, key=lambda slot: (ranking.index(faces[slot]), slot))
-        if not self._shows_own:
-            return ordered
-        others = [slot for slot in ordered if (slot, faces[slot]) not in self._own]
-        placed = []
-        for slot, card in self._own:
-            if faces.get(slot) == card:
-                placed.append(slot)
-            elif alike := [other for other in others if faces[other] == card]:
-                # A change of seats in mid-round may give the same card another slot.
-                placed.append(alike[0])
-                others.remove(alike[0])
-        self.keep([*placed, *others], faces)
-        return [*placed, *others]
+            self._deal, self._held, self._own, self._shows_own = deal, {}, [], False
+        if faces == self._held:
+            return
+        gone = [slot for slot, card in self._held.items() if faces.get(slot) != card]
+        come = [slot for slot, card in faces.items() if self._held.get(slot) != card]
+        # A change of seats in mid-round may give the same card another slot.
+        successors: dict[Slot, Slot | None] = dict.fromkeys(gone)
+        for slot in gone:
+            if alike := [other for other in come if faces[other] == self._held[slot]]:
+                successors[slot] = alike[0]
+                come.remove(alike[0])
+        self.fresh, self._held = set(come if self._held else ()), faces
+        if self._own:
+            kept = (successors.get(slot, slot) for slot in self._own)
+            self._own = [*(slot for slot in kept if slot is not None), *self._sorted(come)]
 
-    def keep(self, order: list[Slot], faces: Mapping[Slot, Card]) -> None:
-        """Hold the cards in this order from now on."""
-        self._own, self._shows_own = [(slot, faces[slot]) for slot in order], True
+    def _sorted(self, slots: Iterable[Slot]) -> list[Slot]:
+        ranking = in_order(self._held.values(), self._by_rank)
+        return sorted(slots, key=lambda slot: (ranking.index(self._held[slot]), slot))
+
+    @property
+    def order(self) -> list[Slot]:
+        """The hand from left to right."""
+        return list(self._own) if self._shows_own else self._sorted(self._held)
+
+    def put(self, slot: Slot, place: int) -> None:
+        """Move a card to that place, counted from 0, or to the nearest end."""
+        order = [other for other in self.order if other != slot]
+        order.insert(max(0, place), slot)
+        self._own, self._shows_own = order, True
 
     def sort_otherwise(self) -> None:
         """By suit, by rank, then the player's own order: sorting by mistake loses nothing."""

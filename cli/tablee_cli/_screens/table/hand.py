@@ -1,10 +1,10 @@
 """What a player has pointed at, raised or begun to choose. It holds slots, which do not move."""
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 
 from tablee_protocol import Card, Move, Slot, State, View
 
-from ...games._wording import in_order
+from .arrangement import Arrangement
 
 
 class Hand:
@@ -14,27 +14,50 @@ class Hand:
     """
 
     def __init__(self) -> None:
+        self._arrangement = Arrangement()
         self.faces: dict[Slot, Card] = {}
         self.order: list[Slot] = []
         self.pointer: Slot | None = None
         self.raised: set[Slot] = set()
-        self.fresh: set[Slot] = set()
         self.choices: Sequence[Move] = ()
         self.early: Move | None = None
 
-    def hold(self, view: View[State], by_rank: bool) -> None:
+    @property
+    def fresh(self) -> set[Slot]:
+        return self._arrangement.fresh
+
+    def hold(self, view: View[State], arrangement: Arrangement, deal: Hashable) -> None:
         """Follow the cards. When the pointer's card goes, its neighbour takes the pointer."""
         slots = view.state.hands[view.seat]
         faces = {slot: view.faces[slot] for slot in slots if slot in view.faces}
         place = self.order.index(self.pointer) if self.pointer in self.order else 0
-        if faces.keys() != self.faces.keys():
-            kept = faces.keys() & self.faces.keys()
-            self.fresh = set(faces.keys() - kept) if self.faces else set()
-            self.raised &= kept
-        cards = in_order(faces.values(), by_rank)
-        self.faces, self.order = faces, sorted(faces, key=lambda slot: cards.index(faces[slot]))
+        arrangement.follow(deal, faces)
+        self._arrangement, self.faces, self.order = arrangement, faces, arrangement.order
+        self.raised &= faces.keys()
         if self.pointer not in faces:
             self.pointer = self.order[min(place, len(faces) - 1)] if faces else None
+
+    def sort_otherwise(self) -> None:
+        self._arrangement.sort_otherwise()
+        self.order = self._arrangement.order
+
+    def put(self, slot: Slot, place: int) -> None:
+        """Move a card to that place, counted from 0. The pointer goes with it."""
+        if slot in self.faces:
+            self._arrangement.put(slot, place)
+            self.order, self.pointer = self._arrangement.order, slot
+
+    def shift(self, by: int) -> None:
+        """Move the pointed card. From one end it goes round to the other, as the pointer does."""
+        if self.pointer is not None:
+            self.put(self.pointer, (self.order.index(self.pointer) + by) % len(self.order))
+
+    def slots_of(self, cards: Sequence[Card]) -> set[Slot]:
+        """One slot for each of these cards, of which some may be alike."""
+        slots: set[Slot] = set()
+        for card in cards:
+            slots.add(next(s for s in self.order if self.faces[s] == card and s not in slots))
+        return slots
 
     def step(self, by: int) -> None:
         if self.pointer is not None:

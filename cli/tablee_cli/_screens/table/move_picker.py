@@ -14,6 +14,7 @@ from ..._ui.page import Action, Text
 from ...games._move_input import Meaning
 from ...games._narration import refusal_text
 from ..sitting import Sitting
+from .arrangement import Arrangement
 from .hand import Hand
 from .viewpoint import Viewpoint
 
@@ -53,6 +54,17 @@ class MovePicker:
         return isinstance(need, Choose) and need.silence is not None
 
     @property
+    def _player(self) -> tuple[bytes, bytes]:
+        table = self._at.table
+        return table.id, b"" if table.seat is None else table.players[table.seat].key
+
+    @property
+    def is_first_turn(self) -> bool:
+        """Whether the player is asked for their first move since they sat down to this game."""
+        is_asked = bool(self._at.moves) and not self.in_window
+        return is_asked and self._player not in self._sitting.have_played
+
+    @property
     def raises_cards(self) -> bool:
         view = self._at.table.view
         return view is not None and self._input.raises_cards(view)
@@ -64,9 +76,11 @@ class MovePicker:
         self._at, hand = at, self.hand
         if named and self._shell.notice == Text(named, "bad") and named != self.out_of_turn():
             self._shell.notice = None
-        if (view := at.table.view) is None:
+        table = at.table
+        if (view := table.view) is None:
             return
-        hand.hold(view, self._sitting.by_rank)
+        mine = self._sitting.arrangements.setdefault(table.players[view.seat].key, Arrangement())
+        hand.hold(view, mine, deal=(table.id, table.shown.round_start))
         if hand.early and self._input.judge(view, hand.early).refusal:
             hand.early = None
         if not view.moves:
@@ -99,6 +113,7 @@ class MovePicker:
     def play(self, move: Move) -> None:
         if not self.has_answered:
             self._answered_at = self._at.table.progress.step
+            self._sitting.have_played.add(self._player)
             self._sitting.send(Play(self._as_made(move), self._answered_at))
         self.hand.choices = ()
         if move.shown():
@@ -239,18 +254,22 @@ class MovePicker:
         policy = self._at.plugin.policy
         assert policy
         move = await asyncio.to_thread(policy.best, view, Random())
-        at, hand = self._at, self.hand
+        at = self._at
         if at.table.progress.step != step or not at.moves:
             return
         what = at.presenter.describe(at.words, view, move)
         why = at.t.get(f"game.hint.{policy.reason(view, move)}")
         self._sitting.feed.add(Text(at.t("table.hint", move=what, reason=why).strip(), "accent"))
+        self.suggest(view, move)
+
+    def suggest(self, view: View[State], move: Move) -> None:
+        """Leave the move one Enter away."""
+        hand = self.hand
         if cards := move.shown():
             hand.point_at(cards)
             self._cursor.focus = Spot.DEFAULT
             if self.raises_cards:
-                slots = {card: slot for slot, card in hand.faces.items()}
-                hand.raised, self._cursor.focus = {slots[card] for card in cards}, OnMove(move)
+                hand.raised, self._cursor.focus = hand.slots_of(cards), OnMove(move)
         else:
             own = (OnControl(c.column) for c in self._input.controls(view) if c.move == move)
             self._cursor.focus = next(own, OnMove(move))

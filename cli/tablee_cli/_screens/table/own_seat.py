@@ -26,13 +26,18 @@ class OwnSeatPanel:
     def __init__(self, sitting: Sitting, at: Viewpoint) -> None:
         self._sitting, self._at, self._table, self._t = sitting, at, at.table, at.t
 
+    @property
+    def _is_hidden(self) -> bool:
+        """Whether people have seats at this keyboard, and none of them holds it."""
+        return self._table.seat is None and bool(self._table.local_seats)
+
     def _action(self, word: str, run: partial[None], **values: str) -> Action:
         t = self._t
         return Action(t(f"seats.own.{word}"), run, word, t(f"seats.own.{word}_about", **values))
 
     def actions(self) -> list[Action]:
         table = self._table
-        if table.progress.is_over:
+        if table.progress.is_over or self._is_hidden:
             return []
         if table.seat is None:
             return [wish_button(self._sitting)] if self._sitting.can_sit else []
@@ -80,7 +85,7 @@ class OwnSeatPanel:
     def situation(self) -> str:
         """Where the player stands, unless they are simply playing."""
         at, table, t = self._at, self._table, self._t
-        if table.progress.is_over or not at.addresses_reader:
+        if table.progress.is_over or self._is_hidden or not at.addresses_reader:
             return ""
         if table.seat is None:
             if not self._sitting.can_sit:

@@ -5,26 +5,30 @@ from functools import partial
 
 from msgspec.structs import replace
 
+from tablee_node.names import fold
 from tablee_node.snapshots import Table
 
+from ..._errors import InputError
 from ..._ui import typed_line
-from ..._ui.focus import OnControl, OnMove, Spot
-from ..._ui.page import Action, HandCard, Page, Scene, Text
-from ..._ui.screen import command
-from ...games._move_input import Control
-from ..leaving import leave_button
+from ..._ui.focus import Spot
+from ..._ui.page import Action, Page, Text, in_media, only
+from ..._ui.screen import NotUnderstood, command
+from ...games._typed import parse
+from ..chat import slow_people
+from ..leaving import ask_to_leave, leave_button
 from ..node_screen import NodeScreen
 from ..sitting import Sitting
+from .move_buttons import MoveButtons, unprompted
 from .move_picker import MovePicker
-from .offers import is_awaited
+from .own_scene import OwnScene, is_called
 from .own_seat import OwnSeatPanel
 from .pause_panel import PausePanel
-from .scene import public_scene, table_lines
+from .scene import table_lines
 from .seats_screen import seats_button, tell_onlookers
 from .viewpoint import Viewpoint
 
-_COLUMNS = 3
-_FUNCTION_KEYS = {"!": "f2", "*": "f3"}
+_SHIFTS = {"<": -1, ">": 1, "s-left": -1, "s-right": 1}
+_IDLE_NOTICE = 6.0  # In seconds. Someone who is asked nothing has no next move to clear a refusal.
 
 
 class RoundScreen(NodeScreen[Table]):
@@ -33,12 +37,28 @@ class RoundScreen(NodeScreen[Table]):
     def __init__(self, sitting: Sitting, table: Table) -> None:
         super().__init__(sitting, table)
         self._at = Viewpoint.of(self.shell, table)
-        self._picker = MovePicker(sitting, self.cursor, self._at)
-        self._hand, self._input = self._picker.hand, self._at.plugin.move_input
+        self._picker = self._make_picker()
+        self._hand = self._picker.hand
+
+    def _make_picker(self) -> MovePicker:
+        return MovePicker(self.sitting, self.cursor, self._at)
 
     def show(self, stage: Table) -> None:
-        self.stage, self._at = stage, Viewpoint.of(self.shell, stage)
-        self._picker.follow(self._at)
+        self.stage, at = stage, Viewpoint.of(self.shell, stage)
+        self._picker.follow(at)
+        self._at = at if self._prompts else unprompted(at)
+
+    @property
+    def _prompts(self) -> bool:
+        return self.shell.session.settings.catch_prompt
+
+    @property
+    def _buttons(self) -> MoveButtons:
+        return MoveButtons(self._picker, self._at, prompts=self._prompts)
+
+    @property
+    def _scene(self) -> OwnScene:
+        return OwnScene(self.sitting, self._at, self._picker, self.cursor)
 
     @property
     def _pause(self) -> PausePanel:
@@ -55,14 +75,18 @@ class RoundScreen(NodeScreen[Table]):
 
     @property
     def calling(self) -> str:
-        return self.t("table.calling") if self._at.moves else ""
+        return self.t("table.calling") if is_called(self._at) else ""
+
+    @property
+    def notice_lasts(self) -> float | None:
+        return None if self._at.moves else _IDLE_NOTICE
 
     def describe(self) -> Page:
         table, t = self.stage, self._at.t
         idle = self._idle_buttons()
-        offered = [] if idle else self._offered_buttons()
-        buttons = offered or idle or self._move_buttons()
-        scene = self._scene(offered=bool(offered))
+        offered = [] if idle else self._buttons.for_selection()
+        buttons = offered or idle or self._buttons.cardless()
+        scene = self._scene.scene(offered=bool(offered))
         corner = [t("table.round", n=table.progress.rounds + 1), scene.board.corner]
         if table.seat is None:
             is_waiting = table.wish == "seat" and self.sitting.can_sit
@@ -71,6 +95,8 @@ class RoundScreen(NodeScreen[Table]):
             waiting = len(self._at.waiting)
             key = "seats.corner.waiting" if waiting else "seats.corner.watching"
             corner.append(t(key, n=waiting or len(onlookers)))
+        is_first = self._picker.is_first_turn
+        aim = self._at.plugin.aim(self.t, table.charter.rules) if is_first else ""
         page = Page(
             name=f"round {table.id.hex()} {table.progress.rounds}",
             title=self._at.title,
@@ -81,6 +107,7 @@ class RoundScreen(NodeScreen[Table]):
             columns=bool(self._hand.order) and not (offered or idle),
             keys=self._keys(idle=bool(idle)),
             ticks=bool(table.company.absent),
+            coach=aim,
         )
         return replace(page, status=self._status(page))
 
@@ -91,12 +118,12 @@ class RoundScreen(NodeScreen[Table]):
         if idle:
             return t("console.keys.sheet")
         if not hand.order:
-            return t("console.keys.watching")
+            return t("console.keys.out" if self.stage.local_seats else "console.keys.watching")
+        if not self._at.moves:
+            return t("console.keys.nudging" if slow_people(self.stage) else "console.keys.waiting")
         return t.get("game.tablee.keys") or t(
             f"game.tablee.keys_{'raising' if self._picker.raises_cards else 'pointing'}"
         )
-
-    # Buttons
 
     def _idle_buttons(self) -> Sequence[Action]:
         """For a player who has no move because the table is paused, or they are not playing."""
@@ -112,49 +139,6 @@ class RoundScreen(NodeScreen[Table]):
         if self.stage.seat is None and sitting.can_sit:
             return [seats_button(sitting, self._at), *self._own.actions(), leave_button(sitting)]
         return []
-
-    def _offered_buttons(self) -> Sequence[Action]:
-        """The moves that some cards or words could mean."""
-        picker = self._picker
-        if choices := self._hand.choices:
-            return [*map(picker.offer, choices), Action(self.t("console.cancel"), self.back)]
-        meaning = picker.selection() if picker.raises_cards else None
-        return [*map(picker.offer, meaning.moves)] if meaning else []
-
-    def _move_buttons(self) -> Sequence[Action | None]:
-        """The moves that need no card, and the hint."""
-        view, at = self.stage.view, self._at
-        if not view or not (self._hand.order or at.moves):
-            return ()
-        buttons: list[Action | None] = []
-        if controls := self._input.controls(view):
-            by_column = {control.column: self._control(control) for control in controls}
-            buttons += map(by_column.get, range(_COLUMNS))
-        else:
-            cardless = (self._picker.offer(move) for move in at.moves if not move.shown())
-            buttons += (replace(button, urgent=self._picker.in_window) for button in cardless)
-        if at.plugin.policy:
-            hint = command(self.t, "hint", self._picker.ask_hint)
-            buttons.append(hint if at.moves else replace(hint, run=None))
-        return buttons
-
-    def _control(self, control: Control) -> Action | None:
-        """The first column always shows; the others appear when they can be used."""
-        view, picker = self.stage.view, self._picker
-        assert view
-        meaning = self._input.judge(view, control.move)
-        if meaning.refusal and control.column:
-            return None
-        action = picker.offer(control.move)
-        action = replace(action, place=OnControl(control.column), keys=(control.key,))
-        if meaning.early:
-            label = f"{action.label} ✓" if self._hand.early else action.label
-            return replace(action, label=label, run=partial(picker.act, meaning))
-        return replace(
-            action,
-            run=action.run if meaning.moves else None,
-            urgent=picker.in_window and bool(meaning.moves),
-        )
 
     # The focus, and what Enter will do
 
@@ -172,138 +156,37 @@ class RoundScreen(NodeScreen[Table]):
         return page.actions[0]
 
     def _status(self, page: Page) -> str:
-        t, picker, hand, words = self.t, self._picker, self._hand, self._at.words
         if focused := self.focused(page):
             return focused.about
         if call := next((a for a in page.actions if a.urgent and a.keys), None):
-            return t("table.press", key=call.keys[0], what=call.label)
-        if not self._asks_for_card or hand.pointer is None:
-            return ""
-        meaning = picker.selection()
-        if meaning is None:
-            return words.text("tablee.raise")
-        if meaning.refusal:
-            return picker.why_refused(meaning)
-        card = words.the(hand.faces[hand.pointer])
-        if self._reaching:
-            return t("table.raise_too", card=card)
-        if len(meaning.moves) == 1:
-            return picker.offer(meaning.moves[0]).about
-        return t("console.enter", what=words.text("tablee.then_choose", card=card))
-
-    @property
-    def _asks_for_card(self) -> bool:
-        """Whether Enter on a card should act. In a window for calls, only if one takes a card."""
-        moves = self._at.moves
-        return any(move.shown() for move in moves) if self._picker.in_window else bool(moves)
-
-    # The scene
-
-    def _scene(self, *, offered: bool) -> Scene:
-        table, at, hand, picker = self.stage, self._at, self._hand, self._picker
-        shown = table.shown
-        events = shown.history[shown.round_start :]
-        absent, away = table.company.absent, table.company.stepped_away
-        scene = public_scene(at.players, at.presenter, at.words, shown.state, events, absent, away)
-        onlooker = table.seat is None or self._pause.onlooker_button() is not None
-        scene = replace(scene, banner=self._banner(scene), onlooker=onlooker and not hand.order)
-        if table.view is None:
-            return scene
-        paused = not at.moves and bool(table.company.holding_up)
-        note = at.plugin.extras.hand_note(at.words, table.view.hand) if hand.order else ""
-        meaning = picker.selection() if offered else None
-        touched = map(self._input.spread_of, hand.choices or (meaning.moves if meaning else ()))
-        return replace(
-            scene,
-            my_turn=bool(at.moves),
-            hand=self._cards(paused=paused),
-            note=(self._pause.own_address() if paused else self._reminder()) or note,
-            marked=frozenset(spread for spread in touched if spread is not None),
-            spellings=picker.spellings,
-            pile_clicks={
-                control.pile: partial(self._click_pile, control)
-                for control in self._input.controls(table.view)
-                if control.pile
-            },
-        )
-
-    def _reminder(self) -> str:
-        """What is pending about the seats. It takes no key, since the player may be choosing."""
-        table, t = self.stage, self.t
-        if is_awaited(table):
-            return t("seats.note.answer")
-        if table.wish == "go":
-            return t("seats.note.going")
-        offer = table.seats.offer
-        return t("seats.note.offer") if offer and not offer.refused else ""
-
-    def _cards(self, *, paused: bool) -> list[HandCard]:
-        hand, picker, focus = self._hand, self._picker, self.cursor.focus
-        playable = {card for move in hand.choices or self._at.moves for card in move.shown()}
-        raises = picker.raises_cards and not hand.choices
-        on_button = isinstance(focus, OnControl) or (
-            isinstance(focus, OnMove) and not focus.move.shown()
-        )
-        calling = picker.in_window and not playable
-        pointing = not (hand.choices or paused or calling or on_button)
-        return [
-            HandCard(
-                card=hand.faces[slot],
-                raised=slot in hand.raised if raises else hand.faces[slot] in playable,
-                fresh=slot in hand.fresh,
-                faded=not raises and bool(playable) and hand.faces[slot] not in playable,
-                pointed=pointing and slot == hand.pointer,
-                click=partial(picker.click_card, slot),
-            )
-            for slot in hand.order
-        ]
-
-    def _click_pile(self, control: Control) -> None:
-        if not self.cursor.too_soon():
-            self._picker.attempt(control.move)
-
-    def _banner(self, scene: Scene) -> str:
-        table, at, t = self.stage, self._at, self.t
-        if table.view and at.moves:
-            if choices := self._hand.choices:
-                return t("table.your_turn", question=self._input.choice_question(at.words, choices))
-            return t("table.your_turn", question=at.presenter.question(at.words, table.view))
-        if table.company.holding_up:
-            return t("table.pause.banner")
-        if table.own and table.own.catching_up:
-            return t("table.catching_up")
-        activity = table.progress.activity
-        if activity == "opening":
-            return t("table.checking")
-        if activity == "shuffling" or (activity == "dealing" and not any(table.shown.state.hands)):
-            return t("table.shuffling")
-        to_play = scene.board.to_play
-        if len(to_play) > 1:
-            to_play = tuple(seat for seat in to_play if seat in table.progress.awaiting)
-        others = [at.words.names[seat] for seat in to_play if seat != table.seat]
-        return t("table.their_turn", name=t.join(others)) if others else ""
+            return self.t("table.press", key=call.keys[0], what=call.label)
+        return self._buttons.about_cards(reaching=self._reaching)
 
     # Typing
 
     def commands(self) -> Sequence[Action]:
-        view, t = self.stage.view, self.t
-        controls = [
-            Action(
-                control.key,
-                partial(self._picker.attempt, control.move),
-                keys=(control.key, _FUNCTION_KEYS.get(control.key, "")),
-            )
-            for control in (self._input.controls(view) if view else ())
-        ]
+        t = self.t
         return [
             *super().commands(),
-            *controls,
+            *self._buttons.keys(),
             *self._pause.buttons(),
             command(t, "hint", self._picker.ask_hint),
-            command(t, "hand", self._tell_hand),
+            command(t, "hand", lambda: self.sitting.feed.add(self._hand_line())),
             command(t, "table", self._tell_table),
             command(t, "sort", self._sort, "tab"),
+            *self._move_command(),
         ]
+
+    def _move_command(self) -> list[Action]:
+        """It gives way to a game that has a move of that name."""
+        if self.t.synonyms("console.word.move").intersection(self._verbs()):
+            return []
+        explain = partial(self.shell.refuse, self.t("table.move_how"))
+        return [replace(command(self.t, "move", explain, "<", ">"), enter=self._move_card)]
+
+    def _verbs(self) -> Sequence[str]:
+        view = self.stage.view
+        return self._at.plugin.move_input.verbs(self._at.words, view) if view else ()
 
     def interpret(self, text: str) -> Action | str | None:
         picker = self._picker
@@ -316,40 +199,61 @@ class RoundScreen(NodeScreen[Table]):
         if meaning is None:
             return None if text.strip().isdigit() else super().interpret(text)
         if meaning.refusal == "which-card":  # A sentence that happens to start with a verb.
-            return self.refusal_of(picker.why_refused(meaning))
+            return NotUnderstood(picker.why_refused(meaning))
         return (
             picker.why_refused(meaning) if meaning.refusal else picker.typed_action(text, meaning)
         )
 
     def words(self) -> list[str]:
-        view, known = self.stage.view, (*self.page().actions, *self.commands())
-        verbs = self._input.verbs(self._at.words, view) if view else ()
+        known = (*self.page().actions, *self.commands())
         words = [self.t.word(f"console.word.{action.word}") for action in known if action.word]
-        return [*self._picker.spellings(), *verbs, *words]
+        return [*self._picker.spellings(), *self._verbs(), *words]
 
-    def _tell_hand(self) -> None:
+    def _hand_line(self) -> Text:
         cards = self._at.words.cards(self._hand.cards()) or self.t("cards.none")
-        self.sitting.feed.add(Text(self.t("table.your_hand", cards=cards)))
+        return Text(self.t("table.your_hand", cards=cards))
 
     def _tell_table(self) -> None:
         onlookers = tell_onlookers(self.t, self.stage.company.onlookers)
-        for line in filter(None, [*table_lines(self._scene(offered=False)), onlookers]):
+        for line in filter(None, [*table_lines(self._scene.scene()), onlookers]):
             self.sitting.feed.add(Text(line))
 
     def _sort(self) -> None:
-        self.sitting.by_rank = not self.sitting.by_rank
-        self.show(self.stage)
+        self._hand.sort_otherwise()
+        self._tell_order()
+
+    def _move_card(self, text: str) -> None:
+        """Read a card, then its place from the left."""
+        hand, (typed, _, place) = self._hand, fold(text).rpartition(" ")
+        phrase = parse(self.t.language, typed)
+        if not (phrase and len(phrase.cards) == 1 and place.isdecimal()):
+            raise InputError(self.t("table.move_how"))
+        if not (held := [slot for slot in hand.order if phrase.cards[0].fits(hand.faces[slot])]):
+            raise InputError(self.t("table.move_how"))
+        hand.put(held[0], min(int(place), len(hand.order)) - 1)
+        self._tell_order()
+
+    def _tell_order(self) -> None:
+        """A drawn hand shows its new order, and a printed one has it with each question."""
+        told: list[Text] = in_media(only("printed", self._hand_line()), self.shell.media)
+        if told and not self._at.moves:
+            self.sitting.feed.add(told[0])
 
     # Keys
 
     def back(self) -> None:
-        self._picker.undo()
+        if self.stage.local_seats:
+            self._picker.undo()
+        else:
+            ask_to_leave(self.sitting)
 
     def press(self, key: str) -> None:
         page, hand, picker = self.page(), self._hand, self._picker
         focused = self.focused(page)
         if key in ("left", "right"):
             self._sideways(page, focused, -1 if key == "left" else 1)
+        elif key in _SHIFTS:
+            hand.shift(_SHIFTS[key])
         elif key in ("home", "end") and hand.order:
             hand.pointer = hand.order[0 if key == "home" else -1]
             picker.focus_hand()
@@ -359,7 +263,7 @@ class RoundScreen(NodeScreen[Table]):
         elif key == " " and picker.raises_cards and not hand.choices:
             picker.use_pointed()
         elif key == "enter" and focused is None:
-            if self._asks_for_card and not self.cursor.too_soon():
+            if self._buttons.asks_for_card and not self.cursor.too_soon():
                 picker.use_pointed()
             elif turn := picker.out_of_turn():
                 self.shell.refuse(turn)

@@ -62,7 +62,7 @@ class HuitInput(MoveInput[HuitState]):
         return (
             Control(0, "+", Pass()) if Pass() in view.moves else Control(0, "+", Draw(), "stock"),
             Control(1, "!", Carte()),
-            Control(2, "*", Catch()),
+            Control(2, "*", Catch(), catches=view.state.variants.carte),
         )
 
     def likeliest(self, view: View[HuitState], choices: Sequence[Move]) -> Move:

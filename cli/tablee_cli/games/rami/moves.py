@@ -91,6 +91,20 @@ class RamiInput(MoveInput[RamiState]):
     def raises_cards(self, view: View[RamiState]) -> bool:
         return True
 
+    def how_to_raise(self, words: Wording, view: View[RamiState]) -> str:
+        state = view.state
+        if state.phase != "meld":
+            return words.text("refusal.take-first")
+        # The rules allow a deposit until one is made, whether or not this hand holds one.
+        allowed = {
+            "lay": not state.deposited,
+            "add": not state.deposited and view.seat in state.melded,
+            "swap": state.deposited and any(isinstance(move, Swap) for move in view.moves),
+            "discard": True,
+        }
+        uses = [words.text(f"raise.{verb}") for verb, is_allowed in allowed.items() if is_allowed]
+        return words.text("raise.how", uses=", ".join(uses))
+
     def spread_of(self, move: Move) -> int | None:
         return meld_of(move)
 
