@@ -11,16 +11,20 @@ from tablee_node.names import clean
 from ..._session import Session
 from ..._terminal.output import is_terminal
 from ..._ui.page import Page, Text
+from ..._ui.screen import CHAT, SIGNS
 from ..._ui.shell import Frontend, Shell
 from ...games._wording import Notation
 from . import lines
 from .keyboard import line_by_line, no_echo, read_line
+from .private_screen import PrivateScreen
 
 _LONGEST_LINE = 2000
 
 
 class Printer(Frontend):
     """The plain front end. Unattended, it only tells the game: it offers and reads nothing."""
+
+    last_look = 0  # What is printed stays in sight.
 
     def __init__(self, session: Session) -> None:
         self.shell = Shell(session, self)
@@ -32,6 +36,7 @@ class Printer(Frontend):
         self._printed: list[str] = []
         self._notice: Text | None = None
         self._reread = False
+        self._private = PrivateScreen(session)
 
     async def run(self, script: Callable[[Shell], Awaitable[int]]) -> int:
         asyncio.get_running_loop().set_exception_handler(self.shell.on_loop_error)
@@ -41,6 +46,7 @@ class Printer(Frontend):
         try:
             return await script(self.shell)
         finally:
+            self._private.set(False)
             if listener:
                 listener.cancel()
                 await asyncio.gather(listener, return_exceptions=True)
@@ -59,6 +65,12 @@ class Printer(Frontend):
 
     def print(self, line: Text) -> None:
         self._say(line.text)
+
+    def set_private(self, private: bool) -> bool:
+        return self._private.set(private)
+
+    def repeat(self, complaint: str) -> None:
+        return
 
     def _say(self, *texts: str) -> None:
         try:
@@ -107,7 +119,7 @@ class Printer(Frontend):
         if not self._listening:
             return [*lines.open_table(t, scene)] if scene.open_hands else []
         if spellings := scene.spellings():
-            return [*lines.question(t, scene, spellings)]
+            return [*lines.coaching(t, page), *lines.question(t, scene, spellings)]
         if page.columns:  # The move's own buttons, while it is not the player's turn.
             return []
         words = [t.word(f"console.word.{action.word}") for action in page.actions if action.word]
@@ -149,7 +161,7 @@ class Printer(Frontend):
         screen = self.shell.top
         if screen.page().asks:
             screen.submit(text)
-        elif text.strip() in ("?", "!", "*", "+", "-"):
+        elif text.strip() in (*SIGNS, CHAT):
             screen.shortcut(text.strip())
         elif text.strip():
             screen.submit(text)

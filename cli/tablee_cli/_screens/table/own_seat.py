@@ -2,9 +2,9 @@
 
 from functools import partial
 
-from tablee_node import characters
 from tablee_node.commands import StepAway
 
+from ..._text.cast_names import character_name
 from ..._ui.dialogs import Question
 from ..._ui.focus import OnRow
 from ..._ui.page import Action, Text
@@ -26,13 +26,18 @@ class OwnSeatPanel:
     def __init__(self, sitting: Sitting, at: Viewpoint) -> None:
         self._sitting, self._at, self._table, self._t = sitting, at, at.table, at.t
 
+    @property
+    def _is_hidden(self) -> bool:
+        """Whether people have seats at this keyboard, and none of them holds it."""
+        return self._table.seat is None and bool(self._table.local_seats)
+
     def _action(self, word: str, run: partial[None], **values: str) -> Action:
         t = self._t
         return Action(t(f"seats.own.{word}"), run, word, t(f"seats.own.{word}_about", **values))
 
     def actions(self) -> list[Action]:
         table = self._table
-        if table.progress.is_over:
+        if table.progress.is_over or self._is_hidden:
             return []
         if table.seat is None:
             return [wish_button(self._sitting)] if self._sitting.can_sit else []
@@ -44,13 +49,13 @@ class OwnSeatPanel:
     def step_away(self) -> Action:
         spec = self._at.spare_character()
         run = partial(self._sitting.send, StepAway(spec))
-        return self._action("away", run, name=characters.display_name(spec))
+        return self._action("away", run, name=character_name(self._t, spec))
 
     def take_back(self) -> Action | None:
         if not (spec := self._at.stand_in):
             return None
         run = partial(self._sitting.send, StepAway(None))
-        return self._action("take_back", run, name=characters.display_name(spec))
+        return self._action("take_back", run, name=character_name(self._t, spec))
 
     def leave_later(self) -> Action | None:
         """Only where someone would be left to go on."""
@@ -80,7 +85,7 @@ class OwnSeatPanel:
     def situation(self) -> str:
         """Where the player stands, unless they are simply playing."""
         at, table, t = self._at, self._table, self._t
-        if table.progress.is_over or not at.addresses_reader:
+        if table.progress.is_over or self._is_hidden or not at.addresses_reader:
             return ""
         if table.seat is None:
             if not self._sitting.can_sit:
@@ -91,5 +96,5 @@ class OwnSeatPanel:
         if table.wish == "go":
             return t("seats.you.may_go" if table.shown.is_over else "seats.you.going")
         if at.stand_in:
-            return t("seats.you.away", name=characters.display_name(at.stand_in))
+            return t("seats.you.away", name=character_name(t, at.stand_in))
         return ""
