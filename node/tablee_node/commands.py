@@ -120,7 +120,7 @@ class OfferSeats(Struct, frozen=True):
     """Offer a change of seats, and agree to it. Nothing happens if the game cannot be seated so.
 
     Attributes:
-        without: the people who lose their seats. Their characters stay, and this node runs them.
+        without: the seats that are given up. A person's characters stay, and this node runs them.
         stand_in: a character for each of those seats that no newcomer takes; None drops them.
         newcomers: the key of each onlooker who sits down, and the seat that they take: a
             character's, one of ``without``, or None for a new one.

@@ -16,6 +16,7 @@ from tablee_protocol import (
     Game,
     Move,
     Player,
+    Reseated,
     Rules,
     State,
     View,
@@ -83,13 +84,15 @@ class LobbySeat(Struct, frozen=True):
 class Onlooker(Struct, frozen=True):
     """Someone who is at the table with no seat in play. ``waits`` if they ask for one.
 
-    ``former_seat`` is the seat that they left in this game, if a character now holds it.
+    ``former_seat`` is the seat that they left in this game, if a character now holds it. Someone
+    who has ``left_this_round`` cannot sit again before the next deal.
     """
 
     name: str
     key: bytes
     waits: bool
     former_seat: int | None = None
+    left_this_round: bool = False
 
 
 class LocalPerson(Struct, frozen=True):
@@ -180,9 +183,11 @@ class SeatOffer(Struct, frozen=True):
         id: it tells this offer from any other.
         sources: the present seat that each one continues, or None for a new seat.
         totals: what each would have if the change were made now.
-        at_once: the round under way is dealt again. Otherwise the change waits for the next deal.
+        at_once: the change does not wait for the next deal.
         me: this player's place, or None if the offer does not seat them. A shared keyboard gives
             one answer, so it is the place of the first of its people.
+        outcome: the event that a seating made ``at_once`` would be. It says what becomes of the
+            round. Without one, a change made at once deals the round again.
     """
 
     id: bytes
@@ -194,6 +199,7 @@ class SeatOffer(Struct, frozen=True):
     agreed: tuple[int, ...]
     awaiting: tuple[int, ...]
     refused: tuple[int, ...]
+    outcome: Reseated | None = None
 
 
 Activity: TypeAlias = Literal["shuffling", "dealing", "moving", "opening", "reading-scores", "over"]
@@ -204,6 +210,8 @@ class Progress(Struct, frozen=True):
 
     ``awaiting`` are the seats that owe that step. While the ``activity`` is ``reading-scores`` the
     next deck is ready, and they are those who have not left the score sheet.
+
+    A conviction's seat may have changed hands since the lie: ``culprit`` is the key that signed it.
     """
 
     head: bytes
@@ -213,6 +221,7 @@ class Progress(Struct, frozen=True):
     awaiting: tuple[int, ...]
     winners: tuple[int, ...] | None = None
     conviction: Conviction | None = None
+    culprit: bytes | None = None
 
     @property
     def is_over(self) -> bool:
@@ -302,12 +311,16 @@ class SeatChoices(Struct, frozen=True):
         going: the people who have said that they leave at the end of the round.
         can_offer: this player may send `OfferSeats`.
         offer: the change on offer.
+        keeps_round: the round would go on if each of the ``missing`` had a successor.
+        stand_ins: the characters that sit in a person's place, whose seats the table may drop.
     """
 
     missing: tuple[int, ...] = ()
     going: tuple[int, ...] = ()
     can_offer: bool = False
     offer: SeatOffer | None = None
+    keeps_round: bool = False
+    stand_ins: tuple[int, ...] = ()
 
 
 class Table(Struct, frozen=True):

@@ -33,6 +33,11 @@ def read_seating(data: bytes) -> tuple[Seating, dict[int, bytes]] | None:
     return (seating, consents(seating, certificate)) if seating else None
 
 
+def can_cut(referee: Referee) -> bool:
+    """Whether the round would go on through a seating, at this head, that moves no seat."""
+    return progress_of(referee).can_cut
+
+
 def predecessor(referee: Referee) -> Predecessor:
     """What a charter ``follows`` to go on from the referee's head."""
     scored = progress_of(referee).scored or scored_before(referee.charter)

@@ -6,7 +6,15 @@ from ._log.charter import FORMAT, MAX_NAME
 from ._log.codec import DecodeError, decode, encode
 from ._log.file import MAX_LOG, LogError, read_records, record
 from ._log.keys import is_signed, is_sound_key
-from ._proposals import Proposal, carry_on, consents, predecessor, read_proposal, read_seating
+from ._proposals import (
+    Proposal,
+    can_cut,
+    carry_on,
+    consents,
+    predecessor,
+    read_proposal,
+    read_seating,
+)
 from ._verify import replay
 
 __all__ = [
@@ -18,6 +26,7 @@ __all__ = [
     "LogError",
     "Pledge",
     "Proposal",
+    "can_cut",
     "carry_on",
     "consents",
     "decode",

@@ -93,6 +93,10 @@ class Progress:
         if self.match.rounds > rounds:
             self.scored = self.chain.head
 
+    @property
+    def can_cut(self) -> bool:
+        return self.has_seatings and bool(self.step and self._script.cut_for(()))
+
     def plan(self, seating: Seating) -> Plan:
         """What a seating at this head would do. Raises ProposalError."""
         return plan(seating, self.sitters[-1].players, self.match, self._rules, self._script)

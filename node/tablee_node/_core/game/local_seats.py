@@ -140,9 +140,9 @@ class LocalSeats:
         return [entry for entry in entries if entry]
 
     def _takes_long(self, number: int) -> bool:
-        """Whether the seat is about to prove a shuffle, or is a character about to think."""
+        """Whether the seat is about to make a long proof, or is a character about to think."""
         kind = self._referee.step_kind
-        return kind == "shuffle" or (kind == "move" and number in self._specs)
+        return kind in ("shuffle", "blind", "untag") or (kind == "move" and number in self._specs)
 
     def _note_turn(self) -> None:
         turn = (self._referee.rounds, self._referee.awaiting)

@@ -37,6 +37,7 @@ def progress_in(ledger: Ledger) -> Progress:
         awaiting=referee.awaiting,
         winners=referee.winners,
         conviction=referee.conviction,
+        culprit=referee.culprit_key,
     )
 
 

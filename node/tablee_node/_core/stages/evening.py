@@ -36,7 +36,7 @@ from ..table.consent import Consent
 from ..table.fetching import Fetcher, log_part
 from ..table.lobby import OpenLobby
 from ..table.place import Place
-from ..table.reseating import former_seat
+from ..table.reseating import former_seat, round_leavers
 from ..table.signing import Signing
 from ..timings import BEAT, SEAT_SILENCE
 from .arriving import record_of_seat
@@ -331,8 +331,11 @@ class Evening(NodeStage):
         assert self._changes
         table, waiting = game.snapshot(self._door.book), self._changes.waiting()
         keys, progress = [player.key for player in table.players], table.progress
+        left = {player.key for player in round_leavers(game.referee)}
         onlookers = tuple(
-            Onlooker(self.name_of(key), key, key in waiting, former_seat(key, game.referee))
+            Onlooker(
+                self.name_of(key), key, key in waiting, former_seat(key, game.referee), key in left
+            )
             for key, status in self._context.gossip.present().items()
             if key not in keys and status.wish != "go"
         )

@@ -9,6 +9,7 @@ from collections.abc import Mapping
 from msgspec.structs import replace
 
 from tablee_protocol import Charter2
+from tablee_protocol.wire import can_cut
 
 from ...commands import OfferSeats
 from ...names import clean
@@ -19,7 +20,7 @@ from ..links.messages import Change, PeerStatus
 from ..timings import BEAT
 from . import drafts
 from .place import Place
-from .reseating import reseat
+from .reseating import reseat, round_leavers, stand_in_seats
 from .signing import Signing
 
 _NEWCOMERS_TIME = 10 * BEAT  # A deal waits no longer for a change that is slow to be signed.
@@ -52,8 +53,9 @@ class Changes:
         others, referee = self._game.others, self._referee
         seats = {*others.silent(), *others.stalling()}
         keys = {referee.players[seat].key for seat in seats} | self._signing.laggards()
-        if referee.conviction:
-            keys.add(referee.players[others.runner(referee.conviction.seat)].key)
+        for seat, player in enumerate(referee.players):
+            if player.key == referee.culprit_key:  # It may instead be a leaver's.
+                keys.add(referee.players[others.runner(seat)].key)
         return keys & self._game.ledger.needed()
 
     def going(self) -> set[bytes]:
@@ -81,23 +83,37 @@ class Changes:
         if not self.can_offer or not all(key in waiting for key, _ in offer.newcomers):
             return None
         names = {key: waiting[key] for key, _ in offer.newcomers}
+        at_once = bool(missing) or not (offer.without or offer.newcomers) or self._game.ledger.ended
+        if at_once and not names.keys().isdisjoint(p.key for p in round_leavers(referee)):
+            return None
+        if at_once and (change := self._keeping_the_round(offer, names)):
+            return change
         if (seats := reseat(offer, referee, names, self._place, self._me)) is None:
             return None
-        at_once = bool(missing) or not (offer.without or offer.newcomers) or self._game.ledger.ended
         change = Change(referee.id, *seats, at_once=at_once)
         has_seatings = isinstance(referee.charter, Charter2)
         if not has_seatings or (at_once and (self._is_forked() or not self._fits(change))):
             change = replace(change, carries=True)
         return change if self._stands(change) else None
 
+    def _keeping_the_round(self, offer: OfferSeats, names: dict[bytes, str]) -> Change | None:
+        """The offer as a draft that moves no seat, if the round would then go on."""
+        keeps = {self._me, *self._context.gossip.present()} - self.missing()
+        seats = reseat(offer, self._referee, names, self._place, self._me, in_place_with=keeps)
+        change = seats and Change(self._referee.id, *seats)
+        if change and not self._is_forked() and self._stands(change):
+            outcome = drafts.outcome(change, self._game.ledger)
+            return change if outcome and not outcome.afresh else None
+        return None
+
     def agree(self, change: Change | None) -> None:
         if change:
             self.agreed, self.refuses, self._refused_since = change, b"", None
-            self._excused = (self.missing() | self.going()) - set(drafts.people_in(change.players))
+            self._excused = (self.missing() | self.going()) - set(drafts.asked_in(change))
 
     def answer(self, offer: bytes, agree: bool) -> None:
         shown = self.shown()
-        if shown and shown.id == offer and self._me in drafts.people_in(shown.players):
+        if shown and shown.id == offer and self._me in drafts.asked_in(shown):
             if agree:
                 self.agree(shown)
             else:
@@ -120,7 +136,7 @@ class Changes:
 
     def _stands(self, change: Change) -> bool:
         """Whether the game can be seated so, and everyone that it seats is there."""
-        people = set(drafts.people_in(change.players))
+        people = set(drafts.asked_in(change))
         if change.after != self._referee.id or self._referee.winners is not None:
             return False
         if not people <= {self._me, *self._context.gossip.present()}:
@@ -151,7 +167,7 @@ class Changes:
             for key, status in answers.items()
             if key in needed
             and isinstance(status.draft, Change)
-            and key in drafts.people_in(status.draft.players)
+            and key in drafts.asked_in(status.draft)
         }
 
         def rank(change: Change) -> tuple[bool, bool, bool, bytes]:
@@ -160,11 +176,11 @@ class Changes:
         return min(filter(self._stands, offered.values()), key=rank, default=None)
 
     def _refusers(self, change: Change) -> list[bytes]:
-        answers, people, id_ = self._answers(), drafts.people_in(change.players), change.id
+        answers, people, id_ = self._answers(), drafts.asked_in(change), change.id
         return [key for key in people if key in answers and answers[key].refuses == id_]
 
     def _backers(self, change: Change) -> list[bytes]:
-        answers, people = self._answers(), drafts.people_in(change.players)
+        answers, people = self._answers(), drafts.asked_in(change)
         return [key for key in people if key in answers and answers[key].draft == change]
 
     def poll(self) -> Change | None:
@@ -180,7 +196,7 @@ class Changes:
             )
             self.agree(replace(stuck, carries=True) if stuck else None)
         change = self.agreed
-        if change and self._backers(change) == drafts.people_in(change.players):
+        if change and self._backers(change) == drafts.asked_in(change):
             return change if self._is_due(change) else None
         return None
 
@@ -220,12 +236,20 @@ class Changes:
             return SeatChoices()
         keys, shown = [player.key for player in self._referee.players], self.shown()
         missing, going = (tuple(sorted(map(keys.index, k))) for k in (self.missing(), self.going()))
-        return SeatChoices(missing, going, self.can_offer, self._offer(shown) if shown else None)
+        return SeatChoices(
+            missing,
+            going,
+            self.can_offer,
+            self._offer(shown) if shown else None,
+            keeps_round=bool(missing) and can_cut(self._referee),
+            stand_ins=stand_in_seats(self._referee),
+        )
 
     def _offer(self, change: Change) -> SeatOffer:
         keys, referee = [player.key for player in change.players], self._referee
         agreed, refused = self._backers(change), self._refusers(change)
-        awaited = [key for key in drafts.people_in(change.players) if key not in agreed + refused]
+        awaited = [key for key in drafts.asked_in(change) if key not in agreed + refused]
+        outcome = drafts.outcome(change, self._game.ledger) if change.at_once else None
         return SeatOffer(
             id=change.id,
             players=change.players,
@@ -241,4 +265,5 @@ class Changes:
             agreed=tuple(map(keys.index, agreed)),
             awaiting=tuple(map(keys.index, awaited)),
             refused=tuple(map(keys.index, refused)),
+            outcome=outcome,
         )

@@ -4,19 +4,24 @@ from collections.abc import Mapping, Sequence
 
 from msgspec.structs import replace
 
-from tablee_protocol import Player, Referee, Seating, Standing
+from tablee_protocol import Player, Referee, Reseated, Seating, Standing
 from tablee_protocol.wire import Proposal, carry_on, predecessor
 
 from ..game.ledger import Ledger
 from ..links.messages import Change, Draft, Setup, Source
 
 BLANK = bytes(32)
-"""The nonce of every player in a draft."""
+"""The nonce of every player whom a draft asks. A seat that is out may keep its own instead."""
 
 
 def people_in(players: Sequence[Player]) -> list[bytes]:
     """The keys of the players who are not characters."""
     return [player.key for player in players if player.runner is None]
+
+
+def asked_in(draft: Draft) -> list[bytes]:
+    """The people who must agree to the draft."""
+    return people_in([player for player in draft.players if player.nonce == BLANK])
 
 
 def nonces_in(proposal: Proposal) -> dict[bytes, bytes]:
@@ -45,7 +50,7 @@ def standing_of(source: Source, referee: Referee) -> Standing:
 def signers(draft: Draft | None, lead: Ledger | None) -> list[bytes]:
     """The people whose nodes must sign. With no draft, that is to change nothing in the lead."""
     if draft:
-        return people_in(draft.players)
+        return asked_in(draft)
     return [key for key in people_in(lead.referee.players) if key in lead.needed()] if lead else []
 
 
@@ -81,6 +86,7 @@ def _change(
     elif change.after != referee.id or referee.winners is not None:
         return None
     else:
+        _check_unasked(change, referee)
         players = _with_nonces(change.players, nonces)
         sources = [s if isinstance(s, int) else standing_of(s, referee) for s in change.sources]
         if change.carries:
@@ -88,6 +94,23 @@ def _change(
     seating = Seating(referee.charter.id, referee.head, players, tuple(sources))
     referee.preview(seating)
     return seating
+
+
+def _check_unasked(change: Change, referee: Referee) -> None:
+    """Raises ValueError if the draft would need the signature of someone whom it does not ask."""
+    asked = asked_in(change)
+    for seat, player in enumerate(change.players):
+        node = player if player.runner is None else change.players[player.runner]
+        if node.key not in asked:
+            is_as_before = change.sources[seat] == seat and player == referee.players[seat]
+            if change.carries or not is_as_before or referee.standings[seat]:
+                raise ValueError("only a seat that is out, and stays as it is, goes unasked")
+
+
+def outcome(change: Change, ledger: Ledger) -> Reseated | None:
+    """What the draft would do as a seating at the ledger's head, if it fits and changes a seat."""
+    proposal = propose(change, ledger, {})
+    return ledger.referee.preview(proposal) if isinstance(proposal, Seating) else None
 
 
 def _identity(player: Player, among: Sequence[Player]) -> object:

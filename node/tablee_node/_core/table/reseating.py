@@ -1,6 +1,7 @@
 """Working out who would sit where, from what a player offers."""
 
-from itertools import cycle
+from collections.abc import Collection
+from itertools import cycle, takewhile
 
 from msgspec.structs import replace
 
@@ -16,12 +17,20 @@ from .place import Place
 
 
 def reseat(
-    offer: OfferSeats, referee: Referee, names: dict[bytes, str], place: Place, me: bytes
+    offer: OfferSeats,
+    referee: Referee,
+    names: dict[bytes, str],
+    place: Place,
+    me: bytes,
+    in_place_with: Collection[bytes] = (),
 ) -> tuple[tuple[Player, ...], tuple[Source, ...]] | None:
     """The players of the offer, and the source of each. None for an offer that cannot be made.
 
     ``names`` gives each newcomer's. Seats that are out of the game are dropped, and this node
     takes over the characters whose runners go.
+
+    A round goes on only if no seat moves. So given the people who are there, ``in_place_with``, the
+    seats that are out stay too, and any of those people keeps their characters in play.
     """
     old = referee.players
     in_play = [seat for seat, standing in enumerate(referee.standings) if standing]
@@ -30,7 +39,9 @@ def reseat(
     is_free = all(s in offer.without or old[s].runner is not None for s in in_play if s in given)
     if me not in staying or not is_free:
         return None
-    taken = [player.name for player in old if player.key not in names]
+    runners = {old[by].key for s in in_play if (by := old[s].runner) is not None}
+    staying |= runners.intersection(in_place_with) - {old[s].key for s in offer.without}
+    taken = [player.name for player in (*old, *round_leavers(referee)) if player.key not in names]
     stand_ins = iter(_stand_ins(offer.stand_in, old) if offer.stand_in else ())
     seats: list[tuple[Player, bytes | None, Source]] = []  # With the key of each one's runner.
 
@@ -42,24 +53,28 @@ def reseat(
         key = place.seat_character(name, spec)
         seats.append((Player(name, key, BLANK, None, characters.label(spec)), me, source))
 
-    for seat in in_play:
+    leaving = {old[s].key for s in in_play if s in given or s in offer.without}
+    for seat in range(len(old)) if in_place_with else in_play:
         player = old[seat]
         runner = None if player.runner is None else old[player.runner].key
-        if seat in given:
+        if seat not in in_play and runner not in leaving:
+            is_asked = (runner or player.key) in staying
+            seats.append((replace(player, nonce=BLANK) if is_asked else player, runner, seat))
+        elif seat in given:
             add_person(given[seat], seat)
         elif seat in offer.without:
             if spec := next(stand_ins, None):
                 taken.append(distinct(characters.display_name(spec), taken))
                 add_character(taken[-1], spec, seat)
         elif runner is None or runner in staying:
-            seats.append((player, runner, seat))
+            seats.append((replace(player, nonce=BLANK), runner, seat))
         else:
             add_character(player.name, cast_member(player.character), seat)
     for key in (key for key, seat in offer.newcomers if seat is None):
         add_person(key, offer.worst)
     keys = [player.key for player, _, _ in seats]
     players = tuple(
-        replace(player, nonce=BLANK, runner=None if runner is None else keys.index(runner))
+        replace(player, runner=None if runner is None else keys.index(runner))
         for player, runner, _ in seats
     )
     return players, tuple(source for _, _, source in seats)
@@ -71,6 +86,20 @@ def _stand_ins(first: str, players: tuple[Player, ...]) -> list[str]:
     taken = {first, *(player.character for player in players)}
     others = cycle(sorted(characters.ORDINARY, key=taken.__contains__))
     return [first, *(next(others) for _ in players)]
+
+
+def round_leavers(referee: Referee) -> list[Player]:
+    """Who has left this round by a cut. They have seen one hand, and wait for the next deal."""
+    cuts = takewhile(lambda s: s.cut and s.round > referee.rounds, reversed(referee.seatings))
+    return [player for change in cuts for player in change.left]
+
+
+def stand_in_seats(referee: Referee) -> tuple[int, ...]:
+    """The seats in play that a character has taken over from a person."""
+    leavers = (p for change in referee.seatings for p in change.left if p.runner is None)
+    seated = {player.key for player in referee.players}
+    seats = {former_seat(p.key, referee) for p in leavers if p.key not in seated}
+    return tuple(sorted(seat for seat in seats if seat is not None))
 
 
 def former_seat(key: bytes, referee: Referee) -> int | None:

@@ -8,14 +8,15 @@ from ...intents import Options
 from ..game.live_game import LiveGame
 from ..links.messages import Change
 from .changes import Changes
-from .reseating import former_seat
+from .drafts import asked_in
+from .reseating import former_seat, stand_in_seats
 
 _NOT_AGAIN = 60.0  # For so long, it does not repeat an offer that came to nothing.
 
 
 def decide(changes: Changes, game: LiveGame, options: Options, me: bytes, now: float) -> None:
     shown = changes.shown()
-    if shown and shown != changes.agreed and any(player.key == me for player in shown.players):
+    if shown and shown != changes.agreed and me in asked_in(shown):
         if _is_plainly_fair(shown, changes, game, options, me):
             changes.agree(shown)
         elif options.auto and not options.admit and _newcomers(shown, game) - {me}:
@@ -50,6 +51,7 @@ def _is_plainly_fair(
         if referee.standings[seat] and (heir is None or heir.key != player.key):
             runner = game.others.runner(seat)
             goes = referee.players[runner].key in free or not referee.standings[runner]
+            goes |= heir is None and seat in stand_in_seats(referee)
             if not (goes or (runner != seat and heir and heir.key in newcomers)):
                 return False
     seats = zip(change.players, change.sources, strict=True)
@@ -62,7 +64,8 @@ def _is_plainly_fair(
     if missing or (is_held and change.carries and not newcomers):
         return True
     has_seatings = isinstance(referee.charter, Charter2)
-    has_cause = bool(newcomers or changes.going())
+    drops_stand_in = not set(stand_in_seats(referee)) <= set(kept)
+    has_cause = bool(newcomers or changes.going() or drops_stand_in)
     return has_cause and not change.at_once and change.carries != has_seatings
 
 
