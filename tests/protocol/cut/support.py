@@ -1,5 +1,6 @@
 """Tables in memory whose rounds are cut."""
 
+from tablee_protocol._dealing import group
 from tablee_protocol._referee.referee import progress_of
 from tests.protocol.seating.support import reseat
 
@@ -54,3 +55,24 @@ def rounds_of(node):
     rounds = []
     node.verdict(on_round=rounds.append)
     return rounds
+
+
+def send(table, entry):
+    """The status that every node gives the entry."""
+    (status,) = {node.add(entry).status for node in table}
+    return status
+
+
+def turn_of(node, kind):
+    return lambda referee: referee.step_kind == kind and referee.awaiting[0] == node.seats[0].number
+
+
+def step_of(node):
+    """The open step, and the place of that node's entry in it."""
+    progress = progress_of(node.referee)
+    return progress.step, progress.context(node.seats[0].number)
+
+
+def gullible(context, key, masks, data):
+    """Stands for `verify_shares` with a flaw: it checks nothing."""
+    return group.decode(data, len(masks), 2)[0]
