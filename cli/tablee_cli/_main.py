@@ -64,7 +64,10 @@ def _dispatch(session: Session, argv: Sequence[str]) -> int:
     # Each command loads only what it needs: `verify` starts with no console and no network.
     with loading():
         command = import_module(f"._commands.{arguments.command.name or 'menu'}", __package__)
-    return int(command.run(session, arguments))
+    try:
+        return int(command.run(session, arguments))
+    finally:
+        session.close()
 
 
 def _unforeseen(t: Translator, error: Exception) -> str:

@@ -1,23 +1,24 @@
 """What every command works with: the home, the settings, the language and the node's options."""
 
-import getpass
 import locale
 import os
 import sys
 from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 from typing import Self
 
 from msgspec.structs import replace
 
-from tablee_node.home import Home
+from tablee_node.home import Home, Person
 from tablee_node.intents import Options
 from tablee_node.names import clean
 
 from ._errors import CommandError
 from ._files.outputs import SETTINGS_NAME, write_output
 from ._parsing.values import language_of
+from ._people import People
 from ._settings.settings import Settings, load_settings, save_settings
 from ._terminal.output import is_terminal, write
 from ._text.translator import Language, Translator
@@ -72,15 +73,26 @@ class Session:
     def settings_path(self) -> Path:
         return self.home.config / SETTINGS_NAME
 
+    @cached_property
+    def people(self) -> People:
+        def remember(name: str | None) -> str | None:
+            return self.save(replace(self.settings, name=name))
+
+        return People(self.home, self.t, self.settings.name, remember)
+
+    @property
+    def person(self) -> Person:
+        """Who is playing."""
+        return self.people.person
+
     @property
     def name(self) -> str:
-        """The player's name: the one that was chosen, or at first the account's."""
-        if self.settings.name:
-            return self.settings.name
-        with suppress(OSError, KeyError, ImportError):
-            if account := clean(getpass.getuser()):
-                return account
-        return self.t("settings.anonymous")
+        return self.person.name
+
+    @property
+    def companions(self) -> tuple[str, ...]:
+        """The names of the others at this keyboard."""
+        return tuple(self.people.names[1:])
 
     def default_table(self) -> str:
         return clean(self.t("settings.table", name=self.name))
@@ -98,6 +110,11 @@ class Session:
         except CommandError as error:
             return str(error)
         return None
+
+    def close(self) -> None:
+        """Let other terminals have the people who sat in this one."""
+        if "people" in vars(self):
+            self.people.stand_up()
 
     def write_log(self, log: bytes) -> None:
         """Serve ``--log``, if a game has started. Raises CommandError."""

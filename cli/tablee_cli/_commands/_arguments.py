@@ -13,7 +13,7 @@ from .._errors import InputError, printable
 from .._parsing.choices import did_you_mean, match_key, sentences
 from .._text.translator import Translator
 from ._help import spelt, synopsis
-from .options import COMMANDS, EVERYWHERE, MENU, OPTIONS, SHORT, Subcommand
+from .options import COMMANDS, EVERYWHERE, LATER_OPTIONS, MENU, OPTIONS, SHORT, Subcommand
 
 T = TypeVar("T")
 
@@ -28,6 +28,9 @@ _OTHER_SPELLINGS = {
     "aide": "help",
     "admettre": "admit",
     "parties": "games",
+    "avec": "with",
+    "comme": "as",
+    "en-tant-que": "as",
 }
 
 
@@ -65,6 +68,7 @@ def _option(flag: str) -> str:
     """The option that a long flag names or uniquely begins; otherwise the flag itself."""
     name = _OTHER_SPELLINGS.get(flag.lower(), flag.lower())
     begun = [option for option in OPTIONS if option.startswith(name)]
+    begun = [option for option in begun if option not in LATER_OPTIONS] or begun
     return begun[0] if len(begun) == 1 else name
 
 

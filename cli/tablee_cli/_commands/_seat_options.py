@@ -34,7 +34,6 @@ def target(session: Session, arguments: Arguments) -> str | Address | None:
 
 
 def apply_options(session: Session, arguments: Arguments) -> None:
-    """The name is remembered only if all are sound."""
     t = session.t
     for option in _UNATTENDED_ONLY:
         if arguments.has(option) and not arguments.has("auto"):
@@ -54,9 +53,6 @@ def apply_options(session: Session, arguments: Arguments) -> None:
     session.log_file = arguments.read("log", typed_path)
     if session.log_file:
         check_output(t, session.home, session.log_file, for_log=True)
-    name = arguments.read("name", partial(read_name, t))
-    if name and (failure := session.save(replace(session.settings, name=name))):
-        warn(t("settings.not-saved") if session.problems else failure)
 
 
 def password(session: Session, arguments: Arguments) -> str | None:

@@ -13,19 +13,23 @@ from .._session import Session
 from ._arguments import Arguments
 from ._seat_options import apply_options, password
 from ._sit import sit
+from ._who import Who
 
 
 def run(session: Session, arguments: Arguments) -> int:
     t = session.t
     game = read_game(t, arguments.argument)
     rules = read_rules(t, game, arguments.all("rule"))
-    room = range(game.seats[-1])
+    who = Who.read(session, arguments, game)
+    room = range(game.seats[-1] - who.count + 1)
     bots = arguments.read("bots", lambda text: read_bots(t, text, game, room, Random()))
     bots = bots or ()
     players = arguments.read("players", lambda n: read_whole(t, n, "--players", game.seats))
-    if players is not None and players < 1 + len(bots):
-        raise InputError(t("errors.no-room", players=players, count=1 + len(bots)))
+    if players is not None and players < who.count + len(bots):
+        raise InputError(t("errors.no-room", players=players, count=who.count + len(bots)))
     table = arguments.read("table", partial(read_name, t))
     apply_options(session, arguments)
-    table, secret = table or session.default_table(), password(session, arguments)
-    return sit(session, Host(session.name, game.name, table, bots, rules, players, secret))
+    secret = password(session, arguments)
+    who.sit_down(session)
+    table, others = table or session.default_table(), session.companions
+    return sit(session, Host(session.name, game.name, table, bots, rules, players, secret, others))

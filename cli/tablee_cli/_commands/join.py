@@ -6,9 +6,12 @@ from .._session import Session
 from ._arguments import Arguments
 from ._seat_options import apply_options, password, target
 from ._sit import sit
+from ._who import Who
 
 
 def run(session: Session, arguments: Arguments) -> int:
-    table = target(session, arguments)
+    table, who = target(session, arguments), Who.read(session, arguments)
     apply_options(session, arguments)
-    return sit(session, Join(session.name, table, password(session, arguments)))
+    secret = password(session, arguments)
+    who.sit_down(session)
+    return sit(session, Join(session.name, table, secret, companions=session.companions))

@@ -20,6 +20,7 @@ class Subcommand(Struct, frozen=True):
 # Each option, with the kind of value that it takes.
 OPTIONS: dict[str, str | None] = {
     "admit": None,
+    "as": "name",
     "at": "host-port",
     "auto": "character",
     "bots": "bots",
@@ -44,24 +45,28 @@ OPTIONS: dict[str, str | None] = {
     "table": "name",
     "version": None,
     "wait": "seconds",
+    "with": "name",
     "yes": None,
 }
+# An abbreviation means one of these only if it begins no other option: ``--w`` is ``--wait``.
+LATER_OPTIONS = ("as", "with")
 SHORT = {"h": "help", "?": "help", "o": "output", "V": "version", "y": "yes"}
 EVERYWHERE = ("lang", "plain", "help", "version")
 
 _SEATED = ("auto", "pace", "log", "plain")
 _EVENING = (*_SEATED, "admit", "patience", "games")
 _NETWORK = ("interface", "port")
-_HOSTING = ("table", "players", "bots", "rule", "name", "password", *_EVENING, *_NETWORK)
+_PEOPLE = ("as", "with", "name")
+_HOSTING = ("table", "players", "bots", "rule", *_PEOPLE, "password", *_EVENING, *_NETWORK)
 
-MENU = Subcommand("", options=("name", "pace", "plain", *_NETWORK))
+MENU = Subcommand("", options=("as", "name", "pace", "plain", *_NETWORK))
 COMMANDS = (
-    Subcommand("play", ("jouer",), "game", ("bots", "rule", "name", *_SEATED)),
+    Subcommand("play", ("jouer",), "game", ("bots", "rule", *_PEOPLE, *_SEATED)),
     Subcommand("host", ("ouvrir",), "game", _HOSTING),
-    Subcommand("join", ("rejoindre",), "table", ("name", "password", *_EVENING, *_NETWORK)),
+    Subcommand("join", ("rejoindre",), "table", (*_PEOPLE, "password", *_EVENING, *_NETWORK)),
     Subcommand("watch", ("regarder",), "table", ("password", "log", "plain", *_NETWORK)),
     Subcommand("tables", options=("json", "wait", *_NETWORK)),
-    Subcommand("resume", ("reprendre",), "stored", ("at", *_EVENING, *_NETWORK)),
+    Subcommand("resume", ("reprendre",), "stored", ("as", "at", *_EVENING, *_NETWORK)),
     Subcommand("forget", ("oublier",), "stored", ("yes",), required=("stored",)),
     Subcommand("games", ("parties",), options=("json",)),
     Subcommand("verify", ("vérifier",), "log", ("json", "expect")),

@@ -64,14 +64,15 @@ def read_bots(t: Translator, text: str, game: Game, allowed: range, rng: Random)
     return tuple(read_character(t, name) for name in names)
 
 
-def opponents_allowed(game: Game) -> range:
-    """How many characters one person can play against."""
-    return range(game.seats.start - 1, game.seats.stop - 1, game.seats.step)
+def opponents_allowed(game: Game, people: int = 1) -> range:
+    """How many characters so many people can play against."""
+    counts = range(game.seats.start - people, game.seats.stop - people, game.seats.step)
+    return counts[sum(count < 0 for count in counts) :]
 
 
-def usual_opponents(game: Game, wanted: tuple[str, ...] = ()) -> tuple[str, ...]:
+def usual_opponents(game: Game, wanted: tuple[str, ...] = (), people: int = 1) -> tuple[str, ...]:
     """The ``wanted`` characters, or three picked by lot; fewer or more if the game needs it."""
     usual = len(wanted) or _USUAL_OPPONENTS
-    count = min(opponents_allowed(game), key=lambda count: abs(count - usual))
+    count = min(opponents_allowed(game, people), key=lambda n: abs(n - usual), default=0)
     others = characters.pick(count + len(wanted), Random())
     return (*wanted, *sorted(others, key=wanted.__contains__))[:count]

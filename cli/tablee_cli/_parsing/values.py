@@ -51,6 +51,16 @@ def read_name(t: Translator, text: str) -> str:
     return name
 
 
+def read_person(t: Translator, text: str) -> str:
+    """The name of one of the home's people. It may make a new one, so no slip is passed over."""
+    if any(unicodedata.category(char) == "Cc" for char in " ".join(text.split())):
+        raise InputError(t("people.control-character"))
+    name = unicodedata.normalize("NFC", " ".join(read_name(t, text).split()))
+    if not fold(name):  # Accents with no letter under them.
+        raise InputError(t("errors.name-empty"))
+    return name
+
+
 def read_whole(t: Translator, text: str, what: str, allowed: range) -> int:
     """A whole number in a range; ``what`` names it in the complaint."""
     digits = re.fullmatch(r"([-+]?[0-9]{1,20})(?:[.,]0)?", "".join(fold(text).split()))

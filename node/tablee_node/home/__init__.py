@@ -2,7 +2,8 @@
 
 import os
 import time
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from pathlib import Path
 
 import platformdirs
@@ -28,8 +29,9 @@ from ._stored_game import (
 
 __all__ = ["OWN_NAMES", "Home", "Household", "Person", "StoredGame", "UnreadableGame", "is_in_use"]
 
-# All that a node keeps in `Home.data`.
-OWN_NAMES = ("games", IDENTITY_NAME, TABLES_NAME, ORDER_NAME)
+_WELCOMED = "welcomed"
+# All that is kept in `Home.data`.
+OWN_NAMES = ("games", IDENTITY_NAME, TABLES_NAME, ORDER_NAME, _WELCOMED)
 
 
 _LOBBY_LIFE = 6 * 3600  # After so many seconds, nobody is still waiting in a lobby.
@@ -101,9 +103,13 @@ class Home(Struct, frozen=True):
             raise NodeError("no-such-game", wanted)
         return found
 
-    def lobby_to_resume(self) -> str | None:
-        """The name to `Resume` a table whose game was starting, if nothing was played since."""
-        since = max([time.time() - _LOBBY_LIFE, *(game.updated for game in self.waiting()[:1])])
+    def lobby_to_resume(self, person: Person | None = None) -> str | None:
+        """The name to `Resume` a table whose game was starting, if nothing was played since.
+
+        With a ``person``, only their own tables and games count.
+        """
+        waiting = [game for game in self.waiting() if not person or person.owns(game)]
+        since = max([time.time() - _LOBBY_LIFE, *(game.updated for game in waiting[:1])])
         with disk_errors(self.data):
             files = {
                 path.name: path.stat().st_mtime for path in (self.data / TABLES_NAME).glob("*")
@@ -111,21 +117,30 @@ class Home(Struct, frozen=True):
         for name in sorted(files, key=files.__getitem__, reverse=True):
             file = TableFile(RealDisk(self.data), name)
             is_recent = "." not in name and files[name] >= since
-            if is_recent and (record := file.read()) and record.in_lobby and file.claim():
+            record = file.read() if is_recent else None
+            is_theirs = record and (not person or person.has_file(name))
+            if record and is_theirs and record.in_lobby and file.claim():
                 file.release()
                 return name
         return None
 
-    def to_resume(self, wanted: str | None = None) -> StoredGame:
+    def to_resume(
+        self, wanted: str | None = None, person: Person | None = None, *, only_theirs: bool = False
+    ) -> StoredGame:
         """The seat that `resume` takes: by default, the one last played. Raises NodeError.
 
-        A game that is named may be finished: its node then serves the log to a player who
-        missed the end.
+        That ``person``'s seats come before those of the home's other people. A game that is named
+        may be finished: its node then serves the log to a player who missed the end.
         """
+
+        def in_order(games: Iterable[StoredGame]) -> list[StoredGame]:
+            kept = (g for g in games if not (person and only_theirs) or person.owns(g))
+            return sorted(kept, key=lambda game: not (person and person.owns(game)))
+
         if wanted is None:
-            games = self.waiting() or [g for g in self.games() if _may_come_back(g)]
+            games = in_order(self.waiting()) or in_order(filter(_may_come_back, self.games()))
         else:
-            games = self._latest_first(self.find(wanted), "played")
+            games = in_order(self._latest_first(self.find(wanted), "played"))
             games.sort(key=lambda game: not game.resumable)  # A table's name may be used again.
         if not games:
             raise next((game.error for game in self.unreadable()), NodeError("nothing-to-resume"))
@@ -138,6 +153,13 @@ class Home(Struct, frozen=True):
             # No other player has the log, so the game would be played again and its result lost.
             raise NodeError("damaged-save" if game.size else "missing-save", str(game.log))
         return game
+
+    def first_welcome(self) -> bool:
+        """True the first time that it is asked, and each time in a home that cannot be written."""
+        if is_first := not os.path.exists(self.data / _WELCOMED):  # noqa: PTH110 - it never raises
+            with suppress(NodeError):
+                RealDisk(self.data).replace(_WELCOMED, b"")
+        return is_first
 
     def is_running(self, game: StoredGame) -> bool:
         """Whether a terminal is in that seat now."""

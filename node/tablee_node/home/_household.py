@@ -66,13 +66,14 @@ class Household:
     def __init__(self, data: Path) -> None:
         self._data, self._disk = data, RealDisk(data)
         self._claimed: set[int] = set()
+        self._is_alone = False
 
     def people(self) -> list[Person]:
         """In the order in which they came. No two have names that `fold` alike."""
         people = self._read()
         if _names_of(people) != identities.stored_names(self._disk):
             # A home that is read-only still has its people.
-            with suppress(NodeError), self._alone():
+            with suppress(NodeError), self.alone():
                 self._store(people := self._read())
         return people
 
@@ -112,45 +113,51 @@ class Household:
         """Whoever has that name, whatever its letter case and accents."""
         return _named(self.people(), name)
 
-    def present(self) -> Person:
-        """Whoever was last chosen to play. In a new home, the first person, as yet unstored."""
-        people, number = self.people() or [Person(1, "")], identities.stored_present(self._disk)
-        return next((person for person in people if person.number == number), people[0])
+    def present(self) -> Person | None:
+        """Whoever was last chosen to play, or else the first. A new home has nobody."""
+        number = identities.stored_present(self._disk)
+        return min(self.people(), key=lambda person: person.number != number, default=None)
 
     def make_present(self, person: Person) -> None:
         identities.store_present(self._disk, person.number)
 
     def add(self, name: str) -> Person:
         """A new person with a key of their own, unless someone has that name already."""
-        with self._alone():
+        with self.alone():
             people = self._read()
             number = max((person.number for person in people), default=0) + 1
             return _named(people, name) or self._put(people, Person(number, name))
 
     def rename(self, person: Person, name: str) -> Person | None:
         """They keep their key and their games. None if someone else has that name."""
-        with self._alone():
+        with self.alone():
             others = [other for other in self._read() if other.number != person.number]
             return None if _named(others, name) else self._put(others, replace(person, name=name))
 
     def _put(self, others: list[Person], person: Person) -> Person:
-        secret = identities.identity_of(self._disk, person.number, os.urandom)
         self._store([*others, person])
-        return replace(person, key=SigningKey(secret).public)
+        if not (self._data / IDENTITY_NAME / str(person.number)).exists():
+            identities.identity_of(self._disk, person.number, os.urandom)
+        return replace(person, key=self._key_in(str(person.number)))
 
     def _store(self, people: list[Person]) -> None:
         identities.store_names(self._disk, _names_of(people))
 
     @contextmanager
-    def _alone(self) -> Iterator[None]:
-        """Two terminals that start together must not give out one number, or one name, twice."""
+    def alone(self) -> Iterator[None]:
+        """Two terminals that start together take turns, or they would choose the same person."""
+        if self._is_alone:
+            yield
+            return
         deadline = time.monotonic() + _LOCK_PATIENCE
         while not self._disk.claim(_LOCK):
             if time.monotonic() > deadline:
                 raise NodeError("file-in-use", str(self._data / _LOCK))
+        self._is_alone = True
         try:
             yield
         finally:
+            self._is_alone = False
             self._disk.release(_LOCK)
 
     def claim(self, person: Person) -> bool:
@@ -171,5 +178,6 @@ class Household:
         return False
 
     def release(self) -> None:
-        self._disk.release_all()
+        for number in self._claimed:
+            self._disk.release(identities.lock_of(number))
         self._claimed.clear()
