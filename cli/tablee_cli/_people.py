@@ -113,7 +113,7 @@ class People:
 
     def rename(self, name: str) -> str | None:
         """The player keeps their key and their games. Raises InputError if the name is taken."""
-        present = self._remembered and self.named(self._remembered) or self.household.present()
+        present = (self._remembered and self.named(self._remembered)) or self.household.present()
         is_default = self.person.number == _NOT_STORED or (
             present is not None and present.number == self.person.number
         )

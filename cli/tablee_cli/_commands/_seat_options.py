@@ -15,13 +15,12 @@ from .._parsing.addresses import read_interface, read_port, read_target
 from .._parsing.characters import (
     read_character,
 )
-from .._parsing.values import read_name, read_seconds, read_text, read_whole
+from .._parsing.values import read_seconds, read_text, read_whole
 from .._session import Session
 from .._terminal.input import next_line
 from .._terminal.keystrokes import typed_text
 from .._terminal.output import (
     is_terminal,
-    warn,
 )
 from ._arguments import Arguments
 

@@ -6,42 +6,65 @@ is imported here, when they are chosen.
 
 import asyncio
 from collections.abc import Callable
+from contextlib import suppress
 from importlib import import_module
 
 from tablee_node.errors import NodeError
 from tablee_node.intents import Intent
+from tablee_node.snapshots import Listing
 
-from .._errors import explain
+from .._errors import CommandError, explain
 from .._screens.menu.menu_screen import MenuScreen
+from .._screens.menu.sitting_down import sit_down
 from .._session import Session
+from .._terminal.output import warn
 from .._ui.screen import Navigator, Screen
 from .._ui.shell import Shell
 from ._arguments import Arguments
 from ._console import converse
 from ._seat_options import apply_options
+from ._who import Who
 
 _FIRST_DRAWING = 0.1
 
 
 def run(session: Session, arguments: Arguments) -> int:
+    who = Who.read(session, arguments)
     apply_options(session, arguments)
+    try:
+        who.choose(session)
+    except NodeError as error:  # The menu is of use in a home that cannot be written, too.
+        warn(explain(session.t, error))
     return converse(session, menu)
 
 
 async def menu(shell: Shell) -> int:
     if shell.erases and shell.session.problems:  # They were printed, and are now covered.
         shell.refuse(" ".join(shell.session.problems))
+    people = shell.session.people
+    with suppress(NodeError):
+        if people.is_elsewhere and not people.is_pinned:
+            people.step_aside()
     while shell.status is None:
         screen = MenuScreen(shell, _past_games)
         await shell.visit(screen, _browse(shell.session, screen))
         if screen.intent:
-            from .._screens.visit import Visit
-
-            try:
-                await Visit(shell, screen.intent, screen.table).run()
-            except NodeError as error:
-                shell.refuse(explain(shell.t, error))
+            await _play(shell, screen.intent, screen.table)
     return shell.status
+
+
+async def _play(shell: Shell, chosen: Intent, table: Listing | None) -> None:
+    from .._screens.visit import Visit
+
+    try:
+        if intent := await sit_down(shell, chosen):
+            await Visit(shell, intent, table).run()
+    except NodeError as error:
+        shell.refuse(explain(shell.t, error))
+    except CommandError as error:
+        shell.refuse(str(error))
+    finally:
+        shell.session.people.stand_up()
 
 
 def _past_games(shell: Navigator, start: Callable[[Intent], object]) -> Screen:

@@ -87,7 +87,7 @@ def read_seconds(t: Translator, text: str, what: str) -> float:
 def read_pace(t: Translator, text: str) -> float:
     """A number of seconds, or one of `PACES` in either language."""
     if not text.strip()[:1].isalpha():
-        return read_seconds(t, text, t("menu.settings.pace"))
+        return read_seconds(t, text, t("settings.screen.pace"))
     paces = {t(f"menu.settings.value.{name}"): pace for pace, name in PACES.items()}
     spellings = {
         word: [

@@ -60,7 +60,9 @@ async def test_one_key_deals_a_game_which_is_left_and_resumed_with_its_hand(sess
 @in_a_loop
 async def test_solo_choices_are_explained_played_and_remembered(session):
     async with console(session, menu) as term:
-        await term.press(DOWN, ENTER, RIGHT)
+        await term.press(DOWN, ENTER)
+        assert "▸[Start]" in term.text
+        await term.press(DOWN, DOWN, RIGHT)
         assert "Lay runs and sets" in term.text
         await term.type("add expert")
         await term.type("jokers 2")
@@ -112,7 +114,7 @@ async def test_listed_tables_stay_text_and_the_focus_stays_put(session):
     async with console(session, menu) as term:
         screen, old = term.console.shell.top, listing(1, "Chez Luc", compatible=False)
         screen.list_tables([old])
-        await term.press(DOWN * 3)
+        await term.press(DOWN * 4)
         screen.list_tables(
             [
                 listing(2, "\x1b[2J<b>{x}"),

@@ -23,7 +23,7 @@ from tablee_protocol import Game, Rules
 from ..._parsing.values import read_whole
 from ..._ui.dialogs import Question, field
 from ..._ui.focus import OnRow, Spot
-from ..._ui.page import Action, Heading, Item, Only, Page, Text, only
+from ..._ui.page import Action, Face, Gathering, Guest, Heading, Item, Only, Page, Tab, Text, only
 from ..._ui.screen import command
 from ..._wording.cast import portrait
 from ...games._plugin import plugin_of
@@ -34,7 +34,7 @@ from ..option_rows import add_character_row, remember, rule_rows
 from ..sitting import Sitting
 from ..table.own_seat import wish_button
 from ..table.seats_screen import tell_onlookers
-from .outlook import is_full, is_ready, outlook
+from .outlook import is_full, is_ready, outlook, seats_lacking
 
 _CROWD = 5  # With so many seats, the host's rows fit in 24 lines only without their heading.
 
@@ -84,7 +84,7 @@ class LobbyScreen(NodeScreen[Lobby]):
 
     def describe(self) -> Page:
         lobby, t = self.stage, self.t
-        body: list[Item | Only[Item]] = []
+        body: list[Item | Only[Item]] = [self._gathering()]
         if lobby.hosting and not self.sitting.solo:
             body += map(Text, self._invitation())
         is_crowded = lobby.hosting and len(lobby.seats) >= _CROWD
@@ -109,6 +109,8 @@ class LobbyScreen(NodeScreen[Lobby]):
             lock = self._password()
             label = t("plain.pair", key=lock.label, value=lock.detail)
             buttons.insert(1, replace(lock, label=label, detail="", place=OnRow("password")))
+        if not self.sitting.solo:
+            buttons.insert(-1, self._details())
         return Page(
             name="lobby",
             title=clean(lobby.table) or t("menu.solo"),
@@ -119,6 +121,20 @@ class LobbyScreen(NodeScreen[Lobby]):
             keys=t("console.keys.lobby" if lobby.hosting else "console.keys.guest"),
             summary=self._outlook(),
         )
+
+    def _gathering(self) -> Gathering:
+        lobby = self.stage
+        guests = [Guest(clean(s.name), Face(s.key, s.character), lit=s.ready) for s in lobby.seats]
+        return Gathering(guests, free=seats_lacking(lobby))
+
+    def _details(self) -> Action:
+        t = self.t
+        people = [(seat.name, seat.key) for seat in self.stage.seats if not seat.character]
+        people += [(person.name, person.key) for person in self.stage.onlookers]
+        keys = [Text(t("plain.pair", key=clean(n), value=fingerprint(key))) for n, key in people]
+        tab = Tab(t("console.command.details"), [Text(), Text(t("people.keys")), Text(), *keys])
+        details = command(t, "details", partial(self.shell.read, tab))
+        return replace(details, about=t("lobby.details_about"))
 
     def _game_row(self) -> Action:
         row = self._games.showing(self.stage.game)
@@ -167,14 +183,16 @@ class LobbyScreen(NodeScreen[Lobby]):
         lobby, t, name = self.stage, self.t, clean(seat.name)
         place = lobby.seats.index(seat)
         mine, state = place == lobby.me, "ready" if seat.ready else "not_ready"
+        is_here = lobby.keyboard is not None and place in lobby.keyboard.seats
         if place == lobby.host:
             state = "host" if lobby.is_first else f"host_{state}"
-        detail = t("lobby.person", state=t(f"lobby.state.{state}"), key=fingerprint(seat.key))
+        detail = t(f"lobby.state.{state}")
         label = t("lobby.character", name=name) if seat.character else name
         row = Action(
-            t("lobby.you", name=name) if mine else label,
+            t("lobby.here" if is_here else "lobby.you", name=name) if mine or is_here else label,
             detail=portrait(t, seat.character) if seat.character else detail,
             place=OnRow(seat.key),
+            face=Face(seat.key, seat.character),
         )
         if not lobby.hosting:
             return [row]
@@ -190,7 +208,7 @@ class LobbyScreen(NodeScreen[Lobby]):
         return [Only("drawn", drawn), Only("printed", row)]
 
     def _outlook(self) -> str:
-        return outlook(self.t, self.stage, self.sitting.wish)
+        return outlook(self.t, self.stage, self.stage.wish)
 
     def _go(self) -> Action:
         lobby, t = self.stage, self.t
@@ -205,7 +223,7 @@ class LobbyScreen(NodeScreen[Lobby]):
         return replace(action, place=Spot.MAIN_BUTTON, about=self._outlook())
 
     def _ready(self) -> Action:
-        return command(self.t, "ready", partial(self.sitting.send, SetReady(True)))
+        return command(self.t, "ready", partial(self.sitting.send, SetReady(True, self.stage.id)))
 
     def commands(self) -> Sequence[Action]:
         lobby, found = self.stage, [*super().commands()]
@@ -218,7 +236,7 @@ class LobbyScreen(NodeScreen[Lobby]):
     def _start(self) -> None:
         if self.stage.can_start:
             self.sitting.starting = True
-            self.sitting.send(Start())
+            self.sitting.send(Start(self.stage.id))
         else:
             self.shell.refuse(self._outlook())
 
@@ -269,7 +287,7 @@ class LobbyScreen(NodeScreen[Lobby]):
             remove()
             return
         key = "lobby.turn_away_warning" if self.stage.is_first else "lobby.unseat_warning"
-        warning = t(key, name=clean(seat.name), key=fingerprint(seat.key))
+        warning = t(key, name=clean(seat.name))
         answers = [
             Action(t("console.cancel"), None, "no"),
             Action(t("lobby.refuse"), remove, "yes"),

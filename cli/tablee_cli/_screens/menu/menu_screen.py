@@ -8,22 +8,22 @@ from msgspec.structs import replace
 
 from tablee_node import games
 from tablee_node.errors import NodeError
-from tablee_node.home import StoredGame
+from tablee_node.home import Person, StoredGame
 from tablee_node.intents import Intent, Join, Resume
-from tablee_node.names import clean
+from tablee_node.names import clean, fingerprint
 from tablee_node.snapshots import Listing
 
 from ..._errors import explain
 from ..._parsing.addresses import read_address
-from ..._parsing.values import read_name
 from ..._ui.dialogs import Question, field
 from ..._ui.focus import OnRow
 from ..._ui.help import basics_tab, rules_tab
-from ..._ui.page import Action, Heading, Item, Page, Tab, Text
-from ..._ui.screen import Navigator, Screen
+from ..._ui.page import Action, Banner, Heading, Item, Page, Tab, Text
+from ..._ui.screen import Navigator, Screen, command
 from ..._wording.lists import ago, game_status, no_tables_advice, player_names
 from ...games._plugin import every_plugin, game_title
 from ..list_rows import stored_row, table_rows
+from .people_screen import keyboard_row, switch_by, who_row
 from .settings_screen import SettingsScreen
 from .setup import HostSetup, SoloSetup, usual_game
 
@@ -43,13 +43,25 @@ class MenuScreen(Screen):
         self.table: Listing | None = None
         self._tables: Sequence[Listing] = ()
         self._trouble = ""
-        try:
-            self._waiting = shell.session.home.waiting()
-            self._starting = shell.session.home.lobby_to_resume()
-        except NodeError as error:
-            self._waiting, self._starting = [], None
-            shell.refuse(explain(shell.t, error))
+        self._person: Person | None = None
+        self._waiting: list[StoredGame] = []
+        self._starting: str | None = None
+        self._has_several = False
+        self._follow_player()
         self.cursor.settle()
+
+    def _follow_player(self) -> None:
+        """Find what waits for whoever is playing, if that is no longer the same person."""
+        home, people = self.shell.session.home, self.shell.session.people
+        if self._person == people.person:
+            return
+        self._person, self._waiting, self._starting = people.person, [], None
+        try:
+            self._has_several = len(people.everyone()) > 1
+            self._waiting = people.own_games(home.waiting())
+            self._starting = home.lobby_to_resume(people.person)
+        except NodeError as error:
+            self.shell.refuse(explain(self.t, error))
 
     def list_tables(self, tables: Sequence[Listing], trouble: str = "") -> None:
         """These are the network's tables now; ``trouble`` says why there can be none."""
@@ -58,14 +70,20 @@ class MenuScreen(Screen):
 
     def describe(self) -> Page:
         t, shell, session = self.t, self.shell, self.shell.session
-        usual = usual_game(session)
+        self._follow_player()
+        usual, name = usual_game(session), session.name
         now = t("menu.play_detail", game=game_title(t, usual.game), n=len(usual.characters))
+        if others := t.join(session.companions):
+            name = t("menu.with", name=name, others=others)
+            if not usual.characters:
+                now = t("menu.play_together", game=game_title(t, usual.game), names=others)
         tables: list[Item] = [*table_rows(t, self._tables, self._sit)]
         body: list[Item] = [
+            Banner(t("menu.motto")),
             Action(t("menu.play"), partial(self._start, usual), "play", detail=now),
             self._opens("solo", SoloSetup),
             self._opens("host", HostSetup),
-            *([] if session.settings.name else [self._name_row()]),
+            who_row(shell),
             *([self._back_to_lobby(self._starting)] if self._starting else []),
             *map(self._resume, self._waiting[:_MOST_RESUMES]),
             Heading(t("menu.tables")),
@@ -87,12 +105,30 @@ class MenuScreen(Screen):
             Action(t("console.command.quit"), shell.quit, "quit"),
         ]
         return Page(
-            name=f"menu {t.language}",
+            name=f"menu {t.language} {name}",
             title="♠ ♥ ♦ ♣" if shell.notation == "symbols" else t("menu.title"),
-            corner=t("menu.you_are", name=session.name),
+            corner=t("menu.you_are", name=name),
             body=body,
-            keys=t("console.keys.menu"),
+            keys=t("menu.keys" if self._has_several else "console.keys.menu"),
         )
+
+    def commands(self) -> Sequence[Action]:
+        details = command(self.t, "details", self._details)
+        return [*super().commands(), keyboard_row(self.shell), details]
+
+    def press(self, key: str) -> None:
+        if key in ("left", "right"):
+            switch_by(self.shell, -1 if key == "left" else 1)
+        else:
+            super().press(key)
+
+    def _details(self) -> None:
+        t, lines = self.t, list[Item]()
+        for table in self._tables:
+            name, address, key = clean(table.name), table.addresses[0], fingerprint(table.key)
+            lines.append(Text(t("menu.host_key", table=name, address=address, key=key)))
+        body = [Text(), Text(t("menu.host_keys")), Text(), *(lines or [Text(t("menu.no_tables"))])]
+        self.shell.read(Tab(t("console.command.details"), body))
 
     def back(self) -> None:
         """There is nothing behind the menu."""
@@ -109,16 +145,6 @@ class MenuScreen(Screen):
     def _advise(self) -> None:
         advice = self._trouble or no_tables_advice(self.t)
         self.shell.read(Tab(self.t("menu.trouble"), [Text(), Text(advice)]))
-
-    def _name_row(self) -> Action:
-        t, session = self.t, self.shell.session
-
-        def rename(text: str) -> None:
-            if failure := session.save(replace(session.settings, name=read_name(t, text))):
-                self.shell.refuse(failure)
-
-        detail = t("menu.name_detail", name=session.name)
-        return field(self.shell, t("menu.name"), detail, t("menu.settings.name_about"), rename)
 
     def _opens(self, name: str, screen: Opener) -> Action:
         return self._row(name, lambda: self.shell.push(screen(self.shell, self._start)))

@@ -7,13 +7,14 @@ from msgspec.structs import replace
 
 from ..._errors import printable
 from ..._parsing.choices import choose
-from ..._parsing.values import PACES, read_name, read_pace
+from ..._parsing.values import PACES, read_pace
 from ..._settings.settings import COLOURS
 from ..._ui.dialogs import field
 from ..._ui.focus import OnRow
 from ..._ui.page import Action, Item, Page, Text
 from ..._ui.screen import Screen
 from ..option_rows import dial, neighbour
+from .people_screen import rename
 
 _SWITCH = {True: "on", False: "off"}
 
@@ -28,7 +29,7 @@ class SettingsScreen(Screen):
             t("settings.screen.name"),
             session.name,
             t("settings.screen.name_about"),
-            lambda text: self._set("name", read_name(t, text)),
+            lambda text: rename(self.shell, text),
         )
         pace = self._row("pace", PACES)
         body: list[Item] = [

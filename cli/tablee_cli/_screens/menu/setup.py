@@ -17,12 +17,13 @@ from ..._parsing.values import read_name
 from ..._session import Session
 from ..._ui.dialogs import field
 from ..._ui.focus import OnRow, Spot
-from ..._ui.page import Action, Heading, Item, Page, Text
+from ..._ui.page import Action, Face, Gathering, Guest, Heading, Item, Page, Text
 from ..._ui.screen import Navigator, Screen, command
 from ..._wording.cast import portrait
 from ...games._plugin import plugin_of
 from ..game_row import GameRow
 from ..option_rows import add_character_row, remember, rule_rows
+from .people_screen import keyboard_row
 
 
 def _last_game(session: Session) -> Game:
@@ -36,7 +37,7 @@ def _last_game(session: Session) -> Game:
 def usual_game(session: Session) -> Solo:
     """The choices made last time, or at first three characters picked by lot."""
     game, settings = _last_game(session), session.settings
-    cast = usual_opponents(game, settings.characters)
+    cast = usual_opponents(game, settings.characters, len(session.people.names))
     return Solo(session.name, game.name, cast, settings.rules.get(game.name, {}))
 
 
@@ -70,21 +71,26 @@ class SoloSetup(_Setup):
     def __init__(self, shell: Navigator, start: Callable[[Intent], object]) -> None:
         super().__init__(shell, start)
         self._chosen = list(usual_game(shell.session).characters)
-        self.cursor.focus = self._game_row().focus
+
+    @property
+    def _people(self) -> int:
+        return len(self.shell.session.people.names)
 
     @property
     def _cast(self) -> list[str]:
-        return self._chosen[: self.game.seats[-1] - 1]
+        return self._chosen[: max(0, self.game.seats[-1] - self._people)]
 
     def describe(self) -> Page:
         t, shell = self.t, self.shell
-        body: list[Item] = [Text(), self._game_row(), Heading(t("menu.setup.opponents"))]
+        body: list[Item] = [self._gathering(), Text(), self._game_row(), keyboard_row(shell)]
+        body.append(Heading(t("menu.setup.opponents")))
         for index, spec in enumerate(self._cast):
             name = characters.display_name(spec)
             about = t("console.enter", what=t("lobby.remove", name=name))
             detail, remove = portrait(t, characters.label(spec)), partial(self._remove, index)
-            body.append(Action(name, remove, about=about, detail=detail, place=OnRow(index)))
-        if len(self._cast) + 1 < self.game.seats[-1]:
+            row = Action(name, remove, about=about, detail=detail, place=OnRow(index))
+            body.append(replace(row, face=Face(character=characters.label(spec))))
+        if len(self._cast) + self._people < self.game.seats[-1]:
             body.append(add_character_row(shell, self._cast, self._chosen.append))
         if self.game.options:
             body.append(Heading(t("lobby.variants")))
@@ -94,10 +100,18 @@ class SoloSetup(_Setup):
             "solo", t("menu.solo"), body=body, buttons=buttons, keys=t("console.keys.options")
         )
 
+    def _gathering(self) -> Gathering:
+        people = self.shell.session.people
+        guests = [Guest(p.name, Face(p.key), lit=True) for p in (people.person, *people.companions)]
+        for spec in self._cast:
+            face = Face(character=characters.label(spec))
+            guests.append(Guest(characters.display_name(spec), face))
+        return Gathering(guests)
+
     def _choose(self, game: Game) -> None:
         super()._choose(game)
-        if self._chosen and len(self._cast) not in opponents_allowed(game):
-            self._chosen[:] = usual_opponents(game, tuple(self._chosen))
+        if self._chosen and len(self._cast) not in opponents_allowed(game, self._people):
+            self._chosen[:] = usual_opponents(game, tuple(self._chosen), self._people)
 
     def _remove(self, index: int) -> None:
         del self._chosen[index]
@@ -105,10 +119,10 @@ class SoloSetup(_Setup):
             self.cursor.focus = Spot.ADD_CHARACTER
 
     def _go(self) -> None:
-        if len(self._cast) + 1 not in self.game.seats:
+        if len(self._cast) + self._people not in self.game.seats:
             t, title = self.t, plugin_of(self.game).title(self.t)
             seats = t("errors.seats", game=title, seats=t.span(self.game.seats))
-            self.shell.refuse(seats if self._cast else t("menu.setup.nobody"))
+            self.shell.refuse(seats if self._cast or self._people > 1 else t("menu.setup.nobody"))
             return
         remember(self.shell, self.game, self.rules, self._cast)
         self._start(Solo(self.shell.session.name, self.game.name, tuple(self._cast), self.rules))
@@ -141,6 +155,7 @@ class HostSetup(_Setup):
                 word="password",
                 secret=True,
             ),
+            keyboard_row(shell),
         ]
         buttons = self._buttons("open", self._go)
         return Page(
