@@ -39,8 +39,8 @@ def run(session: Session, arguments: Arguments) -> int:
 
 
 async def menu(shell: Shell) -> int:
-    if shell.erases and shell.session.problems:  # They were printed, and are now covered.
-        shell.refuse(" ".join(shell.session.problems))
+    if shell.session.problems:
+        shell.frontend.repeat(" ".join(shell.session.problems))
     people = shell.session.people
     with suppress(NodeError):
         if people.is_elsewhere and not people.is_pinned:
