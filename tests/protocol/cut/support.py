@@ -1,5 +1,7 @@
 """Tables in memory whose rounds are cut."""
 
+import tablee_protocol
+from tablee_protocol import PACK
 from tablee_protocol._dealing import group
 from tablee_protocol._referee.referee import progress_of
 from tests.protocol.seating.support import reseat
@@ -76,3 +78,8 @@ def step_of(node):
 def gullible(context, key, masks, data):
     """Stands for `verify_shares` with a flaw: it checks nothing."""
     return group.decode(data, len(masks), 2)[0]
+
+
+def shorten_the_pack(monkeypatch, size):
+    """Have Tricks played with so few cards. Two seats are dealt ten, and one more is shown."""
+    monkeypatch.setattr(tablee_protocol, "PACK", PACK[:size])

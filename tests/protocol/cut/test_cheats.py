@@ -12,12 +12,22 @@ from tests.protocol.dealing.test_proofs import false_shuffle
 from tests.protocol.seating.support import at, nodes, play, started, step
 from tests.protocol.seating.test_seatings import forged_revoke
 
-from .support import go_on_without, gullible, hands_of, moved, send, step_of, turn_of
+from .support import (
+    go_on_without,
+    gullible,
+    hands_of,
+    moved,
+    send,
+    shorten_the_pack,
+    step_of,
+    turn_of,
+)
 
 
 @pytest.fixture
-def table():
+def table(monkeypatch):
     """A round of Tricks in which Zoé has just taken over from Max, beside Léa."""
+    shorten_the_pack(monkeypatch, 24)
     lea, max_, zoe = nodes(3)
     before = play(started([lea, max_], rules={"target": 1}), moved(2))
     return go_on_without(before, max_, successors=[zoe])
@@ -60,7 +70,7 @@ def test_false_shuffle_in_a_cut_convicts(table, seat, trick):
 
 
 @pytest.mark.parametrize("seat", [0, 1])
-@pytest.mark.parametrize("place", [0, 1, 2, 104], ids=["T", "a mask", "a body", "a held card"])
+@pytest.mark.parametrize("place", [0, 1, 2, 48], ids=["T", "a mask", "a body", "a held card"])
 def test_false_blinding_convicts(table, seat, place):
     payload = honest_payload(table, table[seat], "blind")
     assert_refused(table, table[seat], with_point_doubled(payload, place), "false-blinding")
@@ -194,6 +204,7 @@ def test_round_would_be_void_if_a_held_card_were_not_struck_out(table, monkeypat
 
 def test_round_would_be_void_if_the_wrong_card_were_struck_out(table, monkeypatch):
     """Each deck is sound, yet the opening finds one card twice."""
+
     def striking_the_last(key, deck, held):
         left = yield from strike_out(key, deck, held)
         return [*left[:-1], next(cipher for cipher in deck if cipher not in left)]
