@@ -32,6 +32,13 @@ class SetReady(Struct, frozen=True):
     lobby: bytes | None = None
 
 
+class SetName(Struct, frozen=True):
+    """Go by another name from the lobby's game on. ``person`` is the key of a companion."""
+
+    name: str
+    person: bytes | None = None
+
+
 class SetGame(Struct, frozen=True):
     """The host chooses another installed game in the lobby, with its default rules."""
 
@@ -158,6 +165,7 @@ class Say(Struct, frozen=True):
 Command: TypeAlias = (
     Pick
     | SetReady
+    | SetName
     | SetGame
     | SetRules
     | SetPassword

@@ -17,6 +17,8 @@ _ACTIVITIES: dict[StepKind | None, Activity] = {
     "commit": "shuffling",
     "reveal": "shuffling",
     "shuffle": "shuffling",
+    "blind": "shuffling",
+    "untag": "shuffling",
     "share": "dealing",
     "move": "moving",
     "open": "opening",
