@@ -85,6 +85,12 @@ class People:
         return name != self._remembered and (is_accounts or self.person.number == _NOT_STORED)
 
     @property
+    def is_default(self) -> bool:
+        """Whether the player is the one whom a command with no ``--as`` would take."""
+        present = (self._remembered and self.named(self._remembered)) or self.household.present()
+        return not present or self.person.number in (_NOT_STORED, present.number)
+
+    @property
     def names(self) -> list[str]:
         """Of all who are at this keyboard, the player first."""
         return [person.name for person in (self.person, *self.companions)]
@@ -113,10 +119,7 @@ class People:
 
     def rename(self, name: str) -> str | None:
         """The player keeps their key and their games. Raises InputError if the name is taken."""
-        present = (self._remembered and self.named(self._remembered)) or self.household.present()
-        is_default = self.person.number == _NOT_STORED or (
-            present is not None and present.number == self.person.number
-        )
+        is_default = self.is_default
         self.person = self.renamed(self.person, name)
         if not is_default:
             return None

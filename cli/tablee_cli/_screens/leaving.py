@@ -29,11 +29,11 @@ def at_stake(sitting: Sitting) -> str | None:
             has_guests = lobby.onlookers or sum(not seat.character for seat in lobby.seats) > 1
             return "lobby" if has_guests else None
         case Table(company=company) as table if not table.progress.is_over:
-            if table.seat is None:
+            if not table.local_seats:
                 return company.needed_for
             if table.wish == "go" and table.shown.is_over:
                 return None
-            alone = sum(player.runner is None for player in table.players) == 1
+            alone = sum(player.runner is None for player in table.players) == len(table.local_seats)
             return "solo" if alone else company.needed_for or "out"
     return None
 

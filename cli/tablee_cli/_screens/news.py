@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from tablee_node.snapshots import Lobby, Snapshot, Stage, Table
 from tablee_protocol import Ended, RoundDealt, Scored
 
-from .._ui.page import Text
+from .._ui.page import Speech, Text
 from .._wording.cast import remarks
 from .._wording.rules import option_help, option_name, value_name
 from ..games._narration import game_result
@@ -62,7 +62,7 @@ class News:
 
     def _speech(self, name: str, text: str) -> Text:
         """In quotation marks, so that nobody can pass for the table itself."""
-        return Text(self._shell.t("table.speech", name=name, text=text), "chat")
+        return Text(self._shell.t("table.speech", name=name, text=text), "chat", Speech(name, text))
 
     def _lobby(self, before: Lobby, lobby: Lobby) -> Iterator[Text]:
         t = self._shell.t

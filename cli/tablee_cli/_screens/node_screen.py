@@ -82,7 +82,9 @@ class NodeScreen(Screen, Generic[StageT]):
         return super().help_tabs()
 
     def interrupt(self) -> None:
-        if at_stake(self.sitting):
+        stage = self.sitting.stage
+        watches = isinstance(stage, Table) and not (stage.progress.is_over or stage.local_seats)
+        if watches or at_stake(self.sitting):
             ask_to_leave(self.sitting)
         else:
             self.shell.quit()

@@ -20,6 +20,9 @@ from .._ui.page import Action, Text, in_media, only
 from .._ui.shell import Shell
 from ..games._narration import game_result
 from .departure import Departure
+from .keyboard.held_screens import HeldRound, SharedScores
+from .keyboard.hidden_screen import HiddenHands
+from .keyboard.holder import Privacy, for_everyone, for_the_holder, is_shared
 from .lobby.lobby_screen import LobbyScreen
 from .lobby.search_screen import SearchScreen
 from .news import News
@@ -43,7 +46,11 @@ def _screen_for(sitting: Sitting, stage: Stage) -> tuple[type[NodeScreen[Any]], 
         return LobbyScreen, stage.lobby
     if is_time_to_answer(stage) and not sitting.shell.session.unattended:
         return OfferScreen, stage
-    return ScoreScreen if stage.shown.is_over or stage.progress.is_over else RoundScreen, stage
+    if stage.shown.is_over or stage.progress.is_over:
+        return SharedScores if stage.keyboard else ScoreScreen, stage
+    if is_shared(stage) and not sitting.shell.session.unattended:
+        return HeldRound if stage.own else HiddenHands, stage
+    return RoundScreen, stage
 
 
 def _as_asked(stage: Stage) -> Stage:
@@ -150,7 +157,7 @@ class Visit:
         sitting: Sitting = Sitting(
             shell,
             Feed(shell.frontend.print),
-            node.send,
+            lambda command: node.send(for_the_holder(sitting.stage, command)),
             lambda: node.log,
             lambda: self._show(sitting),
             solo,
@@ -158,6 +165,7 @@ class Visit:
             wish="watch" if isinstance(intent, Join) and intent.only_watches else "seat",
         )
         news, departure = News(sitting), Departure(shell, sitting.log)
+        privacy = Privacy(shell, sitting.feed)
 
         async def follow() -> None:
             async with node:
@@ -167,8 +175,10 @@ class Visit:
                     if departure.is_past(snapshot.stage):
                         shell.leave()
                         return
-                    for line in news.of(snapshot):
-                        sitting.feed.add(line)
+                    privacy.close(snapshot.stage)
+                    for line in news.of(replace(snapshot, stage=for_everyone(snapshot.stage))):
+                        sitting.feed.announce(line)
+                    privacy.open(snapshot.stage)
                     self._take(sitting, _as_asked(snapshot.stage))
                     if shell.session.unattended:
                         departure.follow(snapshot.stage, left_out=self.left_out)
@@ -176,6 +186,7 @@ class Visit:
         try:
             await shell.visit(SearchScreen(sitting, None), follow())
         finally:
+            privacy.close()
             departure.cancel()
             if self._timer:
                 self._timer.cancel()
@@ -201,7 +212,7 @@ class Visit:
 
     def _follow_seat(self, table: Table) -> None:
         before, self.table = self.table, table
-        if table.seat is not None:
+        if table.local_seats:
             self.left_out = False
         elif was_left_out(before, table) if before else isinstance(self._intent, Resume):
             self.left_out = True
@@ -219,7 +230,7 @@ class Visit:
         shell = self._shell
         pause = min(self._options.pace, shell.frontend.last_look)
         is_over = isinstance(stage, Table) and (stage.shown.is_over or stage.progress.is_over)
-        ended = isinstance(shell.base, RoundScreen) and is_over
+        ended = isinstance(shell.base, RoundScreen | HiddenHands) and is_over
         if ended and pause and not (self._held_back or sitting.hurried):
             self._held_back = True
             self._timer = asyncio.get_running_loop().call_later(pause, self._show, sitting)
@@ -230,6 +241,8 @@ class Visit:
         assert sitting.stage
         base, (kind, stage) = shell.base, _screen_for(sitting, sitting.stage)
         if fresh or type(base) is not kind:
+            if isinstance(base, HeldRound):
+                base.put_away()
             shell.replace_base(base := kind(sitting, stage))
         assert isinstance(base, NodeScreen)
         base.show(stage)
@@ -240,13 +253,20 @@ class Visit:
         t = self._shell.t
         return t("errors.left-out", names=t.join([clean(person.name) for person in people]))
 
+    def _how_to_resume(self) -> str:
+        t, session = self._shell.t, self._shell.session
+        if session.people.is_default:
+            return t("table.saved")
+        name = session.name if session.name.isalnum() else f'"{session.name}"'
+        return t("keyboard.saved", name=name)
+
     def parting_words(self) -> list[str]:
         """What is left in the terminal."""
         table, t = self.table, self._shell.t
         if table is None or table.progress.conviction:
             return []
         if (winners := table.progress.winners) is None:
-            return [] if table.seat is None else [t("table.saved")]
+            return [self._how_to_resume()] if table.local_seats else []
         at, head = Viewpoint.of(self._shell, table), table.progress.head
         sealed = t("table.head", head=head.hex(), short=fingerprint(head))
         covered = only("drawn", game_result(at.words, winners), sealed)

@@ -34,6 +34,10 @@ class HeldRound(RoundScreen):
             self.cursor.settle()
         self._only_looks = only_looks
 
+    def put_away(self) -> None:
+        """The screen is replaced: a hint that is still being worked out must come to nothing."""
+        self.show(replace(self.stage, own=None))
+
     @property
     def busy(self) -> bool:
         is_awaited = self._only_looks and bool(self.stage.keyboard and self.stage.keyboard.wanted)

@@ -16,7 +16,7 @@ from ..leaving import leave_button
 from ..node_screen import NodeScreen
 from ..sitting import Sitting
 from ..table.cut_off import hears_nobody, is_offline
-from ..table.move_buttons import FUNCTION_KEYS
+from ..table.move_buttons import _FUNCTION_KEYS
 from ..table.offers import is_awaited, short_name
 from ..table.pause_panel import PausePanel
 from ..table.scene import round_scene, table_lines
@@ -72,7 +72,7 @@ class HiddenHands(NodeScreen[Table]):
 
     def describe(self) -> Page:
         table, t, wanted = self.stage, self.t, self._keyboard.wanted
-        scene, calls = round_scene(self.sitting, self._at), self._calls()
+        scene, calls = round_scene(self.sitting, self._at), self._calls(self._prompted())
         buttons = calls or self._buttons()
         spellings = [call.typed for call in calls]
         if wanted and not calls:
@@ -106,7 +106,7 @@ class HiddenHands(NodeScreen[Table]):
         table, at, t, keyboard = self.stage, self._at, self.t, self._keyboard
         if hears_nobody(table) or is_offline(table):
             return t("table.pause.cut_off_banner")
-        if views := self._views():
+        if views := self._prompted():
             view = next((view for view in views if view.seat in scene.board.to_play), views[0])
             question = at.presenter.question(at.words, view)
             return f"{at.words.names[view.seat]} · {question}"
@@ -158,7 +158,9 @@ class HiddenHands(NodeScreen[Table]):
         for person in self._keyboard.people:
             label = t("keyboard.is_back", name=short_name(person.name))
             if person.stand_in:
-                actions.append(Action(label, partial(send, StepAway(None, person.key)), "take_back"))
+                actions.append(
+                    Action(label, partial(send, StepAway(None, person.key)), "take_back")
+                )
             elif person.wish != "seat":
                 label = t("keyboard.wants_seat", name=short_name(person.name))
                 actions.append(Action(label, partial(send, SetWish("seat", person.key))))
@@ -189,9 +191,15 @@ class HiddenHands(NodeScreen[Table]):
             for seat in dict.fromkeys(call.seat for call in calls)
         ]
 
-    def _calls(self) -> list[Action]:
+    def _prompted(self) -> list[View[State]]:
+        """Those that the screen speaks of. A setting leaves catches to whoever notices."""
+        controls, views = self._at.plugin.move_input.controls, self._views()
+        if self.shell.session.settings.catch_prompt:
+            return views
+        return [v for v in views if not any(c.catches and c.move in v.moves for c in controls(v))]
+
+    def _calls(self, views: Sequence[View[State]]) -> list[Action]:
         """Each is named after the person to whom it is credited. The last one lets the window by."""
-        views = self._views()
         calls = [(view, move) for view in views for move in view.moves]
         silence = getattr(self.stage.shown.state.need, "silence", None)
         buttons = [self._call(view, move, named=True) for view, move in calls if move != silence]
@@ -207,7 +215,7 @@ class HiddenHands(NodeScreen[Table]):
             self.t("keyboard.call", call=label, name=short_name(name)) if named else label,
             partial(self._play, move),
             about=self.t("console.enter", what=at.presenter.describe(at.words, view, move)),
-            keys=(*keys, *(FUNCTION_KEYS[key] for key in keys if key in FUNCTION_KEYS)),
+            keys=(*keys, *(_FUNCTION_KEYS[key] for key in keys if key in _FUNCTION_KEYS)),
             typed=move_input.spelling(at.words, view, move),
             place=OnMove(move),
             urgent=named,
@@ -249,6 +257,7 @@ class HiddenHands(NodeScreen[Table]):
         hidden = partial(self.shell.refuse, t("keyboard.hidden"))
         return [
             *super().commands(),
+            *self._calls(self._views()),
             *self._pause.buttons(),
             command(t, "table", self._tell_table),
             *(command(t, word, hidden) for word in ("hand", "hint")),
@@ -256,7 +265,7 @@ class HiddenHands(NodeScreen[Table]):
         ]
 
     def interpret(self, text: str) -> Action | str | None:
-        at, calls = self._at, self._calls()
+        at, calls = self._at, self._calls(self._views())
         for view in self._views():
             meaning = at.plugin.move_input.read(at.words, view, text)
             if meaning and len(meaning.moves) == 1:
