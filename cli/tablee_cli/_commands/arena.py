@@ -18,6 +18,7 @@ from .._parsing.values import read_whole
 from .._session import Session
 from .._terminal.output import print_json
 from .._terminal.progress import ProgressBar
+from .._text.cast_names import character_name
 from .._text.translator import Translator
 from .._text.typography import aligned
 from .._wording.rules import variants
@@ -95,7 +96,7 @@ def _row(t: Translator, spec: str, score: arena.Score) -> list[str]:
 
     low, high = (number(100 * bound) for bound in score.interval)
     return [
-        characters.display_name(spec) if spec in characters.CAST else printable(spec),
+        character_name(t, spec) if spec in characters.CAST else printable(spec),
         number(score.wins).removesuffix(t("arena.point") + "0"),
         t("arena.rate", rate=number(100 * score.win_rate)),
         t("arena.interval", low=low, high=high),

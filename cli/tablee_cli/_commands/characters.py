@@ -8,6 +8,7 @@ from tablee_node.characters import CAST
 from .._errors import explain
 from .._session import Session
 from .._terminal.output import page_width, print_json, warn
+from .._text.cast_names import character_name
 from .._text.translator import Translator
 from .._text.typography import wrap
 from .._wording.cast import portrait
@@ -25,7 +26,7 @@ def run(session: Session, arguments: Arguments) -> int:
     for failure in failures:
         warn(explain(t, failure))
     for spec, profile in CAST.items():
-        lines = wrap(f"{profile.name} · {portrait(t, spec)}", width)
+        lines = wrap(f"{character_name(t, spec)} · {portrait(t, spec)}", width)
         for plugin in plugins.values():
             if profile.traits and (style := _style(t, plugin, profile.traits)):
                 lines += wrap(f"- {style}", width, "  ")

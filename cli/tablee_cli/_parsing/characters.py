@@ -20,6 +20,8 @@ _USUAL_OPPONENTS = 3
 
 def read_character(t: Translator, text: str) -> str:
     """A character of the cast or one of the player's own, which is loaded to be sure of it."""
+    if fold(text) in t.synonyms("cast.name.random"):
+        return "random"
     try:
         spec = characters.resolve(read_text(t, text).strip())
         characters.check(spec)

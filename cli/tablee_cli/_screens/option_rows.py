@@ -11,9 +11,10 @@ from tablee_protocol import Game, Option, Rules
 
 from .._parsing.characters import read_character
 from .._parsing.games import read_rule_value
+from .._text.cast_names import character_name
 from .._ui.dialogs import Question
 from .._ui.focus import Spot
-from .._ui.page import Action
+from .._ui.page import Action, Face
 from .._ui.screen import Navigator
 from .._wording.cast import portrait
 from .._wording.rules import option_help, option_name, value_name
@@ -77,7 +78,12 @@ def add_character_row(
 ) -> Action:
     t = shell.t
     cast = [
-        Action(characters.display_name(spec), partial(add, spec), detail=portrait(t, spec))
+        Action(
+            character_name(t, spec),
+            partial(add, spec),
+            detail=portrait(t, spec),
+            face=Face(character=spec),
+        )
         for spec in sorted(characters.CAST, key=lambda spec: spec in seated)
     ]
     label = t("lobby.add")

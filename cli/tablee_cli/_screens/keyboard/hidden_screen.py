@@ -199,7 +199,7 @@ class HiddenHands(NodeScreen[Table]):
         return [v for v in views if not any(c.catches and c.move in v.moves for c in controls(v))]
 
     def _calls(self, views: Sequence[View[State]]) -> list[Action]:
-        """Each is named after the person to whom it is credited. The last one lets the window by."""
+        """Each names the person to whom it is credited. The last one lets the window go by."""
         calls = [(view, move) for view in views for move in view.moves]
         silence = getattr(self.stage.shown.state.need, "silence", None)
         buttons = [self._call(view, move, named=True) for view, move in calls if move != silence]

@@ -21,6 +21,7 @@ from tablee_node.snapshots import Lobby, LobbySeat, Table
 from tablee_protocol import Game, Rules
 
 from ..._parsing.values import read_whole
+from ..._text.cast_names import seat_name
 from ..._ui.dialogs import Question, field
 from ..._ui.focus import OnRow, Spot
 from ..._ui.page import Action, Face, Gathering, Guest, Heading, Item, Only, Page, Tab, Text, only
@@ -124,8 +125,11 @@ class LobbyScreen(NodeScreen[Lobby]):
 
     def _gathering(self) -> Gathering:
         lobby = self.stage
-        guests = [Guest(clean(s.name), Face(s.key, s.character), lit=s.ready) for s in lobby.seats]
+        guests = [Guest(self._name(s), Face(s.key, s.character), lit=s.ready) for s in lobby.seats]
         return Gathering(guests, free=seats_lacking(lobby))
+
+    def _name(self, seat: LobbySeat) -> str:
+        return seat_name(self.t, seat.character, clean(seat.name))
 
     def _details(self) -> Action:
         t = self.t
@@ -180,7 +184,7 @@ class LobbyScreen(NodeScreen[Lobby]):
 
     def _seat(self, seat: LobbySeat) -> Sequence[Action | Only[Action]]:
         """The host can choose a drawn row, to move or remove it. A printed one takes no number."""
-        lobby, t, name = self.stage, self.t, clean(seat.name)
+        lobby, t, name = self.stage, self.t, self._name(seat)
         place = lobby.seats.index(seat)
         mine, state = place == lobby.me, "ready" if seat.ready else "not_ready"
         is_here = lobby.keyboard is not None and place in lobby.keyboard.seats
@@ -262,7 +266,7 @@ class LobbyScreen(NodeScreen[Lobby]):
         self.sitting.send(SetPassword(password if password.strip() else None))
 
     def _named(self, name: str) -> list[LobbySeat]:
-        return [seat for seat in self.stage.seats if fold(seat.name) == fold(name)]
+        return [s for s in self.stage.seats if fold(name) in (fold(s.name), fold(self._name(s)))]
 
     def _move_named(self, text: str) -> None:
         name, _, number = text.rpartition(" ")

@@ -15,6 +15,7 @@ from ..._parsing.characters import opponents_allowed, usual_opponents
 from ..._parsing.games import read_game
 from ..._parsing.values import read_name
 from ..._session import Session
+from ..._text.cast_names import character_name
 from ..._ui.dialogs import field
 from ..._ui.focus import OnRow, Spot
 from ..._ui.page import Action, Face, Gathering, Guest, Heading, Item, Page, Text
@@ -85,7 +86,7 @@ class SoloSetup(_Setup):
         body: list[Item] = [self._gathering(), Text(), self._game_row(), keyboard_row(shell)]
         body.append(Heading(t("menu.setup.opponents")))
         for index, spec in enumerate(self._cast):
-            name = characters.display_name(spec)
+            name = character_name(t, spec)
             about = t("console.enter", what=t("lobby.remove", name=name))
             detail, remove = portrait(t, characters.label(spec)), partial(self._remove, index)
             row = Action(name, remove, about=about, detail=detail, place=OnRow(index))
@@ -105,7 +106,7 @@ class SoloSetup(_Setup):
         guests = [Guest(p.name, Face(p.key), lit=True) for p in (people.person, *people.companions)]
         for spec in self._cast:
             face = Face(character=characters.label(spec))
-            guests.append(Guest(characters.display_name(spec), face))
+            guests.append(Guest(character_name(self.t, spec), face))
         return Gathering(guests)
 
     def _choose(self, game: Game) -> None:
