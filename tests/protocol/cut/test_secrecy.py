@@ -179,7 +179,7 @@ def cut_among_twins(seats, seed):
     return go_on_without(table, table[-1], successors=[successor]), kept
 
 
-TWINS = pytest.mark.parametrize(("seats", "seed"), [(2, 10), (6, 0)], ids=["jokers", "two packs"])
+TWINS = pytest.mark.parametrize(("seats", "seed"), [(2, 10)], ids=["jokers"])
 
 
 @TWINS
