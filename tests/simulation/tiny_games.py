@@ -1,7 +1,8 @@
 """Two games whose rounds cost little, so that an evening's time goes to its agreements.
 
 Each round one seat takes a point. `race` deals no card, and ends when someone reaches the target.
-`knockout` deals one each; whoever reaches the target may buy back once, or is out.
+`knockout` deals one each and can be cut, so its rounds last for three calls. Whoever reaches its
+target may buy back once, or is out.
 """
 
 from msgspec.structs import replace
@@ -37,6 +38,7 @@ class Tiny(State, frozen=True, kw_only=True):
     bought: tuple[int, ...]
     out: frozenset[int] = frozenset()
     luck: int = 0
+    calls_left: int = 0
     is_buying: bool = False
 
     @property
@@ -49,7 +51,7 @@ class Tiny(State, frozen=True, kw_only=True):
     def after(self, answer, emit):
         match answer:
             case Begun(lot):
-                state = replace(self, luck=lot % 60)
+                state = replace(self, luck=lot % 60, calls_left=3 if self.knocks_out else 1)
                 deck = PACK[: len(self.seats)]
                 need = Shuffle(deck) if self.knocks_out else Choose((state._drawn(),))
                 return replace(state, need=need)
@@ -62,7 +64,9 @@ class Tiny(State, frozen=True, kw_only=True):
             case Chosen((choice,)) if self.is_buying:
                 return self._buy_back(choice.seat) if choice.move.number else self._out(choice.seat)
             case Chosen((choice,)):
-                return replace(self, luck=self.luck + choice.move.number, need=Open())
+                luck, calls_left = self.luck + choice.move.number, self.calls_left - 1
+                state = replace(self, luck=luck, calls_left=calls_left)
+                return replace(state, need=Choose((state._drawn(),)) if calls_left else Open())
             case Opened():
                 return self._score(self._drawn())
 
@@ -118,7 +122,13 @@ def _game(name, targets, *, knocks_out):
 
     options = (Option("target", targets[0], targets),)
     return Game(
-        name=name, revision=1, seats=range(2, 7), moves=(Call,), start=start, options=options
+        name=name,
+        revision=1,
+        seats=range(2, 7),
+        moves=(Call,),
+        start=start,
+        options=options,
+        can_be_cut=knocks_out,
     )
 
 

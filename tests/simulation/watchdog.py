@@ -1,6 +1,7 @@
 """What must hold at every instant of an evening, on the wires, the disks and the screens."""
 
 from collections import defaultdict
+from itertools import chain
 from typing import NamedTuple
 
 from tablee_node._core.game.ledger import Ledger
@@ -197,6 +198,10 @@ class Watchdog:
         if not any(last.id in entered for entered in self._entered.values()):
             is_seating = isinstance(last, Seating)
             self.seen["seatings" if is_seating else "carried" if last.continues else last.game] += 1
+            changes = now.ledger.referee.seatings
+            self.seen["cuts"] += is_seating and any(
+                change.cut and change.players == last.players for change in changes[-1:]
+            )
         self._entered[machine].add(last.id)
 
     def _check_table(self, machine, table):
@@ -235,7 +240,10 @@ def _check_just_dealt(referee, history):
         case RoundDealt(hands=hands, stock=stock):
             hidden = {slot for hand in hands for slot in hand or ()} | set(stock)
         case Drew(slot=slot) if Reshuffled((slot,)) not in history:
-            hidden = {slot}
+            # The one card that a shuffle has left unshown is no secret, and a cut says so.
+            was_cut = any(s.cut and s.round > referee.rounds for s in referee.seatings)
+            unshown = {*referee.state.stock, *chain(*referee.state.hands)} - referee.faces.keys()
+            hidden = {slot} if unshown or not was_cut else set()
         case _:
             return
     assert not hidden & referee.faces.keys(), "a share was released early: a hidden card is public"

@@ -147,10 +147,12 @@ class Changes:
             return False
         if not change.at_once and people & self.going():
             return False
-        # A change for the next deal may not fit for a while before it, as during a buy-back.
-        id_, head = change.id, self._referee.head
-        if id_ not in self._sound or (self._is_due(change) and self._sound[id_] != head):
-            if not self._fits(change):
+        # Before its deal, a change would be a cut or would break into a buy-back. So until then it
+        # is judged as if it started a log, which asks only that the game can be seated so.
+        id_, is_due = change.id, self._is_due(change)
+        head = self._referee.head if is_due else b""
+        if id_ not in self._sound or (is_due and self._sound[id_] != head):
+            if not self._fits(change if is_due else replace(change, carries=True)):
                 return False
             self._sound = dict(list(self._sound.items())[-32:]) | {id_: head}
         return True
