@@ -1,14 +1,14 @@
-"""Cards as pictures: the piles, and a hand of any size."""
+"""Cards as pictures, from a corner that shows a rank to a whole card with its pips or figure."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
 
 from tablee_protocol import JOKER, Card
 
-from ..._ui.page import HandCard
-from ...games._wording import Wording, in_order
-from .canvas import Canvas, Click
-from .theme import BACK, FOCUS, TONES, Theme
+from ...games._wording import Wording
+from . import art
+from .canvas import Box, Canvas
+from .theme import BACK, OUTLINE, PAINTS, PAPER, Theme
 
 
 class Size(NamedTuple):
@@ -18,91 +18,113 @@ class Size(NamedTuple):
     rows: int
 
 
-SMALL, LARGE = Size(5, 4), Size(9, 6)
-_SLIVER = 3  # What shows of a card in a fan.
-_ROW_PITCH = 6
-_THIN, _DOUBLE = "╭╮╰╯─│", "╔╗╚╝═║"
+TINY, SMALL, MEDIUM, LARGE = Size(4, 2), Size(6, 4), Size(9, 7), Size(13, 9)
+SLIVER = 3  # The least that shows of a card in a fan: its edge, and "10".
 
 
-def _box(
-    canvas: Canvas,
+class Brush(NamedTuple):
+    """What it takes to draw cards for one reader."""
+
+    canvas: Canvas
+    theme: Theme
+    words: Wording
+
+
+def draw_card(
+    brush: Brush,
+    box: Box,
+    card: Card | None,
+    paper: str = PAPER,
+    showing: int | None = None,
+) -> None:
+    """None lies face down. In a fan, only the first columns of a card are ``showing``."""
+    canvas, theme, words = brush
+    if card is None:
+        _draw_back(canvas, box)
+    else:
+        canvas.fill(box, f"bg:{paper} fg:{theme.ink(card.suit)}")
+        rank, pip = words.rank(card), "☺" if card == JOKER else words.pip(card.suit)
+        is_pictured = box.rows >= MEDIUM.rows and (showing or box.columns) >= box.columns - 2
+        if is_pictured:
+            _draw_middle(brush, box, card, pip)
+        if is_pictured and box.rows == MEDIUM.rows:
+            canvas.put(box.x + 1, box.y, rank + pip, "bold")
+            canvas.put_right(box.right - 1, box.bottom - 1, rank + pip, "bold")
+        else:
+            canvas.put(box.x + 1, box.y, rank, "bold")
+            canvas.put(box.x + 1, box.y + 1, pip)
+            if box.rows >= SMALL.rows and (showing or box.columns) >= box.columns - 1:
+                canvas.put(box.right - 2, box.bottom - 2, pip)
+                canvas.put_right(box.right - 1, box.bottom - 1, rank, "bold")
+    if showing is not None:
+        for y in range(box.y, box.bottom):
+            canvas.dot(box.x, y, "▏", f"fg:{PAINTS['G']}")
+
+
+def _draw_middle(brush: Brush, box: Box, card: Card, pip: str) -> None:
+    canvas, theme, _ = brush
+    rows = box.rows - 2
+    if pips := art.sheet("cards")["pips"][str(rows)].get(str(card.rank)):
+        apart = box.columns // 4
+        left = box.x + box.columns // 2 - apart
+        for y, row in enumerate(pips.split("|"), box.y + 1):
+            for place, mark in enumerate(row):
+                if mark == "x":
+                    canvas.dot(left + place * apart, y, pip, "")
+        return
+    is_ace = card.rank == 1
+    picture = art.drawing(*(("signs", card.suit) if is_ace else ("cards", f"{card.rank}-{rows}")))
+    x, y, *_ = box.centred(picture.columns, picture.rows)
+    art.draw(canvas, theme, x, y, picture, theme.ink(card.suit))
+
+
+def _draw_back(canvas: Canvas, box: Box) -> None:
+    canvas.fill(box, BACK)
+    if box.rows < SMALL.rows:
+        for y in range(box.y, box.bottom):
+            canvas.put(box.x, y, "░" * box.columns)
+    else:
+        _draw_frame(canvas, box, "░", "")
+
+
+def draw_place(canvas: Canvas, box: Box) -> None:
+    """Where a card would lie."""
+    _draw_frame(canvas, box, " ", OUTLINE)
+
+
+def _draw_frame(canvas: Canvas, box: Box, inside: str, style: str) -> None:
+    span = box.columns - 2
+    canvas.put(box.x, box.y, f"╭{'─' * span}╮", style)
+    for y in range(box.y + 1, box.bottom - 1):
+        canvas.put(box.x, y, f"│{inside * span}│", style)
+    canvas.put(box.x, box.bottom - 1, f"╰{'─' * span}╯", style)
+
+
+def fan_width(count: int, size: Size, pitch: int) -> int:
+    return pitch * (count - 1) + size.columns if count else 0
+
+
+def widest_pitch(count: int, size: Size, room: int) -> int:
+    """How far apart so many cards can lie. Under `SLIVER`, they cannot be read."""
+    return min(size.columns + 1, (room - size.columns) // max(1, count - 1))
+
+
+def draw_fan(
+    brush: Brush,
     x: int,
     y: int,
-    inside: Sequence[str],
-    style: str,
-    edge: str,
-    strokes: str = _THIN,
-    click: Click | None = None,
-) -> None:
-    top_left, top_right, bottom_left, bottom_right, across, down = list(strokes)
-    span = len(inside[0])
-    canvas.put(x, y, top_left + across * span + top_right, edge, click)
-    for row, text in enumerate(inside, y + 1):
-        canvas.put(x, row, down + " " * span + down, edge, click)
-        canvas.put(x + 1, row, text, style)
-    canvas.put(x, y + len(inside) + 1, bottom_left + across * span + bottom_right, edge, click)
-
-
-def draw_face(
-    canvas: Canvas,
-    theme: Theme,
-    words: Wording,
-    at: tuple[int, int],
+    cards: Sequence[Card | None],
     size: Size,
-    card: Card,
-    held: HandCard | None = None,
+    pitch: int,
+    papers: Sequence[str] = (),
 ) -> None:
-    rank, pip = words.rank(card), "★" if card == JOKER else words.pip(card.suit)
-    span = size.columns - 2
-    inside = [rank.ljust(span), pip.ljust(span)]
-    if size == LARGE:
-        inside += [pip.rjust(span), rank.rjust(span)]
-    faded, pointed = bool(held and held.faded), held and held.pointed
-    paper = theme.face(card.suit, faded)
-    edge = f"{paper} fg:{'#d75f00 bold' if pointed else '#a8a8a8' if faded else '#585858'}"
-    strokes = _DOUBLE if pointed else _THIN
-    _box(canvas, *at, inside, f"{paper} bold", edge, strokes, held.click if held else None)
+    for place, card in enumerate(cards):
+        showing = size.columns if place == len(cards) - 1 else pitch
+        box, paper = Box(x + place * pitch, y, *size), papers[place] if papers else PAPER
+        draw_card(brush, box, card, paper, showing if pitch <= size.columns else None)
 
 
-def draw_pile(canvas: Canvas, at: tuple[int, int], size: Size, empty: bool) -> None:
-    """The back of the stock, or the place where a pile would be."""
-    style = TONES["dim"] if empty else BACK
-    inside = [(" " if empty else "░") * (size.columns - 2)] * (size.rows - 2)
-    _box(canvas, *at, inside, style, style)
-
-
-def draw_hand(
-    canvas: Canvas, theme: Theme, words: Wording, hand: Sequence[HandCard], top: int, size: Size
-) -> None:
-    """Side by side, then fanned, then one row a suit. It takes ``size.rows + 2`` rows."""
-    gaps, room = max(1, len(hand) - 1), canvas.columns
-    if size == LARGE and (room - size.columns) // gaps < _SLIVER:
-        size = SMALL
-    pitch = min(size.columns + 1, (room - size.columns) // gaps)
-    if pitch < _SLIVER:
-        _draw_rows(canvas, theme, words, hand, top)
-        return
-    x = (room - pitch * (len(hand) - 1) - size.columns) // 2
-    for held in hand:
-        draw_face(canvas, theme, words, (x, top + (not held.raised)), size, held.card, held)
-        shown = min(pitch, size.columns)
-        marks = ("▲" if held.pointed else "") + ("+" if held.fresh else "")
-        canvas.put(x + (shown - 1) // 2, top + size.rows + 1, marks, TONES["accent"])
-        x += pitch
-
-
-def _draw_rows(
-    canvas: Canvas, theme: Theme, words: Wording, hand: Sequence[HandCard], top: int
-) -> None:
-    """Brackets stand for a raised card."""
-    suits = dict.fromkeys(card.suit for card in in_order(held.card for held in hand))
-    for y, suit in enumerate(suits, top + 1):
-        x = 1
-        for held in hand:
-            if held.card.suit == suit:
-                name = words.rank(held.card) + (words.pip(suit) if suit else "")
-                text = f"[{name}]" if held.raised else f" {name} "
-                mark = "▸" if held.pointed else "+" if held.fresh else " "
-                canvas.put(x, y, mark, TONES["accent"])
-                style = FOCUS if held.pointed else theme.face(suit, held.faded)
-                x = max(x + _ROW_PITCH, canvas.put(x + 1, y, text, style, held.click))
+def draw_slip(brush: Brush, x: int, y: int, card: Card | None, text: str, paper: str = PAPER) -> int:
+    """A card in one row, for where there is no room for more."""
+    style = BACK if card is None else f"bg:{paper} fg:{brush.theme.ink(card.suit)}"
+    return brush.canvas.put(x, y, text, style)

@@ -1,0 +1,141 @@
+"""Things that move: a card on its way, a deal going round, a call that bursts out.
+
+The table is always drawn as it now is, and these pass over it, so nothing waits for them. They are
+made from a scene's steps, which everyone sees alike: a card from the stock travels face down.
+"""
+
+import time
+from collections.abc import Iterator, Mapping
+from typing import NamedTuple, TypeAlias
+
+from tablee_protocol import Card
+
+from ..._text.typography import width
+from ..._ui.page import Scene
+from ...games._steps import Step
+from .canvas import Box, Canvas
+from .cards import SMALL, TINY, Brush, draw_card, draw_place
+from .theme import FELT, FOCUS, LIT, URGENT, Theme
+
+SECONDS = 0.25
+_MOST_STEPS = 4  # More at once is a table that is catching up.
+_MOST_DRAWN = 4
+_RAYS = {"\\": (-1, -1), "|": (0, -1), "/": (1, -1), "─": (1, 0)}
+
+_Place: TypeAlias = tuple[str, int]
+
+
+class _Flight(NamedTuple):
+    """A card between two places, from one share of `SECONDS` to another."""
+
+    card: Card | None
+    source: _Place
+    target: _Place
+    leaves: float = 0
+    lands: float = 1
+
+
+class Motion:
+    """What is moving now. It compares each scene with the one before."""
+
+    def __init__(self) -> None:
+        self.is_wanted = True
+        self.clock = time.monotonic
+        self._seen: tuple[str, int] | None = None
+        self._since = 0.0
+        self._flights: list[_Flight] = []
+        self._shouts: list[Step] = []
+
+    @property
+    def is_moving(self) -> bool:
+        return bool(self._flights or self._shouts)
+
+    def stop(self) -> None:
+        self._flights, self._shouts = [], []
+
+    def draw(self, canvas: Canvas, theme: Theme, table: Box, name: str, scene: Scene) -> None:
+        self._follow(name, scene)
+        share = (self.clock() - self._since) / SECONDS
+        if share >= 1 or not self.is_wanted:
+            self.stop()
+        brush = Brush(canvas, theme, scene.words)
+        places = dict(canvas.places)
+        if hand := places.get(("hand", 0)):
+            places["seat", scene.seats[0].number] = hand
+        for flight in self._flights:
+            _draw_flight(brush, table, places, flight, share)
+        for step in self._shouts:
+            _draw_burst(canvas, table, step, share)
+
+    def _follow(self, name: str, scene: Scene) -> None:
+        if not any(seat.cards for seat in scene.seats):
+            return  # The cards are still being shuffled.
+        before, self._seen = self._seen, (name, len(scene.steps))
+        if before == self._seen:
+            return
+        self.stop()
+        self._since = self.clock()
+        if before and before[0] == name:
+            if len(new := scene.steps[before[1] :]) <= _MOST_STEPS:
+                self._flights = [flight for step in new for flight in _flights(step)]
+                self._shouts = [step for step in new if step.shout]
+        elif not scene.steps:
+            seats = [seat.number for seat in (*scene.seats[1:], scene.seats[0]) if seat.cards]
+            self._flights = [*_dealt([*seats, *seats])]
+
+
+def _flights(step: Step) -> Iterator[_Flight]:
+    seat = ("seat", step.seat)
+    if step.card:
+        yield _Flight(step.card, seat, ("top", 0))
+    if step.taken:
+        yield _Flight(step.taken, ("top", 0), seat)
+    if step.spread is not None:
+        yield from (_Flight(card, seat, ("spread", step.spread)) for card in step.added[:1])
+    yield from _dealt([step.seat] * min(step.drawn, _MOST_DRAWN))
+
+
+def _dealt(seats: list[int]) -> Iterator[_Flight]:
+    """One card from the stock to each, one after another."""
+    lasts = 1 if len(seats) == 1 else 0.5
+    for place, seat in enumerate(seats):
+        leaves = (1 - lasts) * place / max(1, len(seats) - 1)
+        yield _Flight(None, ("stock", 0), ("seat", seat), leaves, leaves + lasts)
+
+
+def _within(table: Box, box: Box) -> Box:
+    x = max(table.x, min(box.x, table.right - box.columns))
+    return box._replace(x=x, y=max(table.y, min(box.y, table.bottom - 1 - box.rows)))
+
+
+def _draw_flight(
+    brush: Brush, table: Box, places: Mapping[_Place, Box], flight: _Flight, share: float
+) -> None:
+    # In a game with no such pile, cards come from the middle of the table and go there.
+    source, target = (places.get(end, table) for end in (flight.source, flight.target))
+    if not flight.leaves <= share < flight.lands:
+        return
+    size: tuple[int, int] = SMALL if flight.card or flight.lands - flight.leaves == 1 else TINY
+    if flight.target[0] == "top" and flight.target in places:
+        size = target.columns, target.rows
+        brush.canvas.fill(target, FELT)
+        draw_place(brush.canvas, target)
+    way = 1 - (1 - (share - flight.leaves) / (flight.lands - flight.leaves)) ** 2  # It slows down.
+    start, end = source.centred(*size), target.centred(*size)
+    x, y = (round(a + (b - a) * way) for a, b in ((start.x, end.x), (start.y, end.y)))
+    draw_card(brush, _within(table, Box(x, y, *size)), flight.card)
+
+
+def _draw_burst(canvas: Canvas, table: Box, step: Step, share: float) -> None:
+    reach = 1 + int(share * 3)
+    seat = canvas.places.get(("seat", step.seat), table)
+    box = _within(table, seat.centred(width(step.shout) + 2 + 2 * reach, 3))
+    centre = box.centred(1, 1)
+    for ray, (across, down) in _RAYS.items():
+        for side in (1, -1):
+            x = centre.x + side * across * (box.columns // 2 + reach)
+            y = centre.y + side * down * (1 + (reach + 1) // 2)
+            if table.holds(Box(x, y, 1, 2)):
+                canvas.put(x, y, ray, LIT)
+    canvas.fill(box, URGENT if step.is_suffered else FOCUS)
+    canvas.put_centred(box, centre.y, step.shout)

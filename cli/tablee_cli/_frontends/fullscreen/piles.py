@@ -1,0 +1,177 @@
+"""The middle of the table: the stock, the cards played since the reader's turn, and the demand."""
+
+from collections.abc import Sequence
+
+from ..._text.typography import fit, width, wrap
+from ..._ui.page import Scene
+from ...games._steps import Demand, Step
+from . import art
+from .canvas import Box
+from .cards import MEDIUM, SMALL, Brush, Size, draw_card, draw_place
+from .theme import BLACK, CHALK, DULL, LIT, PAINTS, PAPER, SCARLET, URGENT, WHITE
+
+_CAPTION = 10  # The columns that a pile or a step would like for its words.
+_DEMAND_TEXT = 11
+_WIDEST_ROW = 124
+
+
+def has_piles(scene: Scene) -> bool:
+    board = scene.board
+    return bool(board.stock is not None or board.top or board.top_label or scene.demand)
+
+
+def least_width(scene: Scene, size: Size) -> int:
+    """For the stock, the top card and the demand alone."""
+    piles = (scene.board.stock is not None) + bool(scene.board.top or scene.board.top_label)
+    demand = _demand_width(scene.demand, 1) + 1 if scene.demand else 0
+    return max(piles * _slot(size) + demand, min(width(scene.board.alert) + 1, 3 * _CAPTION))
+
+
+def _slot(size: Size) -> int:
+    return max(size.columns + 2, _CAPTION + 1)
+
+
+def draw_middle(brush: Brush, box: Box, scene: Scene, size: Size) -> None:
+    """All in one row, or the steps in a row of their own where there is height for it."""
+    alert = "" if scene.demand and scene.demand.penalty else scene.board.alert
+    spare = box.rows - size.rows - 1 - bool(alert)
+    has_two_rows = has_piles(scene) and spare >= SMALL.rows + 2
+    if has_two_rows:
+        steps_size = MEDIUM if spare >= MEDIUM.rows + 5 else SMALL
+        gap = min(2, spare - steps_size.rows - 2)
+        whole = box.centred(box.columns, box.rows - spare + steps_size.rows + 2 + gap)
+        above, rest = whole.cut_top(steps_size.rows + 2)
+        row = rest.cut_top(gap)[1]
+        _draw_steps(brush, above, scene, scene.trail, steps_size, None)
+    else:
+        row = box.centred(box.columns, min(box.rows, size.rows + 2 + bool(alert)))
+    if alert:
+        row, last = row.cut_top(row.rows - 1)
+        text = fit(f" {alert} ", last.columns)
+        brush.canvas.places["alert", 0] = place = last.centred(width(text), 1)
+        brush.canvas.put(place.x, place.y, text, URGENT)
+    _draw_row(brush, row, scene, size, () if has_two_rows else scene.trail)
+
+
+def _draw_row(brush: Brush, box: Box, scene: Scene, size: Size, trail: Sequence[Step]) -> None:
+    board, demand = scene.board, scene.demand
+    scale = 2 if size.rows > SMALL.rows and box.rows >= 8 else 1
+    if demand and _demand_width(demand, scale) + 2 * _slot(size) + 2 > box.columns:
+        scale = 1
+    plate = _demand_width(demand, scale) if demand else 0
+    # Without steps the piles close ranks. With them they keep to the sides, and never move.
+    wanted = _WIDEST_ROW if trail or size == SMALL else 2 * _slot(size) + plate + 6
+    box = box.centred(min(box.columns, wanted), box.rows)
+    if board.stock is not None:
+        slot, box = box.cut_left(_slot(size))
+        _draw_stock(brush, slot, scene, size)
+    if demand:
+        box, slot = box.cut_left(box.columns - plate)
+        _draw_demand(brush, slot._replace(rows=min(slot.rows, size.rows + 1)), demand, scale)
+    steps = [*trail]
+    played = [place for place, step in enumerate(steps) if step.card]
+    top = played[-1] if played and steps[played[-1]].card == board.top else None
+    if top is None and (board.top or board.top_label):
+        top = len(steps) if played else 0
+        steps.insert(top, Step(-1, "", card=board.top))
+    _draw_steps(brush, box.inset(box.columns > _slot(size) + 1), scene, steps, size, top)
+
+
+def _draw_stock(brush: Brush, slot: Box, scene: Scene, size: Size) -> None:
+    canvas, card = brush.canvas, slot.centred(size.columns, 0)._replace(y=slot.y, rows=size.rows)
+    if scene.board.stock:
+        draw_card(brush, card, None)
+    else:
+        draw_place(canvas, card)
+    caption = f"{brush.words.t('table.stock')} {scene.board.stock}"
+    canvas.put_centred(slot, card.bottom, caption, CHALK)
+    canvas.answer(card, scene.pile_clicks.get("stock"))
+    canvas.places["stock", 0] = card
+    canvas.places["stock caption", 0] = Box(slot.x, card.bottom, slot.columns, 1)
+
+
+def _draw_steps(
+    brush: Brush, box: Box, scene: Scene, steps: Sequence[Step], size: Size, top: int | None
+) -> None:
+    """Oldest first. ``top`` is the one that is the pile, which is kept when some must go."""
+    if not steps:
+        return
+    canvas, kept = brush.canvas, [*enumerate(steps)]
+    others = size if len(steps) * _slot(size) <= box.columns else SMALL
+    extra = (size.columns - others.columns) * (top is not None)
+    while len(kept) > 1 and len(kept) * (others.columns + 1) + extra > box.columns:
+        del kept[kept[0][0] == top]
+    pitch = min(_slot(others) + 3, (box.columns - extra) // len(kept))
+    x = box.centred(pitch * len(kept) + extra, 0).x
+    for place, step in kept:
+        card_size = size if place == top else others
+        slot = Box(x, box.y, pitch + extra * (place == top), min(box.rows, size.rows + 2))
+        card = Box(slot.centred(card_size.columns, 0).x, box.y + size.rows - card_size.rows, *card_size)
+        is_latest = place == top or (top is None and place == len(steps) - 1)
+        _draw_step(brush, card, step, PAPER if is_latest else DULL)
+        _draw_caption(brush, slot.cut_top(size.rows)[1], scene, step)
+        if x > box.x and place != kept[0][0] and pitch >= others.columns + 3:
+            canvas.put(x - 1 + (pitch - others.columns) % 2, card.bottom - others.rows // 2 - 1, "›", CHALK)
+        if place == top:
+            canvas.answer(card, scene.pile_clicks.get("top"))
+            canvas.places["top", 0] = card
+            canvas.places["top caption", 0] = slot.cut_top(size.rows)[1]
+        else:
+            canvas.places["step", place] = slot
+        x = slot.right
+
+
+def _draw_step(brush: Brush, card: Box, step: Step, paper: str) -> None:
+    canvas, middle = brush.canvas, card.y + (card.rows - 1) // 2
+    if step.card or step.drawn:
+        draw_card(brush, card, step.card, paper)
+    else:
+        draw_place(canvas, card)
+    if step.drawn and not step.card:
+        canvas.put_centred(card, middle, f" +{step.drawn} "[: card.columns], URGENT if step.is_suffered else "bold")
+    elif not step.card and step.seat >= 0:
+        canvas.put_centred(card, middle, " × " if step.is_suffered else "–", URGENT if step.is_suffered else CHALK)
+
+
+def _draw_caption(brush: Brush, box: Box, scene: Scene, step: Step) -> None:
+    canvas, theme, words = brush
+    if step.seat < 0:
+        canvas.put_centred(box, box.y, scene.board.top_label, CHALK)
+        return
+    box = box._replace(columns=box.columns - 1) if box.columns % 2 else box
+    canvas.put_centred(box, box.y, fit(words.name(step.seat), box.columns), theme.seat(step.seat))
+    if box.rows > 1:
+        canvas.put_centred(box, box.y + 1, step.caption, LIT if step.is_suffered else CHALK)
+
+
+def _signs(demand: Demand, scale: int) -> list[art.Drawing]:
+    names = ["plus", *str(demand.penalty)] if demand.penalty else [*demand.suit]
+    return [art.drawing("signs", name, scale) for name in names]
+
+
+def _demand_width(demand: Demand, scale: int) -> int:
+    signs = sum(sign.columns + 1 for sign in _signs(demand, scale))
+    return signs + scale + (_DEMAND_TEXT if signs else 2 * _DEMAND_TEXT) + scale
+
+
+def _draw_demand(brush: Brush, box: Box, demand: Demand, scale: int) -> None:
+    canvas, theme, _ = brush
+    ink = WHITE if demand.penalty else theme.ink(demand.suit) if demand.suit else BLACK
+    canvas.fill(box, f"bg:{SCARLET if demand.penalty else PAPER} fg:{ink}")
+    canvas.places["demand", 0] = box
+    x = box.x + scale
+    for sign in _signs(demand, scale):
+        # A spare row is shared out, half above the sign and half below.
+        blank = ("." * sign.columns,) * (box.rows - sign.rows)
+        art.draw(canvas, theme, x, box.y, art.Drawing((*blank, *sign.pixels, *blank)), ink)
+        x += sign.columns + 1
+    text = box.cut_left(x - box.x)[1]
+    detail = "" if demand.penalty else f"fg:{PAINTS['G']}"
+    lines = [
+        (line, style)
+        for words, style in ((demand.headline, "bold"), (demand.detail, detail))
+        for line in wrap(words, text.columns - 1, cut_words=True)
+        if line
+    ][: box.rows]
+    for y, (line, style) in enumerate(lines, text.centred(0, len(lines)).y):
+        canvas.put_centred(text, y, line, style)

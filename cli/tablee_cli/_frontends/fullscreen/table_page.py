@@ -1,0 +1,95 @@
+"""The page of a round: the table, with the history under it or in a panel at its side."""
+
+from ..._text.typography import fit, wrap
+from ..._ui.page import Page, Scene
+from .canvas import Box, Canvas
+from .faces import draw_sign
+from .frame import coach_lines, draw_coach, rule
+from .history import History
+from .motion import Motion
+from .table import LEAST_ROWS, draw_table
+from .theme import TONES, Theme
+
+_PANEL_FROM = 112
+_HISTORY_ROWS = 2
+_LONG_ANSWER = 4  # So many lines at once, with no move, are an answer to a command.
+_MOST_LISTED = 8
+
+
+class TablePage:
+    """The drawer of a scene. Where the history has only a few rows, it can open over the felt."""
+
+    def __init__(self, history: History) -> None:
+        self.motion = Motion()
+        self.is_open = False
+        self.history_rows = 1
+        self._history = history
+        self._has_panel = False
+        self._last = ("", 0, 0, False)
+
+    def scroll(self, rows: int) -> None:
+        if self._has_panel or (self.is_open and (rows < 0 or self._history.back)):
+            self._history.back = max(0, self._history.back - rows)
+        else:
+            self.is_open = rows < 0
+
+    def close_history(self) -> None:
+        if self.is_open:
+            self.is_open, self._history.back = False, 0
+
+    def draw(self, canvas: Canvas, theme: Theme, box: Box, page: Page, scene: Scene) -> None:
+        feed, t = page.feed or (), scene.words.t
+        self._has_panel = box.columns >= _PANEL_FROM
+        self._follow(page, scene)
+        if self._has_panel:
+            box, panel = box.cut_left(box.columns - min(44, max(30, box.columns * 2 // 9)))
+        coach = coach_lines(page, box.columns)
+        under = len(coach)
+        if not self._has_panel:
+            latest = len(wrap(feed[-1].text, box.columns - 2, cut_words=True)) if feed else 0
+            usual = _HISTORY_ROWS + max(0, box.rows - 19) // 4 + scene.onlooker
+            under = max(under, min(max(usual, latest), box.rows - LEAST_ROWS))
+        table, rest = box.cut_top(box.rows - under)
+        draw_table(canvas, theme, table, scene, feed)
+        self.motion.draw(canvas, theme, table, page.name, scene)
+        advice, lines = rest.cut_top(len(coach))
+        draw_coach(canvas, advice, page, coach)
+        if self._has_panel:
+            lines = _draw_panel(canvas, panel.cut_left(1)[1], scene)
+        elif self.is_open:
+            hand = canvas.places.get(("hand", 0))
+            cover = table._replace(rows=(hand.y if hand else table.bottom - 1) - table.y)
+            canvas.fill(cover, "")
+            canvas.answer(cover, self.close_history)
+            heading, lines = cover.cut_top(1)
+            rule(canvas, heading, f"{t('felt.history')} · {t('console.more')}")
+        colours = {seat.name: theme.seat_colour(seat.number) for seat in scene.seats}
+        self.history_rows = lines.rows
+        self._history.draw(canvas, theme, lines, feed, t("console.more"), colours if self._has_panel else {})
+
+    def _follow(self, page: Page, scene: Scene) -> None:
+        """The history opens for a long answer, and closes when the reader's turn comes."""
+        feed = page.feed or ()
+        name, lines, steps, my_turn = self._last
+        self._last = (page.name, len(feed), len(scene.steps), scene.my_turn)
+        if self._has_panel or page.name != name or scene.my_turn > my_turn:
+            self.close_history()
+        elif len(scene.steps) == steps and not scene.open_hands:
+            self.is_open |= sum(not line.tone for line in feed[lines:]) >= _LONG_ANSWER
+
+
+def _draw_panel(canvas: Canvas, box: Box, scene: Scene) -> Box:
+    """The evening's wins and who is watching. Returns what is left for the history."""
+    t = scene.words.t
+    for title, guests in (("felt.tonight", scene.tally), ("felt.watching", scene.watchers)):
+        if guests := guests[: min(_MOST_LISTED, box.rows // 4)]:
+            section, box = box.cut_top(len(guests) + 2)
+            rule(canvas, section, t(title))
+            for y, guest in enumerate(guests, section.y + 1):
+                note = fit(guest.note, box.columns // 2)
+                end = canvas.put_right(box.right - 1, y, note, TONES["accent" if guest.lit else "dim"])
+                x = draw_sign(canvas, box.x + 1, y, guest.face)
+                canvas.put(x, y, fit(guest.name, end - x - 1))
+    heading, box = box.cut_top(1)
+    rule(canvas, heading, t("felt.history"))
+    return box
