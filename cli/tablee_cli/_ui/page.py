@@ -9,6 +9,7 @@ from tablee_protocol import Card
 
 from ..games import Board, Wording
 from ..games._move_input import Pile
+from ..games._steps import Demand, Step
 from .focus import Focus, OnRow
 
 T_co = TypeVar("T_co", covariant=True)
@@ -141,10 +142,24 @@ class Gathering(Struct, frozen=True):
     free: int = 0
 
 
-Ornament: TypeAlias = Banner | Gathering
-"""A picture that takes the rows that a page can spare, or none. It never says anything alone."""
+class Showdown(Struct, frozen=True):
+    """The end of a round: its last card, and the hands turned up."""
 
-Item: TypeAlias = Text | Heading | Grid | Action | CardRow | Ornament
+    cards: CardRow
+
+
+class Podium(Struct, frozen=True):
+    """The end of a game: the first three with their ranks, the evening's tally and highlights."""
+
+    places: Sequence[tuple[int, Guest]]
+    tally: str = ""
+    highlights: Sequence[str] = ()
+
+
+Picture: TypeAlias = Banner | Gathering | Showdown | Podium | CardRow
+"""It takes the rows that a page can spare. The first three say nothing alone, and may get none."""
+
+Item: TypeAlias = Text | Heading | Grid | Action | Picture
 
 
 class Only(Struct, Generic[T_co], frozen=True):
@@ -177,15 +192,20 @@ class Tab(Struct, frozen=True):
 
 
 class SeatRow(Struct, frozen=True):
-    """A player, as the table lists them."""
+    """A player at the table. ``note`` is their last turn, in which they may have suffered.
 
+    Their ``hand`` is known only in a replay.
+    """
+
+    number: int
     name: str
-    is_character: bool
+    face: Face
     cards: int
     total: int
     note: str
     status: SeatMark
-    mine: bool
+    has_suffered: bool = False
+    hand: Sequence[Card | None] | None = None
 
 
 class HandCard(Struct, frozen=True):
@@ -208,7 +228,10 @@ class Scene(Struct, frozen=True):
         marked: the spreads that the raised cards fit.
         spellings: gives how each legal move is typed. There may be hundreds, so it is called
             only where they are printed.
-        open_hands, latest: in a replay, everyone's cards, and what has just happened.
+        latest: in a replay, what has just happened.
+        steps, recent, trail: the whole round, what has happened since the reader's last turn, and
+            the same with one step for each picture.
+        tally, watchers: who has won a game this evening, and who has no seat.
     """
 
     words: Wording
@@ -222,8 +245,18 @@ class Scene(Struct, frozen=True):
     marked: frozenset[int] = frozenset()
     spellings: Callable[[], Sequence[str]] = tuple
     pile_clicks: Mapping[Pile, Callable[[], object]] = {}
-    open_hands: Sequence[tuple[str, Sequence[Card]]] = ()
     latest: Sequence[str] = ()
+    demand: Demand | None = None
+    steps: Sequence[Step] = ()
+    recent: Sequence[Step] = ()
+    trail: Sequence[Step] = ()
+    tally: Sequence[Guest] = ()
+    watchers: Sequence[Guest] = ()
+
+    @property
+    def open_hands(self) -> list[tuple[str, Sequence[Card | None]]]:
+        """In a replay, the name and the cards of each player who is still in."""
+        return [(seat.name, seat.hand) for seat in self.seats if seat.hand is not None]
 
 
 class Page(Struct, frozen=True):

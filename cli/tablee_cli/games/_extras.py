@@ -1,12 +1,13 @@
 """What Tablée's own games add to the table and the score sheet. By default, nothing."""
 
 from collections.abc import Iterator, Sequence
-from typing import Generic, Literal, TypeAlias
+from typing import Generic, Literal, NamedTuple, TypeAlias
 
 from tablee_node.character_policy import Traits
 from tablee_protocol import Card, Event, Rules, Scored
 
 from ._presenter import S
+from ._steps import Demand, Step
 from ._wording import Wording
 
 Moment: TypeAlias = Literal[
@@ -15,12 +16,37 @@ Moment: TypeAlias = Literal[
 """What a character may have a remark for."""
 
 
+class Highlight(NamedTuple):
+    """A feat. Of those of one ``kind``, a game's end tells the one that is greatest in ``size``."""
+
+    kind: str
+    size: int
+    text: str
+
+
 class Extras(Generic[S]):
     """The notes, columns and remarks that only some games have."""
 
     def effects(self, words: Wording, before: S, after: S) -> list[str]:
         """What changed at the table that no event tells."""
         return []
+
+    def steps(
+        self, words: Wording, state: S, events: Sequence[Event], index: int, step: Step
+    ) -> Sequence[Step]:
+        """``events[index]`` on the felt. ``step`` has its brief, and any card that it names.
+
+        ``state`` is the one after all these events.
+        """
+        return [step]
+
+    def demand(self, words: Wording, state: S) -> Demand | None:
+        """What must be played, if it has a sign. Otherwise the board's words for it are shown."""
+        return None
+
+    def highlights(self, words: Wording, rounds: Sequence[Sequence[Event]]) -> Iterator[Highlight]:
+        """What was remarkable in these rounds, played by one lineup."""
+        yield from ()
 
     def hand_note(self, words: Wording, hand: Sequence[Card]) -> str:
         """A note beside the hand."""

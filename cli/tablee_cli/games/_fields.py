@@ -47,6 +47,18 @@ def holds_cards(value: object) -> bool:
     return isinstance(value, Card)
 
 
+def plain_cards(value: object) -> tuple[Card, ...]:
+    """The cards of a value that is one card or a list of them, and holds nothing else."""
+    items = value if isinstance(value, tuple | list) else [value]
+    return tuple(items) if all(isinstance(item, Card) for item in items) else ()
+
+
+def card_of(item: Struct) -> Card | None:
+    """The card that an event is about, if it names just one."""
+    cards = [value for value in asdict(item).values() if isinstance(value, Card)]
+    return cards[0] if len(cards) == 1 else None
+
+
 def value_text(words: Wording, field: str, value: object) -> str:
     """Empty for a value that says nothing: None, False, or an empty text or list."""
     match value:

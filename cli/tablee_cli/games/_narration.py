@@ -4,13 +4,15 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from tablee_node.names import clean
-from tablee_protocol import Drew, Ended, Event, Reseated, Reshuffled, RoundDealt, Scored
+from tablee_protocol import Drew, Ended, Event, Reseated, Reshuffled, RoundDealt, Scored, State
 
 from .._text.translator import Translator
-from ._fields import readable
+from ._extras import Extras
+from ._fields import card_of, readable
 from ._lineup import Lineup
 from ._presenter import Presenter
 from ._seatings import tell_seating
+from ._steps import Step
 from ._wording import Wording
 
 _SHARED = (RoundDealt, Drew, Reshuffled, Scored, Ended)
@@ -52,24 +54,26 @@ def narrate_from(
     return told
 
 
-def last_moves(
-    presenter: Presenter[Any], words: Wording, events: Sequence[Event]
-) -> dict[int, str]:
-    """Each seat's latest turn among a round's events since any seating, in a few words."""
-    turns: dict[int, list[str]] = {}
-    latest = None
+def round_steps(
+    presenter: Presenter[Any],
+    extras: Extras[Any],
+    words: Wording,
+    state: State,
+    events: Sequence[Event],
+) -> list[Step]:
+    """A round's events since any seating, for the felt. ``state`` is the one after them."""
+    steps: list[Step] = []
     seatings = [place for place, event in enumerate(events) if isinstance(event, Reseated)]
     for first, last in _groups(events, max(seatings, default=-1) + 1):
-        event = events[first]
+        event, count = events[first], last - first
         if isinstance(event, Drew):
-            seat, text = event.seat, words.text("tablee.brief_drew", n=last - first)
+            note, caption = words.text("tablee.brief_drew", n=count), words.t("felt.drew", n=count)
+            steps.append(Step(event.seat, note, caption, drawn=count, is_suffered=event.why != "turn"))
         elif not isinstance(event, _SHARED) and (brief := presenter.brief(words, event)):
-            seat, text = brief
-        else:
-            continue
-        turns[seat] = [*turns[seat], text] if seat == latest else [text]
-        latest = seat
-    return {seat: ", ".join(texts[-3:]) for seat, texts in turns.items()}
+            card = card_of(event)
+            step = Step(*brief, caption="" if card else brief[1], card=card)
+            steps += extras.steps(words, state, events, first, step)
+    return steps
 
 
 def game_result(words: Wording, winners: Sequence[int]) -> str:

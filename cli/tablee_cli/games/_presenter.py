@@ -17,11 +17,16 @@ _MOST_NUMBERS = 8  # A longer list of numbers is probably one of slots, which sa
 
 
 class Spread(Struct, frozen=True):
-    """Something that lies on the table, already in words, such as a meld or a trick."""
+    """Something that lies on the table, already in words, such as a meld or a trick.
+
+    If it has ``cards``, they are drawn in place of its text where there is room, over a ``note``.
+    """
 
     label: str
     text: str
     owner: int | None = None
+    cards: tuple[Card, ...] = ()
+    note: str = ""
 
 
 class Board(Struct, frozen=True, kw_only=True):
@@ -31,7 +36,7 @@ class Board(Struct, frozen=True, kw_only=True):
         to_play: the seats that are marked as having the turn.
         stock: how many cards are left to draw.
         top_label, top: the name of a face-up pile, and the card on it.
-        demand, alert: what must be played, and a warning; both stand under the piles.
+        demand, alert: what must be played, and a warning; both stand by the piles.
         corner: a few words for the title bar.
         direction: 1 or -1, in a game where the order of play can turn round.
         spreads: what lies on the table.
@@ -64,7 +69,7 @@ class Presenter(Generic[S]):
         stock = own.get("stock")
         drawn_as_pile = isinstance(stock, tuple) and not fields.holds_cards(stock)
         spreads = [
-            Spread(fields.readable(name), text)
+            Spread(fields.readable(name), text, cards=fields.plain_cards(value))
             for name, value in own.items()
             if not (name == "stock" and drawn_as_pile) and (text := _fact(words, name, value))
         ]

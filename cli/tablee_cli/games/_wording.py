@@ -5,7 +5,7 @@ from typing import Literal, TypeAlias
 
 from msgspec import Struct
 
-from tablee_protocol import JOKER, SUITS, Card, Faces
+from tablee_protocol import JOKER, SUITS, Card, Faces, Slot
 
 from .._text.translator import Translator
 
@@ -87,6 +87,12 @@ class Wording(Struct, frozen=True):
     def any_of_rank(self, card: Card) -> str:
         """``a queen``."""
         return self.t(f"cards.a.{_ARTICLES.get(card.rank, 'any')}", card=self.rank_name(card))
+
+
+def turned_up(hand: Sequence[Slot], faces: Faces) -> list[Card | None]:
+    """A hand in order, with None for each card that nobody saw."""
+    seen = in_order(faces[slot] for slot in hand if slot in faces)
+    return [*seen, *[None] * (len(hand) - len(seen))]
 
 
 def in_order(cards: Iterable[Card], by_rank: bool = False) -> list[Card]:

@@ -42,13 +42,14 @@ from ...games._wording import Notation
 from .canvas import Canvas
 from .keyboard import Keyboard
 from .painter import Painter
-from .theme import TONES, Theme
+from .theme import TONES, Depth, Theme
 
 LEAST_COLUMNS, LEAST_ROWS = 80, 24
-_MOST_COLUMNS = 110
+_FRAME = 0.03  # Seconds between two frames, while something moves.
 _ON_EMPTY_PROMPT = ("left", "right", "s-left", "s-right", "home", "end", " ", *SIGNS)
 _AT_ANY_TIME = ("up", "down", "f1", "f2", "f3")
 _MOST_TYPED = MAX_CHAT + 10  # A whole line of chat, and the word before it.
+_DEPTHS: dict[ColorDepth, Depth] = {ColorDepth.MONOCHROME: "none", ColorDepth.ANSI_COLORS_ONLY: "sixteen"}
 
 # The prompt never edits as vi does, and building those bindings would delay the first screen.
 vars(defaults)["load_vi_bindings"] = KeyBindings
@@ -83,6 +84,7 @@ class Console(Frontend):
         self._page = Page("", "")
         self._lines: list[StyleAndTextTuples] = []
         self._margin = 0
+        self._title = ""
         self._tick: asyncio.TimerHandle | None = None
         hidden = ConditionalProcessor(PasswordProcessor(), Condition(lambda: self._page.secret))
         prompt = BufferControl(self._prompt, [hidden, BeforeInput(self._prompt_sign)])
@@ -103,6 +105,7 @@ class Console(Frontend):
         )
         self._app.ttimeoutlen = 0.05
         self._app.before_render += self._before_render
+        self._app.after_render += self._after_render
 
     async def run(self, script: Callable[[Shell], Awaitable[int]]) -> int:
         """Hold the terminal while the script lasts, and give it back whatever happens."""
@@ -124,6 +127,9 @@ class Console(Frontend):
             if self._app.is_running and not self._app.is_done:
                 self._app.exit()
             await asyncio.gather(drawing, return_exceptions=True)
+            with suppress(OSError):  # The terminal may be gone.
+                self._app.output.clear_title()
+                self._app.output.flush()
 
     def _reset_screen(self) -> None:
         if isinstance(self._app.output, Vt100_Output):
@@ -160,7 +166,8 @@ class Console(Frontend):
 
     @property
     def _theme(self) -> Theme:
-        return Theme(self.shell.session.settings, self._app.output.encoding() or "ascii")
+        encoding, depth = self._app.output.encoding() or "ascii", self._app.color_depth
+        return Theme(self.shell.session.settings, encoding, _DEPTHS.get(depth, "many"))
 
     @property
     def _too_small(self) -> bool:
@@ -177,14 +184,28 @@ class Console(Frontend):
             self._page = self.shell.top.page()
             # Only now, so that the first screen does not wait.
             self._app.min_redraw_interval = self.redraw_interval
+            self._name_window(self.shell.calling.partition(" · ")[0])
+        self._margin = Painter.margin(self._page, self._app.output.get_size().columns)
+        self._painter.table.motion.is_wanted = self.shell.session.settings.motion
+
+    def _after_render(self, _: object) -> None:
+        """Another frame is asked for only while something moves, or a clock shows."""
         if self._tick:
             self._tick.cancel()
-        if self._page.ticks or self._page.since is not None:
-            self._tick = asyncio.get_running_loop().call_later(0.5, self.refresh)
+        is_moving = self._painter.table.motion.is_moving and not self._too_small
+        if is_moving or self._page.ticks or self._page.since is not None:
+            delay = _FRAME if is_moving else 0.5
+            self._tick = asyncio.get_running_loop().call_later(delay, self.refresh)
+
+    def _name_window(self, call: str) -> None:
+        """The window's title calls a player who is looking at another window."""
+        title = self._theme.displayable(f"▸ {call} · Tablée" if call else "Tablée")
+        if title != self._title:
+            self._title = title
+            self._app.output.set_title(title)
 
     def paint(self, columns: int, rows: int) -> list[StyleAndTextTuples]:
-        canvas, theme = Canvas(min(columns, _MOST_COLUMNS), rows), self._theme
-        self._margin = (columns - canvas.columns) // 2
+        canvas, theme = Canvas(columns, rows), self._theme
         if self._too_small:
             size = self._app.output.get_size()
             text = self.shell.t("console.too_small", columns=size.columns, rows=size.rows)
@@ -193,10 +214,7 @@ class Console(Frontend):
         elif self.shell.has_screen:
             self._painter.paint(canvas, theme, self.shell.top, self._page, self._status())
         self._lines = [
-            [
-                ("", " " * self._margin),
-                *((theme.tuned(style), theme.displayable(text)) for style, text in canvas.line(y)),
-            ]
+            [(theme.tuned(style), theme.displayable(text)) for style, text in canvas.line(y)]
             for y in range(rows)
         ]
         return list(map(self._whole_if_doubtful, self._lines))
@@ -258,11 +276,13 @@ class Console(Frontend):
             prompt.text = prompt.text[:_MOST_TYPED]
 
     def _press(self, key: str) -> None:
+        self._painter.table.close_history()
         self.shell.top.press(key)
 
     def _enter(self) -> None:
         text = self._prompt.text
         self._prompt.reset()
+        self._painter.table.close_history()
         if text.strip() or self.shell.top.page().asks:
             self.shell.top.submit(text)
         else:
@@ -277,7 +297,9 @@ class Console(Frontend):
             self._prompt.cursor_position = len(self._prompt.text)
 
     def _escape(self) -> None:
-        if not self._prompt.text or self._page.asks:
+        if self._page.scene and self._painter.table.is_open:
+            self._painter.table.close_history()
+        elif not self._prompt.text or self._page.asks:
             self.shell.top.back()
         self._prompt.reset()
 
@@ -329,6 +351,6 @@ class Console(Frontend):
         elif event.event_type is MouseEventType.MOUSE_DOWN and event.button is MouseButton.LEFT:
             # The position counts characters, and a wide one takes two columns.
             line = "".join(fragment[1] for fragment in self._lines[event.position.y])
-            x = width(line[: event.position.x]) - self._margin
+            x = width(line[: event.position.x])
             if click := self._painter.canvas.click_at(x, event.position.y):
                 self.shell.do(click)

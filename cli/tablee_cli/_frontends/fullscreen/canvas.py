@@ -88,6 +88,10 @@ class Canvas:
         if 0 <= y < self.rows and 0 <= x < self.columns:
             self._set(x, y, (char,), f"{self._grounds[y][x]} {style}")
 
+    def copy_row(self, other: "Canvas", row: int, y: int) -> None:
+        """Take a row from a canvas of the same width."""
+        self._chars[y], self._styles[y] = other._chars[row], other._styles[row]
+
     def _set(self, x: int, y: int, new: tuple[str, ...], style: str) -> None:
         chars, end = self._chars[y], x + len(new)
         # Never leave half of a wide character.

@@ -91,6 +91,7 @@ _IN_TEXT = {"H": _RED, "D": _RED}
 _FOUR_IN_TEXT = {"H": _RED, "D": "#0087ff", "C": "#00af00"}
 _SUIT_OF = {symbol: suit for suit, symbol in SYMBOLS.items()}
 _CARD = re.compile("((?:10|[2-9AVDRJQK])?[♠♥♦♣])")
+_GROUND = re.compile("bg:(#[0-9a-f]{6})")
 _COLOUR = re.compile("#[0-9a-f]{6}")
 
 # The colours above are a compromise; these are better once the background is known.
@@ -185,9 +186,14 @@ class Theme:
         )
 
 
+def in_ground_colour(style: str) -> str:
+    """The style, with an ink that does not show on its ground."""
+    return f"{style} fg:{_GROUND.findall(style)[-1]}"
+
+
 @lru_cache(maxsize=2048)
 def _tuned(style: str, background: str, depth: Depth) -> str:
-    grounds = re.findall("bg:(#[0-9a-f]{6})", style)
+    grounds = _GROUND.findall(style)
     if depth == "none":
         return f"{style} reverse" if grounds and grounds[-1] in _SOLID else style
     if grounds:

@@ -14,7 +14,7 @@ from ...games._lineup import Lineup
 from ...games._narration import narrate_from
 from ...games._plugin import plugin_named
 from ...games._seatings import dated_seatings
-from ...games._wording import Wording, in_order
+from ...games._wording import Wording, turned_up
 from .scene import public_scene, table_lines
 
 
@@ -79,16 +79,14 @@ class ReplayScreen(Screen):
         if self._is_at_end:
             latest += dated_seatings(words, lineup, self._then)
         place = t("table.replay.place", n=len(frames), total=len(played.frames))
-        scene = replace(
-            public_scene(lineup.players, presenter, words, state, events, {}),
-            banner=place,
-            latest=latest,
-            open_hands=[
-                (words.names[seat], in_order(played.faces[slot] for slot in hand))
-                for seat, hand in enumerate(state.hands)
-                if hand or state.standing(seat) is not None
-            ],
-        )
+        scene = public_scene(lineup.players, self._plugin, words, state, events)
+        seats = [
+            seat
+            if seat.status == "out"
+            else replace(seat, hand=turned_up(state.hands[seat.number], played.faces))
+            for seat in scene.seats
+        ]
+        scene = replace(scene, seats=seats, banner=place, latest=latest)
         earlier = narrate_from(before, presenter, words, events[:cut])
         return Page(
             name=f"replay {self._round}",

@@ -1,62 +1,83 @@
 """The public side of a round, for the table and for the replay."""
 
-from collections.abc import Collection, Mapping, Sequence
-from typing import Any
+from collections.abc import Sequence
 
-from tablee_node.snapshots import Absence
+from msgspec.structs import replace
+
+from tablee_node.names import clean
 from tablee_protocol import Event, Player, State
 
-from ..._ui.page import Scene, SeatMark, SeatRow
+from ..._ui.page import Face, Guest, Scene, SeatRow
 from ..._wording.lists import clock
-from ...games import Presenter, Spread, Wording
-from ...games._narration import last_moves
+from ...games import Spread, Wording
+from ...games._narration import round_steps
+from ...games._plugin import FullPlugin
+from ...games._steps import Demand, last_turns, since_turn, trail
 from ..sitting import Sitting
 from .viewpoint import Viewpoint
 
 
+def face_of(player: Player) -> Face:
+    return Face(player.key, None if player.runner is None else player.character or "")
+
+
 def public_scene(
     players: Sequence[Player],
-    presenter: Presenter[Any],
+    plugin: FullPlugin,
     words: Wording,
     state: State,
     events: Sequence[Event],
-    absent: Mapping[int, Absence],
-    stepped_away: Collection[int] = (),
 ) -> Scene:
     """The players in their order of play, from the reader's seat. ``events`` are the round's."""
-    t, count = words.t, len(players)
-    board, notes = presenter.board(words, state), last_moves(presenter, words, events)
+    count, board = len(players), plugin.presenter.board(words, state)
+    steps = round_steps(plugin.presenter, plugin.extras, words, state, events)
+    last = last_turns(steps)
 
     def row(seat: int) -> SeatRow:
-        note = notes.get(seat, "")
-        status: SeatMark = "turn" if seat in board.to_play else ""
-        if state.standing(seat) is None and not state.hands[seat]:
-            status, note = "out", t("table.out.note")
-        elif absence := absent.get(seat):
-            key = "table.left_since" if absence.cause == "quit" else "table.silent_since"
-            status, note = "silent", t(key, time=clock(absence.since))
-        elif seat in stepped_away:
-            note = t("seats.away_note")
-        return SeatRow(
-            name=words.name(seat),
-            is_character=players[seat].runner is not None,
-            cards=len(state.hands[seat]),
-            total=state.totals[seat],
-            note=note,
-            status=status,
-            mine=seat == words.seat,
-        )
+        cards, total = len(state.hands[seat]), state.totals[seat]
+        plain = SeatRow(seat, words.name(seat), face_of(players[seat]), cards, total, "", "")
+        if state.standing(seat) is None and not cards:
+            return replace(plain, status="out", note=words.t("table.out.note"))
+        if turn := last.get(seat):
+            plain = replace(plain, note=turn.note, has_suffered=turn.is_suffered)
+        return replace(plain, status="turn" if seat in board.to_play else "")
 
-    seats = [row(((words.seat or 0) + offset) % count) for offset in range(count)]
-    return Scene(words, seats, board)
+    recent = since_turn(steps, words.seat, board.to_play, count)
+    return Scene(
+        words,
+        [row(((words.seat or 0) + offset) % count) for offset in range(count)],
+        board,
+        demand=plugin.extras.demand(words, state) or (Demand(board.demand) if board.demand else None),
+        steps=steps,
+        recent=recent,
+        trail=trail(recent),
+    )
 
 
 def round_scene(sitting: Sitting, at: Viewpoint) -> Scene:
     """The round that a table is playing, as far as everyone sees it."""
-    shown, company = at.table.shown, at.table.company
-    events = shown.history[shown.round_start :]
-    absent, away = company.absent, company.stepped_away
-    return public_scene(at.players, at.presenter, at.words, shown.state, events, absent, away)
+    t, table, company = at.t, at.table, at.table.company
+    events = table.shown.history[table.shown.round_start :]
+    scene = public_scene(at.players, at.plugin, at.words, table.shown.state, events)
+
+    def at_present(seat: SeatRow) -> SeatRow:
+        if seat.status == "out":
+            return seat
+        if absence := company.absent.get(seat.number):
+            key = "table.left_since" if absence.cause == "quit" else "table.silent_since"
+            return replace(seat, status="silent", note=t(key, time=clock(absence.since)))
+        if len(scene.board.to_play) > 1 and seat.number not in table.progress.awaiting:
+            seat = replace(seat, status="")  # Several choose at once, and this one has.
+        if seat.number in company.stepped_away:
+            seat = replace(seat, note=t("seats.away_note"), has_suffered=False)
+        return seat
+
+    watchers = [
+        Guest(clean(person.name), Face(person.key), t("felt.wants_seat") if person.waits else "")
+        for person in company.onlookers
+    ]
+    seats = [*map(at_present, scene.seats)]
+    return replace(scene, seats=seats, watchers=watchers, onlooker=at.words.seat is None)
 
 
 def table_lines(scene: Scene) -> list[str]:
@@ -64,7 +85,7 @@ def table_lines(scene: Scene) -> list[str]:
     t, board, words = scene.words.t, scene.board, scene.words
     lines = [
         t("table.seat", name=seat.name, cards=t("cards.count", n=seat.cards), n=seat.total)
-        + (f" ({seat.note})" if seat.status in ("silent", "out") else "")
+        + (f" ({seat.note})" if seat.note else "")
         for seat in scene.seats
     ]
     piles = []

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 
+from msgspec.structs import replace
+
 from tablee_node.character_policy import Traits
 from tablee_node.characters.huit import grudge
 from tablee_protocol import Choose, Drew, Event, Move, View
@@ -18,6 +20,7 @@ from tablee_protocol.huit import (
 from .._extras import Moment
 from .._presenter import Board
 from .._shedding import SheddingExtras, SheddingPresenter
+from .._steps import Demand, Step
 from .._wording import Wording
 from .moves import VERBS, followers, plays_of
 
@@ -32,6 +35,8 @@ class HuitPresenter(SheddingPresenter[HuitState]):
         demand = top and words.text(
             "board.asked", suit=words.suit(state.suit), rank=words.any_of_rank(top)
         )
+        if state.phase == "counter":
+            demand = words.text("board.counter")
         return Board(
             alarming_hand=1,
             to_play=(state.turn,) if any(state.hands) else (),
@@ -112,6 +117,31 @@ class HuitPresenter(SheddingPresenter[HuitState]):
         return text
 
 
+def _with_effect(
+    words: Wording, state: HuitState, played: Played, later: Sequence[Event], step: Step
+) -> list[Step]:
+    """No event tells of a lost turn or a reversal, so they are worked out from the cards since."""
+    card, seats = played.card, len(state.hands)
+    if card.rank == _EIGHT:
+        return [replace(step, caption=words.text("felt.asks", suit=words.pip(played.suit)))]
+    if penalty(card):
+        return [replace(step, caption=f"+{penalty(card)}")]
+    reversers = state.variants.reversers if seats > 2 else frozenset()
+    if card.rank != _JACK and card not in reversers:
+        return [step]
+    effective = [event.card for event in (played, *later) if isinstance(event, Played)]
+    if state.phase in ("window", "caught") or not all(state.hands):
+        effective.pop()  # The last card has had no effect yet, or has ended the round.
+    if not effective:
+        return [step]
+    if card in reversers:
+        return [replace(step, caption=words.text("felt.reverses"))]
+    direction = state.direction * (-1) ** sum(each in reversers for each in effective)
+    lost = words.text("felt.skipped")
+    victim = Step((played.seat + direction) % seats, lost, lost, is_suffered=True)
+    return [replace(step, caption=words.text("felt.skips")), victim]
+
+
 class HuitExtras(SheddingExtras[HuitState]):
     """The lost turns and reversals that no event tells, and what the characters remark on."""
 
@@ -124,6 +154,28 @@ class HuitExtras(SheddingExtras[HuitState]):
         if just_played and after.pile[-1].rank == _JACK and after.turns - before.turns <= 1:
             return [words.says("told.skipped", after.next_seat(-1))]
         return []
+
+    def steps(
+        self, words: Wording, state: HuitState, events: Sequence[Event], index: int, step: Step
+    ) -> Sequence[Step]:
+        match events[index]:
+            case Played() as played:
+                step = replace(step, shout=words.text("told.call") if played.carte else "")
+                return _with_effect(words, state, played, events[index + 1 :], step)
+            case SaidCarte():
+                return [replace(step, caption="", shout=step.note)]
+            case Caught():
+                return [replace(step, shout=words.text("button.catch"), is_suffered=True)]
+        return [step]
+
+    def demand(self, words: Wording, state: HuitState) -> Demand | None:
+        if state.phase == "counter":
+            detail = words.text("felt.or_draw", n=state.owed)
+            return Demand(words.text("felt.counter"), detail, penalty=state.owed)
+        if not state.pile:
+            return None
+        detail = words.text("felt.or", rank=words.any_of_rank(state.pile[-1]))
+        return Demand(words.suit_name(state.suit).capitalize(), detail, suit=state.suit)
 
     def moments(
         self, history: Sequence[Event], index: int, traits: Sequence[Traits]

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 
+from msgspec.structs import replace
+
 from tablee_node.character_policy import Traits
 from tablee_protocol import JOKER, Card, Event, Move, RoundDealt, Scored, View
 from tablee_protocol.rami import (
@@ -19,6 +21,7 @@ from tablee_protocol.rami import (
 from .._extras import Moment
 from .._presenter import Board, Spread
 from .._shedding import SheddingExtras, SheddingPresenter
+from .._steps import Step
 from .._wording import Wording
 from .moves import VERBS, meld_of, meld_text, resulting_meld
 
@@ -36,6 +39,11 @@ def _before(laid: Laid, earlier: Sequence[Event]) -> set[Card]:
         elif isinstance(event, Laid) and event.meld == laid.meld:
             return held | (set(event.cards) - {JOKER} if held else set(event.cards))
     return held
+
+
+def _added(laid: Laid, earlier: Sequence[Event]) -> tuple[Card, ...]:
+    before = _before(laid, earlier)
+    return tuple(card for card in laid.cards if card not in before)
 
 
 class RamiPresenter(SheddingPresenter[RamiState]):
@@ -56,7 +64,13 @@ class RamiPresenter(SheddingPresenter[RamiState]):
             alert=alert,
             corner=words.text("board.buybacks", n=left) if playing else "",
             spreads=tuple(
-                Spread(f"#{number}", meld_text(words, meld.cards, meld.cards), meld.owner)
+                Spread(
+                    f"#{number}",
+                    meld_text(words, meld.cards, meld.cards),
+                    meld.owner,
+                    meld.cards,
+                    meld_text(words, [JOKER], meld.cards) if meld.joker_for else "",
+                )
                 for number, meld in enumerate(state.melds, 1)
             ),
         )
@@ -66,10 +80,9 @@ class RamiPresenter(SheddingPresenter[RamiState]):
             case Took(seat, card):
                 return words.says("told.took", seat, card=words.the(card))
             case Laid(seat, meld, cards):
-                before = _before(event, earlier)
-                added = meld_text(words, [card for card in cards if card not in before], cards)
-                key = "told.added" if before else "told.laid"
-                return words.says(key, seat, cards=added, meld=meld + 1)
+                added = _added(event, earlier)
+                key = "told.added" if len(added) < len(cards) else "told.laid"
+                return words.says(key, seat, cards=meld_text(words, added, cards), meld=meld + 1)
             case Swapped(seat, meld, card):
                 return words.says("told.swapped", seat, card=words.the(card), meld=meld + 1)
             case Discarded(seat, card):
@@ -120,6 +133,22 @@ class RamiPresenter(SheddingPresenter[RamiState]):
 
 class RamiExtras(SheddingExtras[RamiState]):
     """The count of the hand, the buy-backs, and what the characters remark on."""
+
+    def steps(
+        self, words: Wording, state: RamiState, events: Sequence[Event], index: int, step: Step
+    ) -> Sequence[Step]:
+        match event := events[index]:
+            case Took(_, card):
+                step = replace(step, card=None, taken=card, caption=step.note)
+            case Swapped(_, meld, card):
+                step = replace(step, card=None, spread=meld, added=(card,), caption=step.note)
+            case Laid(_, meld, cards):
+                step = replace(step, spread=meld, added=_added(event, events[:index]))
+                if len(step.added) < len(cards):
+                    added = meld_text(words, step.added, cards)
+                    note = words.text("brief.added", cards=added, meld=meld + 1)
+                    step = replace(step, note=note, caption=words.text("felt.added", meld=meld + 1))
+        return [step]
 
     def why_stopped(self, words: Wording, state: RamiState, scored: Scored) -> str:
         nobody_out = () not in scored.hands

@@ -1,0 +1,97 @@
+"""A round as the felt shows it: small steps, each by one seat or done to it.
+
+Steps are made from public events alone. So no picture of them, still or moving, can give away a
+hidden card.
+"""
+
+from collections.abc import Collection, Sequence
+from itertools import groupby
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from tablee_protocol import Card
+
+_MOST_NOTED = 3
+
+
+class Step(Struct, frozen=True):
+    """One thing that a seat did, or that ``is_suffered`` by it.
+
+    Attributes:
+        note: the whole of it in a few words, for the seat.
+        caption: what its picture does not show, in a word or two.
+        card, taken: the card that went on the face-up pile, or was taken from it.
+        drawn: how many came from the stock.
+        spread, added: the spread that was laid or changed, and its new cards.
+        shout: what is called out.
+    """
+
+    seat: int
+    note: str
+    caption: str = ""
+    card: Card | None = None
+    taken: Card | None = None
+    drawn: int = 0
+    spread: int | None = None
+    added: tuple[Card, ...] = ()
+    shout: str = ""
+    is_suffered: bool = False
+
+
+class Demand(Struct, frozen=True):
+    """What must be played, under a large sign: a ``suit``, or the cards that a ``penalty`` costs."""
+
+    headline: str
+    detail: str = ""
+    suit: str = ""
+    penalty: int = 0
+
+
+def turns(steps: Sequence[Step]) -> list[list[Step]]:
+    """The steps in runs of one seat."""
+    return [[*run] for _, run in groupby(steps, key=lambda step: step.seat)]
+
+
+def last_turns(steps: Sequence[Step]) -> dict[int, Step]:
+    """Each seat's latest turn, as one step."""
+    return {turn[0].seat: _as_one(turn) for turn in turns(steps)}
+
+
+def since_turn(steps: Sequence[Step], seat: int | None, to_play: Collection[int], seats: int) -> list[Step]:
+    """From the last turn that this seat finished. For an onlooker, once round the table."""
+    runs = turns(steps)
+    if seat is None:
+        first = max(0, len(runs) - seats)
+    else:
+        finished = runs[:-1] if seat in to_play else runs
+        played = [
+            place
+            for place, run in enumerate(finished)
+            if run[0].seat == seat and not all(step.is_suffered for step in run)
+        ]
+        first = max(played, default=0)
+    return [step for run in runs[first:] for step in run]
+
+
+def trail(steps: Sequence[Step]) -> list[Step]:
+    """One picture for each turn, or for each card where a turn has several."""
+    pictures: list[Step] = []
+    for turn in turns(steps):
+        start = 0
+        for end in [place for place, step in enumerate(turn) if step.card][1:]:
+            pictures.append(_as_one(turn[start:end]))
+            start = end
+        pictures.append(_as_one(turn[start:]))
+    return pictures
+
+
+def _as_one(turn: Sequence[Step]) -> Step:
+    card = next((step.card for step in reversed(turn) if step.card), None)
+    captioned = [step for step in turn if step.caption] or turn
+    return replace(
+        captioned[-1],
+        note=", ".join(step.note for step in turn[-_MOST_NOTED:]),
+        card=card,
+        drawn=sum(step.drawn for step in turn),
+    )
