@@ -1,139 +1,157 @@
-"""Make the README's picture: play `tablee play` in a terminal, and draw that terminal as SVG.
+"""Pictures of the console: any screen, to look at, or those of the manual.
 
-    python scripts/capture.py [docs/table.svg]
+    python -m scripts.capture table menu --size 80x24 200x60 --seats 2 8 --out sheet.png
+    python -m scripts.capture --manual
 
-It needs the `test` extra and a POSIX terminal. Each run shows another deal.
+It runs the real console in a terminal emulator, and needs the `test` extra, Pillow and the DejaVu
+fonts. The tables are dealt in the open from a seed. Only the README's animation is a game with a
+real node, so each run shows another deal.
 """
 
+import argparse
+import asyncio
 import os
-import pty
-import re
-import select
-import subprocess
-import sys
 import tempfile
-import termios
-from html import escape
-from itertools import groupby
+import time
+from contextlib import asynccontextmanager
+from itertools import product
 from pathlib import Path
 
-import pyte
+import pytest
+from PIL import Image
 
-COMMAND = "play --name Camille --bots gaston,odile,mirabelle --lang en --pace 0"
-COLUMNS, ROWS = 100, 33
-MOST_TURNS = 8
-QUIET = 0.5  # Seconds without output after which the screen is whole and takes a key.
-CELL, LINE, MARGIN = 10, 20, 14
-DARK, LIGHT = ("#1c1c1c", "#e4e4e4"), ("#ffffff", "#1c1c1c")
-# Frames are drawn, since fonts leave gaps between their pieces. x and y run from 0 to 10 and 20.
-STROKES = {
-    "─": "m0 10h10",
-    "│": "m5 0v20",
-    "╭": "m10 10q-5 0-5 5v5",
-    "╮": "m0 10q5 0 5 5v5",
-    "╰": "m10 10q-5 0-5-5v-5",
-    "╯": "m0 10q5 0 5-5v-5",
-    "═": "m0 8h10m-10 4h10",
-    "║": "m3 0v20m4-20v20",
-    "╔": "m10 8h-7v12m7-8h-3v8",
-    "╗": "m0 8h7v12m-7-8h3v8",
-    "╚": "m10 12h-7v-12m7 8h-3v-8",
-    "╝": "m0 12h7v-12m-7 8h3v-8",
-}
+from tablee_cli._commands.menu import menu
+from tablee_cli._screens.table.replay_screen import ReplayScreen
+from tablee_cli._ui import focus
+from tablee_cli.games._plugin import plugin_named
+from tablee_node.commands import AddCharacter, SetPace
+from tablee_node.intents import Host, Solo
+from tablee_node.snapshots import ChatLine, Lobby, Onlooker
+from tests.cli.driver import positions
+from tests.cli.driver.players import table
+from tests.cli.driver.terminal import ENTER, console, session_in, staged
+
+from .screenshot import DARK, LIGHT, screenshot, side_by_side
+
+DOCS = Path(__file__).parent.parent / "docs"
+SCREENS = ("table", "hand", "melds", "round-end", "game-end", "replay", "watching", "menu", "lobby")
+COLOURS = ("dark", "light", "16", "none", "ascii")
+FILM_TURNS, READING = 5, 1.1
 
 
-def svg(screen: pyte.Screen, colours: tuple[str, str] = DARK) -> str:
-    paper, ink = colours
-
-    def look(cell: pyte.screens.Char) -> tuple[str, str, bool, bool]:
-        fg = ink if cell.fg == "default" else f"#{cell.fg}"
-        bg = paper if cell.bg == "default" else f"#{cell.bg}"
-        return (
-            (bg, fg, cell.bold, cell.italics) if cell.reverse else (fg, bg, cell.bold, cell.italics)
-        )
-
-    fills, marks = [], []
-    for row in range(screen.lines):
-        y, cells = row * LINE, [(x * CELL, screen.buffer[row][x]) for x in range(screen.columns)]
-        for (fg, bg, bold, italic), group in groupby(cells, key=lambda pair: look(pair[1])):
-            run = [(x, cell.data) for x, cell in group]
-            if bg != paper:
-                fills.append(
-                    f'<path d="M{run[0][0]} {y}h{len(run) * CELL}v{LINE}H{run[0][0]}" fill="{bg}"/>'
-                )
-            if path := "".join(f"M{x} {y}{STROKES[char]}" for x, char in run if char in STROKES):
-                marks.append(f'<path d="{path}" fill="none" stroke="{fg}"/>')
-            if letters := [(x, char[0]) for x, char in run if char.strip() and char not in STROKES]:
-                places = " ".join(str(x) for x, _ in letters)
-                style = ' font-weight="bold"' * bold + ' font-style="italic"' * italic
-                text = escape("".join(char for _, char in letters))
-                marks.append(f'<text x="{places}" y="{y + 15}" fill="{fg}"{style}>{text}</text>')
-    width, height = screen.columns * CELL + 2 * MARGIN, screen.lines * LINE + 2 * MARGIN
-    frame = f'x="{-MARGIN}" y="{-MARGIN}" width="{width}" height="{height}" rx="8"'
-    return "\n".join(
-        [
-            f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}"'
-            f' viewBox="{-MARGIN} {-MARGIN} {width} {height}" font-size="16.5"'
-            ' font-family="DejaVu Sans Mono, Menlo, Consolas, monospace">',
-            f'<rect {frame} fill="{paper}"/>',
-            '<g shape-rendering="crispEdges">',
-            *fills,
-            "</g>",
-            *marks,
-            "</svg>\n",
-        ]
-    )
-
-
-def worth_showing(screen: pyte.Screen) -> bool:
-    """In mid-round, with a well-filled hand, a choice of cards and a character's remark."""
-    shown = "\n".join(screen.display)
-    held = re.search(r"You +(\d+)", shown)
-    raised = re.search("raised cards.*\n.*\n(.*)", shown)
-    if not (held and raised) or "The upcard is" in shown:
-        return False
-    return 6 <= int(held[1]) <= 9 and len(raised[1].split()) >= 2 and ": “" in shown
+@asynccontextmanager
+async def _screen(session, name, game, seats, seed, size):
+    if name == "menu":
+        async with console(session, menu, **size) as term:
+            yield term
+        return
+    if name == "lobby":
+        async with console(session, Host("Camille", game.name, "Chez Camille"), **size) as term:
+            await term.until(lambda: isinstance(term.stage, Lobby))
+            for character in ("odile", "firmin", "petronille", "expert", "random", "gaston", "zephyr")[: seats - 1]:
+                term.console.shell.base.sitting.send(AddCharacter(character))
+            await term.until(lambda: len(term.stage.seats) == seats)
+            yield term
+        return
+    rounds, changes = [], {}
+    if name in ("hand", "melds"):
+        game = plugin_named("huit" if name == "hand" else "rami").game
+        position = (positions.large_hand if name == "hand" else positions.many_melds)(seats)
+    else:
+        ends = {"round-end": positions.round_over, "replay": positions.round_over}
+        ends["game-end"] = lambda _: False
+        until = ends.get(name, positions.my_turn(seats * (3 if game.name == "huit" else 6)))
+        position = positions.played(game, seats, seed, until, on_round=rounds.append)
+    stage = positions.stage_of(game, position)
+    if name == "watching":
+        changes = {"own": None, "wish": "watch", "onlookers": (Onlooker("Papi", b"p", True),)}
+    elif name == "game-end":
+        changes = {"winners": position.state.need.winners}
+    elif name == "round-end":
+        last = rounds[-1].frames[-1].state
+        history = tuple(event for frame in rounds[-1].frames for event in frame.events)
+        changes = {"state": last, "history": history, "round_start": 0, "is_over": True}
+        changes |= {"rounds": 1, "asks_next": True, "activity": "reading-scores"}
+    with pytest.MonkeyPatch.context() as patch:
+        async with staged(patch, session, stage, **size) as term:
+            chat = [ChatLine(0, "Bérénice", session.t("cast.remark.berenice.hello"))]
+            stage.report(chat if name == "table" else (), **changes)
+            await asyncio.sleep(0.05)
+            if name == "replay":
+                term.console.shell.push(ReplayScreen(term.console.shell, stage.charter, rounds))
+                await term.press("+" * 6 * seats)
+            yield term
 
 
-def play(home: str) -> pyte.Screen | None:
-    """Press Enter at each turn of one round, until the table is worth showing."""
-    ours, theirs = pty.openpty()
-    termios.tcsetwinsize(theirs, (ROWS, COLUMNS))
-    game = subprocess.Popen(
-        [sys.executable, "-m", "tablee_cli", *COMMAND.split()],
-        stdin=theirs,
-        stdout=theirs,
-        env={"TABLEE_HOME": home, "TERM": "xterm-256color", "PYTHONUTF8": "1"},
-    )
-    screen = pyte.Screen(COLUMNS, ROWS)
-    stream, turns = pyte.ByteStream(screen), 0
-    try:
-        while game.poll() is None:
-            while select.select([ours], [], [], QUIET)[0]:
-                stream.feed(os.read(ours, 65536))
-            shown = "\n".join(screen.display)
-            if "End of round" in shown or "Game over" in shown or turns > MOST_TURNS:
-                return None
-            if worth_showing(screen):
-                return screen
-            if "YOUR TURN" in shown:
-                turns += 1
-                os.write(ours, b"\r")
-        raise SystemExit("tablee stopped before the picture was taken")
-    finally:
-        game.terminate()
-        game.wait()
-        os.close(ours)
-        os.close(theirs)
-
-
-def main() -> None:
-    usual = Path(__file__).parent.parent / "docs" / "table.svg"
+async def picture(name, game="huit", size="80x24", seats=4, colours="dark", lang="en", seed=1, keys=""):
+    os.environ["PROMPT_TOOLKIT_COLOR_DEPTH"] = "DEPTH_4_BIT" if colours == "16" else "DEPTH_8_BIT"
+    columns, rows = map(int, size.split("x"))
     with tempfile.TemporaryDirectory() as home:
-        Path(home, "settings.toml").write_text('colours = "dark"\n', encoding="utf-8")
-        while (screen := play(home)) is None:
-            pass
-    (Path(sys.argv[1]) if sys.argv[1:] else usual).write_text(svg(screen), encoding="utf-8")
+        setting = colours if colours in ("dark", "light", "none") else "auto"
+        session = session_in(Path(home), lang, name="Camille", colours=setting, ascii=colours == "ascii")
+        size = {"columns": columns, "rows": rows}
+        async with _screen(session, name, plugin_named(game).game, seats, seed, size) as term:
+            await term.press(*filter(None, [keys]))
+            return screenshot(term.screen, LIGHT if colours == "light" else DARK)
+
+
+async def film(path):
+    """A few turns of Le Huit against three characters, each frame as it was drawn."""
+    frames = []
+    with tempfile.TemporaryDirectory() as home:
+        session = session_in(Path(home), name="Camille", colours="dark", motion=True)
+        intent = Solo("Camille", "huit", ("berenice", "gaston", "mirabelle"))
+        async with console(session, intent, 100, 32) as term:
+            app = term.console._app
+            app.after_render += lambda _: frames.append((time.monotonic(), screenshot(term.screen)))
+            await term.until(lambda: table(term) and table(term).view.hand)
+            term.console.shell.base.sitting.send(SetPace(0.9))
+            first = len(frames)
+            for _ in range(FILM_TURNS):
+                await term.until(lambda: table(term).view.moves or table(term).asks_next)
+                await asyncio.sleep(READING)
+                await term.press(ENTER)
+                await asyncio.sleep(0.4)
+            frames = frames[first:]
+    times, images = zip(*frames, strict=True)
+    durations = [max(30, int(1000 * (b - a))) for a, b in zip(times, times[1:], strict=False)]
+    palette = side_by_side([*images[:: len(images) // 6]]).quantize(64, Image.Quantize.MAXCOVERAGE)
+    first, *rest = (image.quantize(palette=palette, dither=Image.Dither.NONE) for image in images)
+    first.save(path, save_all=True, append_images=rest, duration=[*durations, 1500], loop=0)
+
+
+def manual():
+    asyncio.run(film(DOCS / "table.gif"))
+    for name, options in {
+        "huit": {"name": "table", "seed": 1},
+        "rami": {"name": "table", "game": "rami", "size": "140x40", "seed": 1},
+        "podium": {"name": "game-end", "size": "100x30"},
+    }.items():
+        image = asyncio.run(picture(**options)).quantize(128, Image.Quantize.MAXCOVERAGE)
+        image.save(DOCS / f"{name}.png", optimize=True)
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
+    parser.add_argument("screens", nargs="*", metavar="SCREEN", help=", ".join(SCREENS))
+    parser.add_argument("--game", nargs="+", default=["huit"])
+    parser.add_argument("--size", nargs="+", default=["80x24"])
+    parser.add_argument("--seats", nargs="+", type=int, default=[4])
+    parser.add_argument("--colours", nargs="+", choices=COLOURS, default=["dark"])
+    parser.add_argument("--lang", nargs="+", default=["en"])
+    parser.add_argument("--seed", nargs="+", type=int, default=[1])
+    parser.add_argument("--keys", default="", help="pressed before the picture is taken")
+    parser.add_argument("--out", type=Path, default=Path("capture.png"))
+    parser.add_argument("--manual", action="store_true", help="make the pictures in docs/ anew")
+    given = parser.parse_args()
+    focus.SETTLE = 0
+    if given.manual:
+        manual()
+        return
+    if not given.screens or not set(given.screens) <= set(SCREENS):
+        parser.error(f"choose screens among {', '.join(SCREENS)}")
+    each = product(given.screens, given.game, given.size, given.seats, given.colours, given.lang, given.seed)
+    side_by_side([asyncio.run(picture(*one, given.keys)) for one in each]).save(given.out)
 
 
 if __name__ == "__main__":

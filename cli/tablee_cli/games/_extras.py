@@ -16,12 +16,17 @@ Moment: TypeAlias = Literal[
 """What a character may have a remark for."""
 
 
-class Highlight(NamedTuple):
-    """A feat. Of those of one ``kind``, a game's end tells the one that is greatest in ``size``."""
+class Feat(NamedTuple):
+    """Something to tell at the end of a game, if no other of its ``key`` is greater in ``size``.
 
-    kind: str
+    The key is that of its text. A player's feats are summed if the kind ``adds_up``.
+    """
+
+    key: str
+    seat: int
     size: int
-    text: str
+    cards: str = ""
+    adds_up: bool = False
 
 
 class Extras(Generic[S]):
@@ -44,8 +49,8 @@ class Extras(Generic[S]):
         """What must be played, if it has a sign. Otherwise the board's words for it are shown."""
         return None
 
-    def highlights(self, words: Wording, rounds: Sequence[Sequence[Event]]) -> Iterator[Highlight]:
-        """What was remarkable in these rounds, played by one lineup."""
+    def feats(self, words: Wording, event: Event) -> Iterator[Feat]:
+        """What is remarkable in an event."""
         yield from ()
 
     def hand_note(self, words: Wording, hand: Sequence[Card]) -> str:

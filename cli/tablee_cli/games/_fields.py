@@ -50,7 +50,8 @@ def holds_cards(value: object) -> bool:
 def plain_cards(value: object) -> tuple[Card, ...]:
     """The cards of a value that is one card or a list of them, and holds nothing else."""
     items = value if isinstance(value, tuple | list) else [value]
-    return tuple(items) if all(isinstance(item, Card) for item in items) else ()
+    cards = tuple(item for item in items if isinstance(item, Card))
+    return cards if len(cards) == len(items) else ()
 
 
 def card_of(item: Struct) -> Card | None:

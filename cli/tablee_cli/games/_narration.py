@@ -68,7 +68,9 @@ def round_steps(
         event, count = events[first], last - first
         if isinstance(event, Drew):
             note, caption = words.text("tablee.brief_drew", n=count), words.t("felt.drew", n=count)
-            steps.append(Step(event.seat, note, caption, drawn=count, is_suffered=event.why != "turn"))
+            steps.append(
+                Step(event.seat, note, caption, drawn=count, is_suffered=event.why != "turn")
+            )
         elif not isinstance(event, _SHARED) and (brief := presenter.brief(words, event)):
             card = card_of(event)
             step = Step(*brief, caption="" if card else brief[1], card=card)

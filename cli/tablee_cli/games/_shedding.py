@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from tablee_node.character_policy import Traits
 from tablee_protocol import Event, Rules, Scored
 
-from ._extras import Extras, Moment
+from ._extras import Extras, Feat, Moment
 from ._presenter import Presenter, S
 from ._wording import Wording
 
@@ -26,6 +26,10 @@ class SheddingExtras(Extras[S]):
 
     def limit(self, rules: Rules) -> int:
         return int(rules["target"])
+
+    def feats(self, words: Wording, event: Event) -> Iterator[Feat]:
+        if isinstance(event, Scored) and () in event.hands:
+            yield Feat("tablee.feat.rounds", event.hands.index(()), 1, adds_up=True)
 
     def moments(
         self, history: Sequence[Event], index: int, traits: Sequence[Traits]

@@ -58,7 +58,9 @@ def last_turns(steps: Sequence[Step]) -> dict[int, Step]:
     return {turn[0].seat: _as_one(turn) for turn in turns(steps)}
 
 
-def since_turn(steps: Sequence[Step], seat: int | None, to_play: Collection[int], seats: int) -> list[Step]:
+def since_turn(
+    steps: Sequence[Step], seat: int | None, to_play: Collection[int], seats: int
+) -> list[Step]:
     """From the last turn that this seat finished. For an onlooker, once round the table."""
     runs = turns(steps)
     if seat is None:

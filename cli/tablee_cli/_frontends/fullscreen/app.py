@@ -49,7 +49,10 @@ _FRAME = 0.03  # Seconds between two frames, while something moves.
 _ON_EMPTY_PROMPT = ("left", "right", "s-left", "s-right", "home", "end", " ", *SIGNS)
 _AT_ANY_TIME = ("up", "down", "f1", "f2", "f3")
 _MOST_TYPED = MAX_CHAT + 10  # A whole line of chat, and the word before it.
-_DEPTHS: dict[ColorDepth, Depth] = {ColorDepth.MONOCHROME: "none", ColorDepth.ANSI_COLORS_ONLY: "sixteen"}
+_DEPTHS: dict[ColorDepth, Depth] = {
+    ColorDepth.MONOCHROME: "none",
+    ColorDepth.ANSI_COLORS_ONLY: "sixteen",
+}
 
 # The prompt never edits as vi does, and building those bindings would delay the first screen.
 vars(defaults)["load_vi_bindings"] = KeyBindings

@@ -45,9 +45,14 @@ class Body:
             spare -= shape.rows - least[place]
             parts[place] = self._picture(shape)
         shown = [(item, part) for item, part in zip(items, parts, strict=True) if part]
-        gaps = [_wants_gap(shown[place - 1][0] if place else None, item) for place, (item, _) in enumerate(shown)]
+        gaps = [
+            _wants_gap(shown[place - 1][0] if place else None, item)
+            for place, (item, _) in enumerate(shown)
+        ]
         blank: list[Row] = [(lambda y: None, None)] if sum(gaps) <= spare else []
-        return [row for gap, (_, part) in zip(gaps, shown, strict=True) for row in blank * gap + part]
+        return [
+            row for gap, (_, part) in zip(gaps, shown, strict=True) for row in blank * gap + part
+        ]
 
     def _rows_of(self, item: Item, values: int) -> list[Row]:
         canvas, column = self._canvas, self._column
@@ -106,7 +111,9 @@ class Body:
                 draw_sign(canvas, left - _SIGN, y, grid.faces[index])
             for cell, size, right in zip(table[index + 1], sizes, numeric, strict=True):
                 # Cards close ranks before any is left out.
-                text = fit(cell if width(cell) <= size or x == left else cell.replace(" ", ""), size)
+                text = fit(
+                    cell if width(cell) <= size or x == left else cell.replace(" ", ""), size
+                )
                 self._theme.write(canvas, x + (size - width(text)) * right, y, text, style)
                 x += size + 2
             if index < 0:
@@ -126,4 +133,6 @@ def _wants_gap(before: Item | None, item: Item) -> bool:
         return False
     if before is None:
         return not isinstance(item, Picture)
-    return isinstance(item, Heading | Picture) or isinstance(before, Picture)
+    if isinstance(before, Picture):
+        return not isinstance(item, Picture)
+    return isinstance(item, Heading | Grid | Picture) or isinstance(before, Grid)

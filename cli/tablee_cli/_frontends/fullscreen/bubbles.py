@@ -22,7 +22,7 @@ def speeches(scene: Scene, feed: Sequence[Text]) -> dict[int, str]:
 
 
 def draw_bubble(brush: Brush, felt: Box, seat: int, text: str) -> None:
-    canvas, theme, _ = brush
+    canvas = brush.canvas
     if (speaker := canvas.places.get(("seat", seat))) is None:
         return
     for lines, whole, tail in _offers(felt, speaker, text):

@@ -26,7 +26,9 @@ class Box(NamedTuple):
         return self.y + self.rows
 
     def inset(self, columns: int, rows: int = 0) -> "Box":
-        return Box(self.x + columns, self.y + rows, self.columns - 2 * columns, self.rows - 2 * rows)
+        return Box(
+            self.x + columns, self.y + rows, self.columns - 2 * columns, self.rows - 2 * rows
+        )
 
     def centred(self, columns: int, rows: int) -> "Box":
         """A box of that size in the middle of this one."""

@@ -124,7 +124,9 @@ def draw_fan(
         draw_card(brush, box, card, paper, showing if pitch <= size.columns else None)
 
 
-def draw_slip(brush: Brush, x: int, y: int, card: Card | None, text: str, paper: str = PAPER) -> int:
+def draw_slip(
+    brush: Brush, x: int, y: int, card: Card | None, text: str, paper: str = PAPER
+) -> int:
     """A card in one row, for where there is no room for more."""
     style = BACK if card is None else f"bg:{paper} fg:{brush.theme.ink(card.suit)}"
     return brush.canvas.put(x, y, text, style)

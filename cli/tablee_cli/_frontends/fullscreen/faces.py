@@ -31,7 +31,9 @@ def _look(face: Face, scale: int = 1) -> _Look:
     else:
         badges, dice = art.sheet("badges"), sha256(face.key).digest()
         choices = ([*badges["shields"].values()], badges["dark"], badges["light"])
-        found, ground, ink = (each[die % len(each)] for each, die in zip(choices, dice, strict=False))
+        found, ground, ink = (
+            each[die % len(each)] for each, die in zip(choices, dice, strict=False)
+        )
         pixels = found["pixels"].replace("1", ground).replace("2", ink).split()
         picture = art.Drawing(tuple(pixels), tuple(found["lines"].splitlines())).enlarged(scale)
     return _Look(picture, found["sign"], f"bg:{PAINTS[ground]} fg:{PAINTS[ink]} bold")

@@ -27,7 +27,9 @@ class History:
         """The first column is for a mark, in the colour of the name that starts a line."""
         room = box.columns - 2
         if self.back:
-            self.back += sum(len(wrap(new.text, room, cut_words=True)) for new in feed[self._seen :])
+            self.back += sum(
+                len(wrap(new.text, room, cut_words=True)) for new in feed[self._seen :]
+            )
         self._seen = len(feed)
         lines: list[tuple[str, Text]] = []
         for entry in reversed(feed):

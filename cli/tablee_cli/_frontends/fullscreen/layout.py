@@ -60,7 +60,9 @@ def lay_out(felt: Box, others: int, *, has_hand: bool, has_spreads: bool, enlarg
     left = [Box(middle.x, y, side_columns, rows) for y in reversed(tops)]
     right = [Box(middle.right - side_columns, y, side_columns, rows) for y in tops]
     below = middle.cut_top(left[0].bottom - middle.y)[1]
-    return Layout(size, scale, own, hand, left + across + right, middle.inset(side_columns + 1), below)
+    return Layout(
+        size, scale, own, hand, left + across + right, middle.inset(side_columns + 1), below
+    )
 
 
 def _across(box: Box, count: int) -> list[Box]:

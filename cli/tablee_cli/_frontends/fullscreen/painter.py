@@ -85,7 +85,9 @@ class Painter:
         draw_coach(canvas, column._replace(y=bottom, rows=len(coach)), page, coach)
         room = bottom - 2 - _LEAST_FEED * (page.feed is not None)
         wanted = room - max(0, bottom - 22) // 5 * (page.feed is not None)
-        rows = Body(canvas, self._theme, column, self._screen, self._focused).rows(page.items, wanted)
+        rows = Body(canvas, self._theme, column, self._screen, self._focused).rows(
+            page.items, wanted
+        )
         self._scrolls_body = page.feed is None or len(rows) > room
         self.page_rows = max(1, room - 1)
         if page.feed is not None:
@@ -126,9 +128,7 @@ class Painter:
         x = column.x + 1
         for button, label, size in [*zip(buttons, labels, sizes, strict=True)][first:]:
             if x + width(label) + 1 > column.right and x > column.x + 1:
-                canvas.put(
-                    column.right - 1, y, "›", TONES["accent"], partial(self._reveal, button)
-                )
+                canvas.put(column.right - 1, y, "›", TONES["accent"], partial(self._reveal, button))
                 break
             if button:
                 self._button(button, label, x, y)

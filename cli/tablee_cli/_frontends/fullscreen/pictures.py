@@ -95,7 +95,9 @@ def _banners(
 def _gatherings(
     theme: Theme, t: Translator, table: Gathering, columns: int, scales: Sequence[int]
 ) -> Iterator[Shape]:
-    def draw(scale: int, across: int, chairs: Sequence[Guest | None], canvas: Canvas, box: Box) -> None:
+    def draw(
+        scale: int, across: int, chairs: Sequence[Guest | None], canvas: Canvas, box: Box
+    ) -> None:
         face = Size(FACE_COLUMNS * scale, FACE_ROWS * scale)
         pitch = min(face.columns + 8, box.columns // across)
         for place, guest in enumerate(chairs):
@@ -120,7 +122,9 @@ def _gatherings(
 
 
 def _card_rows(theme: Theme, row: CardRow, columns: int, sizes: Sequence[Size]) -> Iterator[Shape]:
-    def draw(size: Size, pitch: int, lines: list[list[tuple[int, int]]], canvas: Canvas, box: Box) -> None:
+    def draw(
+        size: Size, pitch: int, lines: list[list[tuple[int, int]]], canvas: Canvas, box: Box
+    ) -> None:
         for number, line in enumerate(lines):
             x = box.centred(sum(span + _GAP for _, span in line) - _GAP, 0).x
             y = box.y + number * (size.rows + 1 + (size != TINY))
@@ -132,8 +136,12 @@ def _card_rows(theme: Theme, row: CardRow, columns: int, sizes: Sequence[Size]) 
                 x += span + _GAP
 
     for size in sizes if row.groups else ():
-        for pitch in dict.fromkeys((max(SLIVER, size.columns - 2), SLIVER + (size.rows > SMALL.rows))):
-            spans = [max(fan_width(len(g.cards), size, pitch), width(g.caption)) for g in row.groups]
+        for pitch in dict.fromkeys(
+            (max(SLIVER, size.columns - 2), SLIVER + (size.rows > SMALL.rows))
+        ):
+            spans = [
+                max(fan_width(len(g.cards), size, pitch), width(g.caption)) for g in row.groups
+            ]
             lines: list[list[tuple[int, int]]] = [[]]
             for place, span in enumerate(spans):
                 if lines[-1] and sum(s + _GAP for _, s in lines[-1]) + span > columns - 2:
@@ -164,17 +172,23 @@ def _podiums(theme: Theme, podium: Podium, columns: int, scales: Sequence[int]) 
                 draw_sign(canvas, block.centred(SIGN_COLUMNS, 0).x, block.y - 1, guest.face)
                 continue
             top = block.y - FACE_ROWS * scale
-            draw_face(canvas, theme, block.centred(FACE_COLUMNS * scale, 0).x, top, guest.face, scale)
+            draw_face(
+                canvas, theme, block.centred(FACE_COLUMNS * scale, 0).x, top, guest.face, scale
+            )
             if crown and rank == 1:
                 picture = art.drawing("signs", "crown", scale)
-                art.draw(canvas, theme, block.centred(picture.columns, 0).x, top - crown, picture, GOLD)
+                art.draw(
+                    canvas, theme, block.centred(picture.columns, 0).x, top - crown, picture, GOLD
+                )
         for y, line in enumerate(lines, whole.centred(0, len(lines)).y):
             style = LIT if y < whole.centred(0, len(lines)).y + lit(scale) else ""
             theme.write_on_paper(canvas, whole.x + span + _GAP, y, line, style)
 
     def wrapped(texts: Sequence[str], scale: int) -> list[str]:
         room = columns - 2 - _GAP - _step_width(scale) * len(podium.places)
-        return [line for text in texts if text for line in wrap(text, min(room, 60), cut_words=True)]
+        return [
+            line for text in texts if text for line in wrap(text, min(room, 60), cut_words=True)
+        ]
 
     def lit(scale: int) -> int:
         return len(wrapped([podium.tally], scale))

@@ -106,12 +106,16 @@ def _draw_steps(
     for place, step in kept:
         card_size = size if place == top else others
         slot = Box(x, box.y, pitch + extra * (place == top), min(box.rows, size.rows + 2))
-        card = Box(slot.centred(card_size.columns, 0).x, box.y + size.rows - card_size.rows, *card_size)
+        card = Box(
+            slot.centred(card_size.columns, 0).x, box.y + size.rows - card_size.rows, *card_size
+        )
         is_latest = place == top or (top is None and place == len(steps) - 1)
         _draw_step(brush, card, step, PAPER if is_latest else DULL)
         _draw_caption(brush, slot.cut_top(size.rows)[1], scene, step)
         if x > box.x and place != kept[0][0] and pitch >= others.columns + 3:
-            canvas.put(x - 1 + (pitch - others.columns) % 2, card.bottom - others.rows // 2 - 1, "›", CHALK)
+            canvas.put(
+                x - 1 + (pitch - others.columns) % 2, card.bottom - others.rows // 2 - 1, "›", CHALK
+            )
         if place == top:
             canvas.answer(card, scene.pile_clicks.get("top"))
             canvas.places["top", 0] = card
@@ -128,9 +132,13 @@ def _draw_step(brush: Brush, card: Box, step: Step, paper: str) -> None:
     else:
         draw_place(canvas, card)
     if step.drawn and not step.card:
-        canvas.put_centred(card, middle, f" +{step.drawn} "[: card.columns], URGENT if step.is_suffered else "bold")
+        canvas.put_centred(
+            card, middle, f" +{step.drawn} "[: card.columns], URGENT if step.is_suffered else "bold"
+        )
     elif not step.card and step.seat >= 0:
-        canvas.put_centred(card, middle, " × " if step.is_suffered else "–", URGENT if step.is_suffered else CHALK)
+        canvas.put_centred(
+            card, middle, " × " if step.is_suffered else "–", URGENT if step.is_suffered else CHALK
+        )
 
 
 def _draw_caption(brush: Brush, box: Box, scene: Scene, step: Step) -> None:

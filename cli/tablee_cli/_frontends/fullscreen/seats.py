@@ -70,7 +70,9 @@ def _draw_counts(brush: Brush, box: Box, seat: SeatRow, alarming: int | None) ->
         room = box.columns - len(count) - 2 - shares_row * (width(total) + 1)
         x = canvas.put(x, y, "▌" * min(seat.cards, room, _MOST_BACKS), FAN)
         is_alarming = seat.cards == alarming
-        x = canvas.put(x, y, f" {count} " if is_alarming else count, URGENT if is_alarming else "bold")
+        x = canvas.put(
+            x, y, f" {count} " if is_alarming else count, URGENT if is_alarming else "bold"
+        )
         x, y = (x + 1, y) if shares_row else (box.x, y + 1)
     canvas.put(x, y, fit(total, box.right - x), CHALK)
     return y + 1

@@ -57,7 +57,10 @@ def arrange(scene: Scene, box: Box, largest: Size, owners: Mapping[int, int]) ->
         if manner.size and max(sizes.values()) >= box.columns:
             continue
         middle = box.x + box.columns // 2
-        near = {n: owners.get(s.owner, middle) if s.owner is not None else middle for n, s in enumerate(spreads)}
+        near = {
+            n: owners.get(s.owner, middle) if s.owner is not None else middle
+            for n, s in enumerate(spreads)
+        }
         for wishes in (near, {}) if manner.size else ({},):
             if len(places := _shelve(sizes, box, manner, wishes)) == len(spreads):
                 return Arrangement(manner, places)

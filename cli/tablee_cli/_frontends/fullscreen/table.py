@@ -66,7 +66,9 @@ def _draw_round(brush: Brush, felt: Box, scene: Scene, *, is_talking: bool) -> N
         draw_seat(brush, box, seat, layout.scale, board.alarming_hand)
     if is_crowded:
         row, middle = middle.cut_top(1)
-        canvas.put_centred(row, row.y, words.t("console.more_seats", n=len(others) - len(shown)), CHALK)
+        canvas.put_centred(
+            row, row.y, words.t("console.more_seats", n=len(others) - len(shown)), CHALK
+        )
         canvas.places["seats caption", 0] = row
     own_box = layout.own
     if layout.size == SMALL and not scene.onlooker:
@@ -94,7 +96,9 @@ def _draw_open_table(brush: Brush, felt: Box, scene: Scene) -> None:
     middle, hands = inner.cut_top(inner.rows - rows)
     middle = middle.inset(0, middle.rows > size.rows + 3) if middle.rows > size.rows + 1 else middle
     draw_open_hands(brush, hands, scene.seats)
-    _draw_board(brush, middle, middle._replace(rows=0), scene, size if middle.rows > size.rows else SMALL)
+    _draw_board(
+        brush, middle, middle._replace(rows=0), scene, size if middle.rows > size.rows else SMALL
+    )
 
 
 def _draw_board(brush: Brush, middle: Box, below: Box, scene: Scene, size: Size) -> None:
@@ -104,7 +108,11 @@ def _draw_board(brush: Brush, middle: Box, below: Box, scene: Scene, size: Size)
     if scene.board.spreads is None:
         draw_middle(brush, middle, scene, size)
         return
-    seats = {n: box.x + box.columns // 2 for (kind, n), box in brush.canvas.places.items() if kind == "seat"}
+    seats = {
+        n: box.x + box.columns // 2
+        for (kind, n), box in brush.canvas.places.items()
+        if kind == "seat"
+    }
     seats[scene.seats[0].number] = middle.x + middle.columns // 2
     has_cards = any(spread.cards for spread in scene.board.spreads)
     needs_piles = has_piles(scene) or bool(scene.board.alert)

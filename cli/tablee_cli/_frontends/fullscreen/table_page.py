@@ -65,7 +65,9 @@ class TablePage:
             rule(canvas, heading, f"{t('felt.history')} · {t('console.more')}")
         colours = {seat.name: theme.seat_colour(seat.number) for seat in scene.seats}
         self.history_rows = lines.rows
-        self._history.draw(canvas, theme, lines, feed, t("console.more"), colours if self._has_panel else {})
+        self._history.draw(
+            canvas, theme, lines, feed, t("console.more"), colours if self._has_panel else {}
+        )
 
     def _follow(self, page: Page, scene: Scene) -> None:
         """The history opens for a long answer, and closes when the reader's turn comes."""
@@ -87,7 +89,9 @@ def _draw_panel(canvas: Canvas, box: Box, scene: Scene) -> Box:
             rule(canvas, section, t(title))
             for y, guest in enumerate(guests, section.y + 1):
                 note = fit(guest.note, box.columns // 2)
-                end = canvas.put_right(box.right - 1, y, note, TONES["accent" if guest.lit else "dim"])
+                end = canvas.put_right(
+                    box.right - 1, y, note, TONES["accent" if guest.lit else "dim"]
+                )
                 x = draw_sign(canvas, box.x + 1, y, guest.face)
                 canvas.put(x, y, fit(guest.name, end - x - 1))
     heading, box = box.cut_top(1)

@@ -47,7 +47,8 @@ def public_scene(
         words,
         [row(((words.seat or 0) + offset) % count) for offset in range(count)],
         board,
-        demand=plugin.extras.demand(words, state) or (Demand(board.demand) if board.demand else None),
+        demand=plugin.extras.demand(words, state)
+        or (Demand(board.demand) if board.demand else None),
         steps=steps,
         recent=recent,
         trail=trail(recent),

@@ -7,26 +7,26 @@ from functools import partial
 from msgspec.structs import replace
 
 from tablee_node.commands import NextRound, Play, SetReady
-from tablee_node.names import fingerprint
 from tablee_node.snapshots import Table
 from tablee_protocol import Ended, Move, Round, Scored, verify
 
 from ..._errors import explain
 from ..._ui.dialogs import Question
 from ..._ui.focus import Spot
-from ..._ui.page import Action, Body, Item, Page, Text, in_media, only
+from ..._ui.page import Action, Body, Item, Only, Page, Text, in_media, only
 from ..._ui.screen import command
 from ...games._narration import game_result
 from ..leaving import leave_button
 from ..node_screen import NodeScreen
 from ..sitting import Sitting
+from .endings import podium, showdown
 from .move_picker import move_button
 from .next_game import NextGame
 from .offers import offer_outlook, tell_offer
 from .own_seat import OwnSeatPanel
 from .pause_panel import PausePanel
 from .replay_screen import ReplayScreen
-from .scores import all_rounds, last_score, score_grid
+from .scores import all_rounds, details_button, head_line, last_score, score_grid
 from .seats_screen import seats_button, tell_onlookers
 from .viewpoint import Viewpoint
 
@@ -111,17 +111,25 @@ class ScoreScreen(NodeScreen[Table]):
         place = last_score(table)
         scored = None if place is None else table.shown.history[place]
         assert scored is None or isinstance(scored, Scored)
+        pictures: list[Item | Only[Item]] = []
+        if table.progress.winners is not None:
+            ending = podium(self._at, "")
+            told = filter(None, (ending.tally, *ending.highlights))
+            pictures += [*only("drawn", ending), *only("printed", *map(Text, told))]
+        if place is not None:
+            pictures += only("drawn", showdown(self._at, place))
         return [
-            *only("drawn", Text(), self._headline(scored, place or 0), Text()),
+            *pictures,
+            *only("drawn", self._headline(scored, place or 0)),
             score_grid(self._at, scored),
-            *only("drawn", Text(), *self._notes(place)),
+            *only("drawn", *self._notes(place)),
             Text(self.t("table.verified"), "good"),
         ]
 
     def _headline(self, scored: Scored | None, place: int) -> Text:
         at, winners = self._at, self.stage.progress.winners
         if winners is not None:
-            return Text(f"★ {game_result(at.words, winners)}", "accent")
+            return Text(game_result(at.words, winners), "accent")
         if scored is None:
             return Text(at.words.text("tablee.round_over"), "strong")
         words = at.lineup_at(place).worded(at.words)
@@ -162,15 +170,15 @@ class ScoreScreen(NodeScreen[Table]):
 
     def _closing(self) -> Body:
         table, at, t, progress = self.stage, self._at, self.t, self.stage.progress
-        head = t("table.head", head=progress.head.hex(), short=fingerprint(progress.head))
+        head = [] if self.shell.can_ask else [head_line(at)]  # A person has the details.
         if progress.conviction:
             found = only("drawn", Text(at.conviction(), "bad"))
-            return [*found, Text(t("table.evidence")), Text(head, "dim")]
+            return [*found, Text(t("table.evidence")), *head]
         if progress.winners is not None:
             company = table.company
             missing = [seat for seat in company.lacking_end if seat in company.absent]
             stay = Text(t("table.lacking_end.stay", names=at.names(missing)), "bad")
-            return [stay, Text(head, "dim")] if missing else [Text(head, "dim")]
+            return [stay, *head] if missing else head
         if table.view and self._moves:
             return [Text(at.presenter.question(at.words, table.view), "accent")]
         if gone := table.company.holding_up:
@@ -209,7 +217,8 @@ class ScoreScreen(NodeScreen[Table]):
             buttons.insert(1, seats_button(sitting, self._at))
         if progress.rounds and not progress.conviction:
             buttons.append(command(t, "review", lambda: self.shell.spawn(self._review())))
-        return [*buttons, leave_button(sitting)]
+        ending = [details_button(self.shell, self._at)] if progress.is_over else []
+        return [*buttons, leave_button(sitting), *ending]
 
     def commands(self) -> Sequence[Action]:
         unready = command(self.t, "unready", partial(self.sitting.send, SetReady(False)))

@@ -6,9 +6,11 @@ from tablee_node.names import fingerprint
 from tablee_node.snapshots import Table
 from tablee_protocol import Reseated, Scored
 
-from ..._ui.page import Grid, Heading, Item, Tab, Text
+from ..._ui.page import Action, Grid, Heading, Item, Tab, Text
+from ..._ui.screen import Navigator
 from ...games._seatings import dated_seatings
 from ...games._wording import in_order
+from .scene import face_of
 from .viewpoint import Viewpoint
 
 
@@ -55,6 +57,7 @@ def score_grid(at: Viewpoint, scored: Scored | None) -> Grid:
         rows=[*zip(*columns.values(), strict=True)],
         mine=seats.index(words.seat) if words.seat in seats else None,
         gauges=[totals[seat] / limit for seat in ranked] if limit else (),
+        faces=[face_of(lineup.players[seat]) for seat in seats],
         gauge_title=t("table.column.towards", target=limit) if limit else "",
     )
 
@@ -108,7 +111,7 @@ def _rows(at: Viewpoint) -> Iterator[tuple[str, Mapping[int, str]]]:
 
 
 def all_rounds(at: Viewpoint) -> Tab:
-    """Every round's points for all who have held a seat, the changes of seat, and who is who."""
+    """Every round's points for all who have held a seat, and the changes of seat."""
     t, words, holders = at.t, at.words, at.lineup.holders
     seated = at.lineup.by_column(map(words.name, range(len(words.names))))
     header = ["", *(seated.get(column, holder.name) for column, holder in enumerate(holders))]
@@ -120,6 +123,19 @@ def all_rounds(at: Viewpoint) -> Tab:
     if seatings := [event for event in at.table.shown.history if isinstance(event, Reseated)]:
         changes = map(Text, dated_seatings(words, at.first, seatings))
         items += [Heading(t("game.tablee.seating.heading")), *changes, Text()]
-    items.append(Heading(t("table.fingerprints")))
-    items += [Text(f"{fingerprint(holder.player.key)}  {holder.name}") for holder in holders]
-    return Tab(t("table.all_rounds"), items)
+    return Tab(t("felt.scores"), items)
+
+
+def head_line(at: Viewpoint) -> Text:
+    head = at.table.progress.head
+    return Text(at.t("table.head", head=head.hex(), short=fingerprint(head)))
+
+
+def details(at: Viewpoint) -> Tab:
+    """All that is in hexadecimal, for those who want to check who is who."""
+    keys = [Text(f"{fingerprint(each.player.key)}  {each.name}") for each in at.lineup.holders]
+    return Tab(at.t("felt.details"), [Heading(at.t("table.fingerprints")), *keys, Text(), head_line(at)])
+
+
+def details_button(shell: Navigator, at: Viewpoint) -> Action:
+    return Action(at.t("felt.details"), lambda: shell.read(details(at)), about=at.t("felt.details_about"))

@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from tablee_node.character_policy import Traits
 from tablee_node.characters.huit import grudge
-from tablee_protocol import Choose, Drew, Event, Move, View
+from tablee_protocol import Choose, Drew, Event, Move, Scored, View
 from tablee_protocol.huit import (
     Caught,
     HuitState,
@@ -15,9 +15,10 @@ from tablee_protocol.huit import (
     Played,
     SaidCarte,
     penalty,
+    points,
 )
 
-from .._extras import Moment
+from .._extras import Feat, Moment
 from .._presenter import Board
 from .._shedding import SheddingExtras, SheddingPresenter
 from .._steps import Demand, Step
@@ -176,6 +177,14 @@ class HuitExtras(SheddingExtras[HuitState]):
             return None
         detail = words.text("felt.or", rank=words.any_of_rank(state.pile[-1]))
         return Demand(words.suit_name(state.suit).capitalize(), detail, suit=state.suit)
+
+    def feats(self, words: Wording, event: Event) -> Iterator[Feat]:
+        yield from super().feats(words, event)
+        if isinstance(event, Caught):
+            yield Feat("felt.catches", event.seat, 1, adds_up=True)
+        for seat, hand in enumerate(event.hands) if isinstance(event, Scored) else ():
+            if eights := [card for card in hand or () if card.rank == _EIGHT]:
+                yield Feat("felt.worst_eight", seat, sum(map(points, eights)), words.cards(eights))
 
     def moments(
         self, history: Sequence[Event], index: int, traits: Sequence[Traits]

@@ -12,13 +12,14 @@ from tablee_protocol.rami import (
     Discarded,
     Eliminated,
     Laid,
+    Meld,
     RamiState,
     Swapped,
     Took,
     points,
 )
 
-from .._extras import Moment
+from .._extras import Feat, Moment
 from .._presenter import Board, Spread
 from .._shedding import SheddingExtras, SheddingPresenter
 from .._steps import Step
@@ -149,6 +150,14 @@ class RamiExtras(SheddingExtras[RamiState]):
                     note = words.text("brief.added", cards=added, meld=meld + 1)
                     step = replace(step, note=note, caption=words.text("felt.added", meld=meld + 1))
         return [step]
+
+    def feats(self, words: Wording, event: Event) -> Iterator[Feat]:
+        yield from super().feats(words, event)
+        match event:
+            case Laid(seat, _, cards) if Meld(seat, cards).is_run:
+                yield Feat("felt.longest_run", seat, len(cards), meld_text(words, cards, cards))
+            case Swapped(seat):
+                yield Feat("felt.jokers", seat, 1, adds_up=True)
 
     def why_stopped(self, words: Wording, state: RamiState, scored: Scored) -> str:
         nobody_out = () not in scored.hands

@@ -71,7 +71,9 @@ def _cells(
 
     def cell(top: str | None, low: str | None) -> tuple[str, str]:
         if not (top and low):
-            return ('"' if top else "o") if ascii_only else ("▀" if top else "▄"), f"fg:{top or low}"
+            return ('"' if top else "o") if ascii_only else (
+                "▀" if top else "▄"
+            ), f"fg:{top or low}"
         if ascii_only or not has_colours:
             return "#" if ascii_only else "█", f"fg:{top}"
         # A background fills its whole cell, where a full block may leave a gap between lines.
