@@ -18,7 +18,11 @@ async def test_the_host_sets_the_table_and_starts_once_the_guest_agrees(tmp_path
         await lea.until("Max sits down.")
         assert f"tablee join {lea.address}" in lea.text
         for term in (lea, max_):
-            await term.until(fingerprint(lea.stage.seats[1].key))
+            await term.until(lambda: len(getattr(term.stage, "seats", ())) == 2)  # noqa: B023
+            assert fingerprint(lea.stage.seats[1].key) not in term.text
+            await term.type("details")
+            assert fingerprint(lea.stage.seats[1].key) in term.text
+            await term.press(ESCAPE)
         await lea.type("add odile")
         await max_.until("Odile (ordi)")
         await lea.type("target 60")
