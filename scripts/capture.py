@@ -14,7 +14,7 @@ import os
 import tempfile
 import time
 from contextlib import asynccontextmanager
-from itertools import product
+from itertools import pairwise, product
 from pathlib import Path
 
 import pytest
@@ -48,7 +48,15 @@ async def _screen(session, name, game, seats, seed, size):
     if name == "lobby":
         async with console(session, Host("Camille", game.name, "Chez Camille"), **size) as term:
             await term.until(lambda: isinstance(term.stage, Lobby))
-            for character in ("odile", "firmin", "petronille", "expert", "random", "gaston", "zephyr")[: seats - 1]:
+            for character in (
+                "odile",
+                "firmin",
+                "petronille",
+                "expert",
+                "random",
+                "gaston",
+                "zephyr",
+            )[: seats - 1]:
                 term.console.shell.base.sitting.send(AddCharacter(character))
             await term.until(lambda: len(term.stage.seats) == seats)
             yield term
@@ -83,12 +91,16 @@ async def _screen(session, name, game, seats, seed, size):
             yield term
 
 
-async def picture(name, game="huit", size="80x24", seats=4, colours="dark", lang="en", seed=1, keys=""):
+async def picture(
+    name, game="huit", size="80x24", seats=4, colours="dark", lang="en", seed=1, keys=""
+):
     os.environ["PROMPT_TOOLKIT_COLOR_DEPTH"] = "DEPTH_4_BIT" if colours == "16" else "DEPTH_8_BIT"
     columns, rows = map(int, size.split("x"))
     with tempfile.TemporaryDirectory() as home:
         setting = colours if colours in ("dark", "light", "none") else "auto"
-        session = session_in(Path(home), lang, name="Camille", colours=setting, ascii=colours == "ascii")
+        session = session_in(
+            Path(home), lang, name="Camille", colours=setting, ascii=colours == "ascii"
+        )
         size = {"columns": columns, "rows": rows}
         async with _screen(session, name, plugin_named(game).game, seats, seed, size) as term:
             await term.press(*filter(None, [keys]))
@@ -114,7 +126,7 @@ async def film(path):
                 await asyncio.sleep(0.4)
             frames = frames[first:]
     times, images = zip(*frames, strict=True)
-    durations = [max(30, int(1000 * (b - a))) for a, b in zip(times, times[1:], strict=False)]
+    durations = [max(30, int(1000 * (b - a))) for a, b in pairwise(times)]
     palette = side_by_side([*images[:: len(images) // 6]]).quantize(64, Image.Quantize.MAXCOVERAGE)
     first, *rest = (image.quantize(palette=palette, dither=Image.Dither.NONE) for image in images)
     first.save(path, save_all=True, append_images=rest, duration=[*durations, 1500], loop=0)
@@ -150,7 +162,9 @@ def main():
         return
     if not given.screens or not set(given.screens) <= set(SCREENS):
         parser.error(f"choose screens among {', '.join(SCREENS)}")
-    each = product(given.screens, given.game, given.size, given.seats, given.colours, given.lang, given.seed)
+    each = product(
+        given.screens, given.game, given.size, given.seats, given.colours, given.lang, given.seed
+    )
     side_by_side([asyncio.run(picture(*one, given.keys)) for one in each]).save(given.out)
 
 

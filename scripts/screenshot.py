@@ -45,7 +45,9 @@ def _cell(cell: pyte.screens.Char, colours: tuple[str, str]) -> Image.Image:
     image = Image.new("RGB", (CELL, LINE), ground)
     pen = ImageDraw.Draw(image)
     if block := _BLOCKS.get(cell.data):
-        left, top, right, bottom = (n * s // 8 for n, s in zip(block, (CELL, LINE) * 2, strict=True))
+        left, top, right, bottom = (
+            n * s // 8 for n, s in zip(block, (CELL, LINE) * 2, strict=True)
+        )
         pen.rectangle((left, top, right - 1, bottom - 1), ink)
     else:
         pen.text((0, 0), cell.data, ink, _font(cell.bold, cell.italics))

@@ -40,7 +40,7 @@ class Step(Struct, frozen=True):
 
 
 class Demand(Struct, frozen=True):
-    """What must be played, under a large sign: a ``suit``, or the cards that a ``penalty`` costs."""
+    """What must be played, under a large sign: a ``suit``, or the cards of a ``penalty``."""
 
     headline: str
     detail: str = ""
@@ -90,6 +90,8 @@ def trail(steps: Sequence[Step]) -> list[Step]:
 
 def _as_one(turn: Sequence[Step]) -> Step:
     card = next((step.card for step in reversed(turn) if step.card), None)
+    if card and len(turn) > 1 and turn[0].drawn == 1 and not turn[0].is_suffered:
+        turn = turn[1:]  # An ordinary draw goes without saying, once a card has followed.
     captioned = [step for step in turn if step.caption] or turn
     return replace(
         captioned[-1],

@@ -55,7 +55,10 @@ def in_a_loop(test):
 def session_in(folder, language="en", **settings):
     options = Options(pace=0, interface="127.0.0.1", port=0, zeroconf=False)
     return Session(
-        Home(folder, folder), Settings(**{"motion": False} | settings), Translator(language), options=options
+        Home(folder, folder),
+        Settings(**{"motion": False} | settings),
+        Translator(language),
+        options=options,
     )
 
 

@@ -6,7 +6,7 @@ from ..._text.typography import fit, width, wrap
 from ..._ui.page import Scene, Text
 from .canvas import Box
 from .cards import Brush
-from .theme import BLACK, PAPER
+from .theme import BLACK
 
 _LASTS = 4  # Lines of the history for which a bubble stays. A clock would redraw a table at rest.
 _MOST_LINES = 3
@@ -22,17 +22,17 @@ def speeches(scene: Scene, feed: Sequence[Text]) -> dict[int, str]:
 
 
 def draw_bubble(brush: Brush, felt: Box, seat: int, text: str) -> None:
-    canvas = brush.canvas
+    canvas, colour = brush.canvas, brush.theme.seat_colour(seat)
     if (speaker := canvas.places.get(("seat", seat))) is None:
         return
     for lines, whole, tail in _offers(felt, speaker, text):
         if felt.holds(whole) and not any(map(whole.meets, canvas.places.values())):
             bubble = whole._replace(x=whole.x + (tail != "►"), columns=whole.columns - 1)
-            canvas.fill(bubble, f"bg:{PAPER} fg:{BLACK}")
+            canvas.fill(bubble, f"bg:{colour} fg:{BLACK}")
             for y, line in enumerate(lines, bubble.y):
                 canvas.put(bubble.x + 1, y, line, "italic")
             x = bubble.right if tail == "►" else whole.x
-            canvas.put(x, whole.bottom - 1 if tail == "┌" else whole.y, tail, f"fg:{PAPER} bold")
+            canvas.put(x, whole.bottom - 1 if tail == "▼" else whole.y, tail, f"fg:{colour}")
             canvas.places["bubble", seat] = whole
             return
 
@@ -48,7 +48,7 @@ def _offers(felt: Box, speaker: Box, text: str) -> Iterator[tuple[list[str], Box
         yield lines, Box(speaker.right, speaker.y + 1, columns, rows), "◄"
         yield lines, Box(speaker.x - columns - 1, speaker.y + 1, columns, rows), "►"
         # Pushed back from the edge, it must still start under its own seat.
-        tail = "└" if x >= speaker.x else "►"
+        tail = "▲" if x >= speaker.x else "►"
         x = x if x >= speaker.x else max(felt.x, speaker.x + speaker.columns // 2 - columns)
         yield lines, Box(x, speaker.bottom, columns, rows), tail
-        yield lines, Box(x, speaker.y - rows, columns, rows), "┌" if tail == "└" else tail
+        yield lines, Box(x, speaker.y - rows, columns, rows), "▼" if tail == "▲" else tail

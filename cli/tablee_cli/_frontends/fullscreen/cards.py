@@ -47,7 +47,6 @@ def draw_card(
         is_pictured = box.rows >= MEDIUM.rows and (showing or box.columns) >= box.columns - 2
         if is_pictured:
             _draw_middle(brush, box, card, pip)
-        if is_pictured and box.rows == MEDIUM.rows:
             canvas.put(box.x + 1, box.y, rank + pip, "bold")
             canvas.put_right(box.right - 1, box.bottom - 1, rank + pip, "bold")
         else:

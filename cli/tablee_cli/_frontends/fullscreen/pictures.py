@@ -1,4 +1,4 @@
-"""The pictures of a page. Each is a band of felt, in several heights for the painter to choose from."""
+"""The pictures of a page. Each is a band of felt, which comes in several heights."""
 
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial

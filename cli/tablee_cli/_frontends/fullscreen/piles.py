@@ -12,7 +12,6 @@ from .theme import BLACK, CHALK, DULL, LIT, PAINTS, PAPER, SCARLET, URGENT, WHIT
 
 _CAPTION = 10  # The columns that a pile or a step would like for its words.
 _DEMAND_TEXT = 11
-_WIDEST_ROW = 124
 
 
 def has_piles(scene: Scene) -> bool:
@@ -60,7 +59,9 @@ def _draw_row(brush: Brush, box: Box, scene: Scene, size: Size, trail: Sequence[
         scale = 1
     plate = _demand_width(demand, scale) if demand else 0
     # Without steps the piles close ranks. With them they keep to the sides, and never move.
-    wanted = _WIDEST_ROW if trail or size == SMALL else 2 * _slot(size) + plate + 6
+    wanted = 2 * _slot(size) + plate + 6
+    if trail or size == SMALL:
+        wanted = max(wanted, _slot(size) + plate + (len(scene.seats) + 1) * (_slot(SMALL) + 3))
     box = box.centred(min(box.columns, wanted), box.rows)
     if board.stock is not None:
         slot, box = box.cut_left(_slot(size))
@@ -97,7 +98,11 @@ def _draw_steps(
     if not steps:
         return
     canvas, kept = brush.canvas, [*enumerate(steps)]
-    others = size if len(steps) * _slot(size) <= box.columns else SMALL
+    others = min(size, MEDIUM) if top is None or size > MEDIUM else SMALL
+    if len(steps) * _slot(others) + size.columns - others.columns > box.columns:
+        others = SMALL
+    if top is None:
+        box, size = box.cut_top(size.rows - others.rows)[1], others
     extra = (size.columns - others.columns) * (top is not None)
     while len(kept) > 1 and len(kept) * (others.columns + 1) + extra > box.columns:
         del kept[kept[0][0] == top]

@@ -89,5 +89,5 @@ def draw_note(brush: Brush, box: Box, seat: SeatRow) -> int:
         lines[box.rows - 1 :] = [fit(" ".join(lines[box.rows - 1 :]), box.columns)]
     style = URGENT if seat.status == "silent" else LIT if seat.has_suffered else ""
     for y, line in enumerate(lines, box.y):
-        brush.theme.write_on_paper(brush.canvas, box.x, y, line, style)
+        brush.canvas.put(box.x, y, line, style)
     return len(lines)

@@ -1,4 +1,4 @@
-"""What lies on the table, such as melds: as cards near their owner, or smaller as they grow many."""
+"""What lies on the table, such as melds: as cards near their owner, or smaller if they are many."""
 
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
@@ -27,7 +27,7 @@ class Manner(NamedTuple):
 
 
 _MANNERS = (
-    Manner(MEDIUM, 7, 4, 1),
+    Manner(MEDIUM, MEDIUM.columns, 4, 1),
     Manner(MEDIUM, 4, 4, 1),
     Manner(SMALL, 4, 3, 1),
     Manner(SMALL, SLIVER),
@@ -146,7 +146,8 @@ def _mark_fresh(brush: Brush, place: Box, manner: Manner, papers: Sequence[str])
     """As in the hand, a new card has a sign as well as a colour."""
     for position, paper in enumerate(papers):
         if paper == CREAM:
-            brush.canvas.put(place.x + position * manner.pitch + 2, place.y + 1, "+", "bold")
+            across = 1 if manner.rows > SMALL.rows else 2
+            brush.canvas.put(place.x + position * manner.pitch + across, place.bottom - 2, "+")
 
 
 def _draw_in_a_row(brush: Brush, box: Box, spread: Spread, papers: Sequence[str]) -> None:

@@ -16,7 +16,7 @@ from .spreads import arrange, draw_spreads
 from .theme import CHALK, FELT, FOCUS, WOOD, Theme
 
 LEAST_ROWS = 15  # For the felt and the rail under it.
-_ROOMY = 90  # Columns from which the rails at the sides are as thick as the others.
+_ROOMY = 90  # Columns from which the table has rails at its sides.
 
 
 def draw_table(canvas: Canvas, theme: Theme, box: Box, scene: Scene, feed: Sequence[Text]) -> None:
@@ -25,7 +25,7 @@ def draw_table(canvas: Canvas, theme: Theme, box: Box, scene: Scene, feed: Seque
     above, rail = box.cut_top(box.rows - 1)
     felt = above.inset(2 if box.columns >= _ROOMY else 1)
     canvas.fill(box, WOOD)
-    canvas.fill(felt, FELT)
+    canvas.fill(felt if box.columns >= _ROOMY else above, FELT)
     if not theme.has_colours:
         for y in range(felt.y, felt.bottom):
             canvas.put(box.x, y, "│")

@@ -19,7 +19,8 @@ Depth: TypeAlias = Literal["none", "sixteen", "many"]
 _PAINTS = {
     "k": ("#000000", "ansiblack"),
     "G": ("#585858", "ansibrightblack"),
-    "g": ("#c6c6c6", "ansigray"),
+    "h": ("#8a8a8a", "ansibrightblack"),
+    "g": ("#d0d0d0", "ansigray"),
     "w": ("#ffffff", "ansiwhite"),
     "c": ("#ffffaf", "ansibrightyellow"),
     "y": ("#ffd700", "ansibrightyellow"),
@@ -131,8 +132,8 @@ _AMONG_SIXTEEN = (
     }
 )
 # With no colours, these grounds are shown in reverse video, and the others not at all.
-_SOLID = {PAPER, CREAM, DULL, GOLD, SCARLET}
-_IN_ASCII = str.maketrans("▏▌▚▒◄►●☺┌┐└┘", "||##<>*J++++")
+_SOLID = {PAPER, CREAM, DULL, GOLD, SCARLET, *_SEATS}
+_IN_ASCII = str.maketrans("▏▌◄►●☺", "||<>**")
 
 
 class Theme:

@@ -53,7 +53,12 @@ def podium(at: Viewpoint, tally: str) -> Podium:
     ]
     ranks = [1 + sum(other < merit for other in merits) for merit in merits]
     places = [
-        (ranks[seat], Guest(at.words.name(seat), face_of(at.players[seat]), at.t("felt.points", n=totals[seat])))
+        (
+            ranks[seat],
+            Guest(
+                at.words.name(seat), face_of(at.players[seat]), at.t("felt.points", n=totals[seat])
+            ),
+        )
         for seat in sorted(range(len(ranks)), key=ranks.__getitem__)[:_PLACES]
     ]
     return Podium(places if winners else [], tally, highlights(at))
@@ -73,7 +78,9 @@ def highlights(at: Viewpoint) -> list[str]:
     names = {column: holder.name for column, holder in enumerate(at.lineup.holders)}
     names |= at.lineup.by_column(map(at.words.name, range(len(at.players))))
     told = []
-    for kind in sorted({kind for kind, _ in best}, key=lambda kind: (kind.startswith("tablee."), kind)):
+    for kind in sorted(
+        {kind for kind, _ in best}, key=lambda kind: (kind.startswith("tablee."), kind)
+    ):
         feats = {column: feat for (key, column), feat in best.items() if key == kind}
         column = max(feats, key=lambda column: feats[column].size)
         feat = feats[column]

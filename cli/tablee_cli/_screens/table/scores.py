@@ -2,12 +2,14 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 
+from msgspec.structs import replace
+
 from tablee_node.names import fingerprint
 from tablee_node.snapshots import Table
 from tablee_protocol import Reseated, Scored
 
 from ..._ui.page import Action, Grid, Heading, Item, Tab, Text
-from ..._ui.screen import Navigator
+from ..._ui.screen import Navigator, command
 from ...games._seatings import dated_seatings
 from ...games._wording import in_order
 from .scene import face_of
@@ -134,8 +136,11 @@ def head_line(at: Viewpoint) -> Text:
 def details(at: Viewpoint) -> Tab:
     """All that is in hexadecimal, for those who want to check who is who."""
     keys = [Text(f"{fingerprint(each.player.key)}  {each.name}") for each in at.lineup.holders]
-    return Tab(at.t("felt.details"), [Heading(at.t("table.fingerprints")), *keys, Text(), head_line(at)])
+    return Tab(
+        at.t("console.command.details"), [Heading(at.t("table.fingerprints")), *keys, Text(), head_line(at)]
+    )
 
 
 def details_button(shell: Navigator, at: Viewpoint) -> Action:
-    return Action(at.t("felt.details"), lambda: shell.read(details(at)), about=at.t("felt.details_about"))
+    button = command(at.t, "details", lambda: shell.read(details(at)))
+    return replace(button, about=at.t("felt.details_about"))
