@@ -62,7 +62,7 @@ def screenshot(screen: pyte.Screen, colours: tuple[str, str] = DARK) -> Image.Im
     return image
 
 
-def side_by_side(images: list[Image.Image], widest: int = 2000) -> Image.Image:
+def side_by_side(images: list[Image.Image], widest: int = 2500) -> Image.Image:
     """One sheet of them all, in rows."""
     places, x, y, bottom = [], 0, 0, 0
     for image in images:

@@ -88,7 +88,7 @@ def _draw_slips(brush: Brush, box: Box, hand: Sequence[HandCard]) -> None:
 
 def open_hand_rows(count: int, room: int) -> int:
     """The rows that each of so many open hands can have, the gap under it included."""
-    heights = (MEDIUM.rows + 1, SMALL.rows + 1, TINY.rows + 1)
+    heights = (MEDIUM.rows + 1, SMALL.rows + 1, TINY.rows + 1, 2)
     return next((rows for rows in heights if count * rows <= room), 1)
 
 
@@ -116,7 +116,7 @@ def draw_open_hands(brush: Brush, box: Box, seats: Sequence[SeatRow]) -> None:
             draw_note(brush, Box(x, y + 2, end - x - 1, 2), seat)
         room = line.cut_left(end - line.x)[1]
         used = draw_cards_in(brush, room, seat.hand or ())
-        if line.rows < FACE_ROWS and (spare := room.columns - used - 2) > _NAME // 2:
+        if line.rows < FACE_ROWS and (spare := room.columns - max(used + 2, room.columns // 2)) > _NAME // 2:
             draw_note(brush, Box(room.right - spare, y, spare, 1), seat)
 
 

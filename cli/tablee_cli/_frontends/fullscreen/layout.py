@@ -5,10 +5,11 @@ from typing import NamedTuple
 from .canvas import Box
 from .cards import LARGE, MEDIUM, SMALL, Size
 from .faces import FACE_COLUMNS, FACE_ROWS
+from .seats import TEXT_COLUMNS
 
 _NARROWEST_SEAT = 11
 _SIDE_SEAT_ROWS = FACE_ROWS + 3
-_ROUND_FROM = Size(86, 24)  # On a smaller felt, all the others sit along the top.
+_ROUND_FROM = Size(104, 33)  # On a smaller felt, all the others sit along the top.
 
 
 class Layout(NamedTuple):
@@ -43,16 +44,13 @@ def lay_out(felt: Box, others: int, *, has_hand: bool, has_spreads: bool, enlarg
     rest, near = inner.cut_top(inner.rows - (size.rows + 1 if has_hand else FACE_ROWS * scale))
     side_columns = FACE_COLUMNS * scale + 2
     own, hand = near.cut_left(FACE_COLUMNS + 2) if has_hand else (near, near._replace(columns=0))
-    # The row under the seats is for a long note or a bubble. The smallest felt has none to spare.
-    top, middle = rest.cut_top(FACE_ROWS * scale + (rest.rows > FACE_ROWS + SMALL.rows + 2))
-    if middle.rows > size.rows + 12:
-        middle = middle.inset(0, 1)
-    is_round = felt.columns >= _ROUND_FROM.columns and felt.rows >= _ROUND_FROM.rows
-    per_side = 0 if others < 3 or not is_round else 1 if others < 6 else 2
-    per_side = min(per_side, (middle.rows + 1) // (_SIDE_SEAT_ROWS + 1))
+    if felt.columns < _ROUND_FROM.columns or felt.rows < _ROUND_FROM.rows or others < 3:
+        along, middle = _along_the_top(rest, others, scale, size.rows + 3 + has_spreads, has_spreads)
+        return Layout(size, scale, own, hand, along, middle, middle._replace(rows=0))
+    top, middle = rest.cut_top(FACE_ROWS * scale + 1)
+    middle = middle.inset(0, middle.rows > size.rows + 12)
+    per_side = 2 if others >= 6 and middle.rows > 2 * _SIDE_SEAT_ROWS else 1
     across = _across(top, others - 2 * per_side)
-    if not per_side:
-        return Layout(size, scale, own, hand, across, middle, middle._replace(rows=0))
     rows = (middle.rows + 1) // per_side - 1
     if has_spreads and per_side == 1:
         rows = min(rows, FACE_ROWS * scale + 5)
@@ -63,6 +61,23 @@ def lay_out(felt: Box, others: int, *, has_hand: bool, has_spreads: bool, enlarg
     return Layout(
         size, scale, own, hand, left + across + right, middle.inset(side_columns + 1), below
     )
+
+
+def _along_the_top(
+    box: Box, count: int, scale: int, wanted: int, has_spreads: bool
+) -> tuple[list[Box], Box]:
+    """The seats in one row, and the middle under them, which would like ``wanted`` rows."""
+    # The row under the seats is for a long note or a bubble. The smallest felt has none to spare.
+    rows = FACE_ROWS * scale + (box.rows > FACE_ROWS + SMALL.rows + 2)
+    columns = (box.columns + 1) // max(1, count) - 1
+    if FACE_COLUMNS <= columns <= FACE_COLUMNS + TEXT_COLUMNS and box.rows >= _SIDE_SEAT_ROWS + 1 + wanted:
+        rows = _SIDE_SEAT_ROWS + 1  # Faces that cannot stand beside their names go above them.
+    seats = _across(box._replace(rows=rows), count)
+    # With rows to spare, those at the ends come round the table.
+    drop = 0 if has_spreads or count < 3 else max(0, min(3, box.rows - rows - wanted))
+    for end in (0, -1) if drop else ():
+        seats[end] = seats[end]._replace(y=box.y + drop)
+    return seats, box.cut_top(rows + drop)[1]
 
 
 def _across(box: Box, count: int) -> list[Box]:

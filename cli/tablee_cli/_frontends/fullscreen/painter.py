@@ -5,7 +5,7 @@ from functools import partial
 
 from ..._text.typography import fit, width, wrap
 from ..._ui.focus import Focus
-from ..._ui.page import Action, Page, Text
+from ..._ui.page import Action, Page, Podium, Showdown, Text
 from ..._ui.screen import Screen
 from .body import Body, Row
 from .canvas import Box, Canvas
@@ -83,7 +83,8 @@ class Painter:
         coach = coach_lines(page, column.columns)
         bottom -= len(coach)
         draw_coach(canvas, column._replace(y=bottom, rows=len(coach)), page, coach)
-        room = bottom - 2 - _LEAST_FEED * (page.feed is not None)
+        is_ending = any(isinstance(item, Showdown | Podium) for item in page.body)
+        room = bottom - 2 - (0 if page.feed is None else _LEAST_FEED - is_ending)
         wanted = room - max(0, bottom - 22) // 5 * (page.feed is not None)
         rows = Body(canvas, self._theme, column, self._screen, self._focused).rows(
             page.items, wanted

@@ -11,7 +11,7 @@ from .cards import MEDIUM, SMALL, Brush, Size, draw_card, draw_place
 from .theme import BLACK, CHALK, DULL, LIT, PAINTS, PAPER, SCARLET, URGENT, WHITE
 
 _CAPTION = 10  # The columns that a pile or a step would like for its words.
-_DEMAND_TEXT = 11
+_DEMAND_TEXT = 12
 
 
 def has_piles(scene: Scene) -> bool:
@@ -34,10 +34,10 @@ def draw_middle(brush: Brush, box: Box, scene: Scene, size: Size) -> None:
     """All in one row, or the steps in a row of their own where there is height for it."""
     alert = "" if scene.demand and scene.demand.penalty else scene.board.alert
     spare = box.rows - size.rows - 1 - bool(alert)
-    has_two_rows = has_piles(scene) and spare >= SMALL.rows + 2
+    has_two_rows = has_piles(scene) and spare >= SMALL.rows + 4
     if has_two_rows:
-        steps_size = MEDIUM if spare >= MEDIUM.rows + 5 else SMALL
-        gap = min(2, spare - steps_size.rows - 2)
+        steps_size = MEDIUM if spare >= MEDIUM.rows + 6 else SMALL
+        gap = min(2, spare - steps_size.rows - 3)
         whole = box.centred(box.columns, box.rows - spare + steps_size.rows + 2 + gap)
         above, rest = whole.cut_top(steps_size.rows + 2)
         row = rest.cut_top(gap)[1]
@@ -158,13 +158,14 @@ def _draw_caption(brush: Brush, box: Box, scene: Scene, step: Step) -> None:
 
 
 def _signs(demand: Demand, scale: int) -> list[art.Drawing]:
-    names = ["plus", *str(demand.penalty)] if demand.penalty else [*demand.suit]
-    return [art.drawing("signs", name, scale) for name in names]
+    if demand.penalty:
+        return [art.drawing("signs", name, scale) for name in ("plus", *str(demand.penalty))]
+    return [art.drawing("signs", f"{suit}-large" if scale > 1 else suit) for suit in demand.suit]
 
 
 def _demand_width(demand: Demand, scale: int) -> int:
     signs = sum(sign.columns + 1 for sign in _signs(demand, scale))
-    return signs + scale + (_DEMAND_TEXT if signs else 2 * _DEMAND_TEXT) + scale
+    return signs + scale + (_DEMAND_TEXT if signs else 2 * _DEMAND_TEXT)
 
 
 def _draw_demand(brush: Brush, box: Box, demand: Demand, scale: int) -> None:
@@ -178,12 +179,12 @@ def _draw_demand(brush: Brush, box: Box, demand: Demand, scale: int) -> None:
         blank = ("." * sign.columns,) * (box.rows - sign.rows)
         art.draw(canvas, theme, x, box.y, art.Drawing((*blank, *sign.pixels, *blank)), ink)
         x += sign.columns + 1
-    text = box.cut_left(x - box.x)[1]
+    text = Box(x, box.y, box.right - x - 1, box.rows)
     detail = "" if demand.penalty else f"fg:{PAINTS['G']}"
     lines = [
         (line, style)
         for words, style in ((demand.headline, "bold"), (demand.detail, detail))
-        for line in wrap(words, text.columns - 1, cut_words=True)
+        for line in wrap(words, text.columns, cut_words=True)
         if line
     ][: box.rows]
     for y, (line, style) in enumerate(lines, text.centred(0, len(lines)).y):

@@ -61,7 +61,7 @@ def arrange(scene: Scene, box: Box, largest: Size, owners: Mapping[int, int]) ->
             n: owners.get(s.owner, middle) if s.owner is not None else middle
             for n, s in enumerate(spreads)
         }
-        for wishes in (near, {}) if manner.size else ({},):
+        for wishes in (near, {}) if manner.rows > SMALL.rows else ({},):
             if len(places := _shelve(sizes, box, manner, wishes)) == len(spreads):
                 return Arrangement(manner, places)
     # The last row will say how many are missing. Those that the raised cards fit never are.
@@ -123,7 +123,9 @@ def draw_spreads(brush: Brush, box: Box, scene: Scene, arrangement: Arrangement)
             draw_fan(brush, place.x, place.y, spread.cards, manner.size, manner.pitch, papers)
             _mark_fresh(brush, place, manner, papers)
             last = words.t("felt.fits") if is_marked else owner_of(scene, spread)
-            label = " ".join(filter(None, (spread.label, spread.note, last)))
+            label = f"{spread.label} {spread.note}".strip()
+            if width(label) + min(width(last), SLIVER + 1) < place.columns:
+                label = f"{label} {last}".strip()
             y = place.bottom - 1
             canvas.put(place.x, y, fit(label, place.columns), style)
         else:

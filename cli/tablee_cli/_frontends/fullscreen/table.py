@@ -61,7 +61,7 @@ def _draw_round(brush: Brush, felt: Box, scene: Scene, *, is_talking: bool) -> N
     shown = _in_view(others, len(layout.others))
     is_crowded, middle = len(shown) < len(others), layout.middle
     for seat, box in zip(shown, layout.others, strict=True):
-        if is_talking and layout.size == SMALL and box.y == min(b.y for b in layout.others):
+        if is_talking and box.rows == FACE_ROWS + 1:
             box = box._replace(rows=FACE_ROWS)  # The row under it goes to the bubble.
         draw_seat(brush, box, seat, layout.scale, board.alarming_hand)
     if is_crowded:
