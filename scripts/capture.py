@@ -10,7 +10,6 @@ real node, so each run shows another deal.
 
 import argparse
 import asyncio
-import os
 import tempfile
 import time
 from contextlib import asynccontextmanager
@@ -19,6 +18,7 @@ from pathlib import Path
 
 import pytest
 from PIL import Image
+from prompt_toolkit.output import ColorDepth
 
 from tablee_cli._commands.menu import menu
 from tablee_cli._screens.table.replay_screen import ReplayScreen
@@ -94,14 +94,14 @@ async def _screen(session, name, game, seats, seed, size):
 async def picture(
     name, game="huit", size="80x24", seats=4, colours="dark", lang="en", seed=1, keys=""
 ):
-    os.environ["PROMPT_TOOLKIT_COLOR_DEPTH"] = "DEPTH_4_BIT" if colours == "16" else "DEPTH_8_BIT"
+    depth = ColorDepth.DEPTH_4_BIT if colours == "16" else None
     columns, rows = map(int, size.split("x"))
     with tempfile.TemporaryDirectory() as home:
         setting = colours if colours in ("dark", "light", "none") else "auto"
         session = session_in(
             Path(home), lang, name="Camille", colours=setting, ascii=colours == "ascii"
         )
-        size = {"columns": columns, "rows": rows}
+        size = {"columns": columns, "rows": rows, "depth": depth}
         async with _screen(session, name, plugin_named(game).game, seats, seed, size) as term:
             await term.press(*filter(None, [keys]))
             return screenshot(term.screen, LIGHT if colours == "light" else DARK)

@@ -53,7 +53,7 @@ async def by_mouse(term, move):
         return
     for card in move.shown():
         x, y = term.hand()[CARDS.card(card)]
-        pointed = term.screen.buffer[y][x - 1].data == "║"
+        pointed = term.pointed() == CARDS.card(card)
         for _ in range(1 if rami or pointed else 2):
             await term.click((x, y))
     if rami or move.suit:

@@ -157,16 +157,49 @@ class Terminal:
         x, y = self.find(place, first_row) if isinstance(place, str) else place
         await self.press(f"\x1b[<0;{x + 1};{y + 1}M\x1b[<0;{x + 1};{y + 1}m")
 
+    @property
+    def places(self):
+        """Where the painter has put each thing of the table, by its kind and number."""
+        return self.console._painter.canvas.places
+
+    def within(self, box):
+        """The lines that the screen shows in a box."""
+        columns, buffer = range(box.x, box.right), self.screen.buffer
+        return ["".join(buffer[y][x].data for x in columns) for y in range(box.y, box.bottom)]
+
+    def at(self, kind, number=0):
+        """The words that the screen shows at one of those places."""
+        return " ".join(" ".join(self.within(self.places[kind, number])).split())
+
+    def _cards(self):
+        for (kind, _), box in self.places.items():
+            if kind == "card":
+                corner = "".join(line[1:4] for line in self.within(box)[:2]).replace(" ", "")
+                yield re.match(r"JK|(10|.).", corner)[0], box
+
     def hand(self):
-        """The cards drawn in the hand at 80×24, such as ``8♥``, each with where its rank is."""
-        found, lines = {}, self.lines
-        for y in (15, 16):
-            for card in re.finditer(r"(?<=[│║])(10|JK|[2-9AJQKVDR])", lines[y]):
-                found[card[1] + lines[y + 1][card.start()].replace("★", "")] = (card.start(), y)
-        return dict(sorted(found.items(), key=lambda item: item[1]))
+        """The cards drawn in the hand, such as ``8♥``, each with where its rank is."""
+        return {name: (box.x + 1, box.y) for name, box in self._cards()}
 
     def raised(self):
-        return [card for card, (_, y) in self.hand().items() if y == 15]
+        def is_raised(box):
+            return "[" in self.within(box)[0] if box.rows == 1 else box.bottom < bottom
+
+        bottom = self.places["hand", 0].bottom
+        return [name for name, box in self._cards() if is_raised(box)]
+
+    def pointed(self):
+        """The card that has the pointer over it, under it or before it."""
+        for name, box in self._cards():
+            around = box._replace(x=box.x - 1) if box.rows == 1 else box.inset(0, -1)
+            if set("▲▼▸") & set("".join(self.within(around))):
+                return name
+        return None
+
+    @property
+    def history(self):
+        """All of it, of which a small screen shows only the last lines."""
+        return " ".join(line.text for line in self.console.shell.base.sitting.feed.lines)
 
     @property
     def buttons(self):
@@ -174,7 +207,7 @@ class Terminal:
 
 
 @asynccontextmanager
-async def console(session, script, columns=80, rows=24, encoding="utf-8"):
+async def console(session, script, columns=80, rows=24, encoding="utf-8", depth=None):
     """``script`` is an intent to play, or a function of the shell."""
 
     async def visit(shell):
@@ -185,7 +218,9 @@ async def console(session, script, columns=80, rows=24, encoding="utf-8"):
         term = Terminal(keyboard, columns, rows)
         term.encoding = encoding
         screen = term.screen
-        output = Vt100_Output(term, lambda: Size(screen.lines, screen.columns), "xterm-256color")
+        output = Vt100_Output(
+            term, lambda: Size(screen.lines, screen.columns), "xterm-256color", depth
+        )
         with create_app_session(keyboard, output):
             term.console = Console(session, keyboard, output)
             term.console.redraw_interval = None

@@ -116,7 +116,10 @@ def draw_open_hands(brush: Brush, box: Box, seats: Sequence[SeatRow]) -> None:
             draw_note(brush, Box(x, y + 2, end - x - 1, 2), seat)
         room = line.cut_left(end - line.x)[1]
         used = draw_cards_in(brush, room, seat.hand or ())
-        if line.rows < FACE_ROWS and (spare := room.columns - max(used + 2, room.columns // 2)) > _NAME // 2:
+        if (
+            line.rows < FACE_ROWS
+            and (spare := room.columns - max(used + 2, room.columns // 2)) > _NAME // 2
+        ):
             draw_note(brush, Box(room.right - spare, y, spare, 1), seat)
 
 

@@ -45,7 +45,9 @@ def lay_out(felt: Box, others: int, *, has_hand: bool, has_spreads: bool, enlarg
     side_columns = FACE_COLUMNS * scale + 2
     own, hand = near.cut_left(FACE_COLUMNS + 2) if has_hand else (near, near._replace(columns=0))
     if felt.columns < _ROUND_FROM.columns or felt.rows < _ROUND_FROM.rows or others < 3:
-        along, middle = _along_the_top(rest, others, scale, size.rows + 3 + has_spreads, has_spreads)
+        along, middle = _along_the_top(
+            rest, others, scale, size.rows + 3 + has_spreads, has_spreads
+        )
         return Layout(size, scale, own, hand, along, middle, middle._replace(rows=0))
     top, middle = rest.cut_top(FACE_ROWS * scale + 1)
     middle = middle.inset(0, middle.rows > size.rows + 12)
@@ -70,7 +72,10 @@ def _along_the_top(
     # The row under the seats is for a long note or a bubble. The smallest felt has none to spare.
     rows = FACE_ROWS * scale + (box.rows > FACE_ROWS + SMALL.rows + 2)
     columns = (box.columns + 1) // max(1, count) - 1
-    if FACE_COLUMNS <= columns <= FACE_COLUMNS + TEXT_COLUMNS and box.rows >= _SIDE_SEAT_ROWS + 1 + wanted:
+    if (
+        FACE_COLUMNS <= columns <= FACE_COLUMNS + TEXT_COLUMNS
+        and box.rows >= _SIDE_SEAT_ROWS + 1 + wanted
+    ):
         rows = _SIDE_SEAT_ROWS + 1  # Faces that cannot stand beside their names go above them.
     seats = _across(box._replace(rows=rows), count)
     # With rows to spare, those at the ends come round the table.

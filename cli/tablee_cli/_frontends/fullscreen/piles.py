@@ -104,9 +104,17 @@ def _draw_steps(
     if top is None:
         box, size = box.cut_top(size.rows - others.rows)[1], others
     extra = (size.columns - others.columns) * (top is not None)
-    while len(kept) > 1 and len(kept) * (others.columns + 1) + extra > box.columns:
+    # What the seats already say goes first, then the oldest. Names are cut before a card is lost.
+    spare = [(n, step) for n, step in kept if n != top and not (step.card or step.is_suffered)]
+    while spare and len(kept) * (_CAPTION - 1) + extra > box.columns and len(kept) > 1:
+        kept.remove(spare.pop(0))
+    while len(kept) > 1:
+        least = _CAPTION - 1 if len(kept) > len(scene.seats) else others.columns + 1
+        if len(kept) * least + extra <= box.columns:
+            break
         del kept[kept[0][0] == top]
     pitch = min(_slot(others) + 3, (box.columns - extra) // len(kept))
+    latest = max((place for place, step in kept if step.card), default=None)
     x = box.centred(pitch * len(kept) + extra, 0).x
     for place, step in kept:
         card_size = size if place == top else others
@@ -114,7 +122,7 @@ def _draw_steps(
         card = Box(
             slot.centred(card_size.columns, 0).x, box.y + size.rows - card_size.rows, *card_size
         )
-        is_latest = place == top or (top is None and place == len(steps) - 1)
+        is_latest = place == top or (top is None and place == latest)
         _draw_step(brush, card, step, PAPER if is_latest else DULL)
         _draw_caption(brush, slot.cut_top(size.rows)[1], scene, step)
         if x > box.x and place != kept[0][0] and pitch >= others.columns + 3:
@@ -151,7 +159,7 @@ def _draw_caption(brush: Brush, box: Box, scene: Scene, step: Step) -> None:
     if step.seat < 0:
         canvas.put_centred(box, box.y, scene.board.top_label, CHALK)
         return
-    box = box._replace(columns=box.columns - 1) if box.columns % 2 else box
+    box = box._replace(columns=box.columns - 1)  # So that two names never touch.
     canvas.put_centred(box, box.y, fit(words.name(step.seat), box.columns), theme.seat(step.seat))
     if box.rows > 1:
         canvas.put_centred(box, box.y + 1, step.caption, LIT if step.is_suffered else CHALK)
@@ -177,7 +185,7 @@ def _draw_demand(brush: Brush, box: Box, demand: Demand, scale: int) -> None:
     for sign in _signs(demand, scale):
         # A spare row is shared out, half above the sign and half below.
         blank = ("." * sign.columns,) * (box.rows - sign.rows)
-        art.draw(canvas, theme, x, box.y, art.Drawing((*blank, *sign.pixels, *blank)), ink)
+        art.draw(canvas, theme, x, box.y, sign._replace(pixels=(*blank, *sign.pixels, *blank)), ink)
         x += sign.columns + 1
     text = Box(x, box.y, box.right - x - 1, box.rows)
     detail = "" if demand.penalty else f"fg:{PAINTS['G']}"

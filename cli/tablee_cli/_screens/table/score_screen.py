@@ -170,7 +170,9 @@ class ScoreScreen(NodeScreen[Table]):
 
     def _closing(self) -> Body:
         table, at, t, progress = self.stage, self._at, self.t, self.stage.progress
-        head = [] if "attended" in self.shell.media else [head_line(at)]  # A person has the details.
+        head = (
+            [] if "attended" in self.shell.media else [head_line(at)]
+        )  # A person has the details.
         if progress.conviction:
             found = only("drawn", Text(at.conviction(), "bad"))
             return [*found, Text(t("table.evidence")), *head]

@@ -137,7 +137,8 @@ def details(at: Viewpoint) -> Tab:
     """All that is in hexadecimal, for those who want to check who is who."""
     keys = [Text(f"{fingerprint(each.player.key)}  {each.name}") for each in at.lineup.holders]
     return Tab(
-        at.t("console.command.details"), [Heading(at.t("table.fingerprints")), *keys, Text(), head_line(at)]
+        at.t("console.command.details"),
+        [Heading(at.t("table.fingerprints")), *keys, Text(), head_line(at)],
     )
 
 

@@ -1,8 +1,8 @@
 """The drawings, which are the TOML files of this folder. Each is read when it is first needed.
 
 A drawing has ``pixels``, two to a character cell, whose letters are the paints of `theme.PAINTS`.
-A dot shows what lies behind, and ``i`` is the ink that the drawing is given. Its ``lines``, if it
-has any, stand in where there are no colours or no blocks.
+A dot shows what lies behind, and ``i`` is the ink that the drawing is given. Its ``lines`` stand in
+where there are no blocks, or no colours to tell its paints apart.
 """
 
 import tomllib
@@ -19,7 +19,7 @@ class Drawing(NamedTuple):
     """A picture in pixels, with its stand-in in ASCII."""
 
     pixels: tuple[str, ...]
-    lines: tuple[str, ...] = ()
+    lines: tuple[str, ...]
 
     @property
     def columns(self) -> int:
@@ -43,24 +43,23 @@ def sheet(name: str) -> dict[str, Any]:
 @cache
 def drawing(file: str, name: str, scale: int = 1) -> Drawing:
     found = sheet(file)[name]
-    pixels, lines = found["pixels"].split(), found.get("lines", "").splitlines()
+    pixels, lines = found["pixels"].split(), found["lines"].splitlines()
     return Drawing(tuple(pixels), tuple(lines)).enlarged(scale)
 
 
 def draw(canvas: Canvas, theme: Theme, x: int, y: int, picture: Drawing, ink: str) -> None:
-    if picture.lines and not theme.has_pixels:
+    is_one_colour = not "".join(picture.pixels).strip(".i")
+    if theme.ascii or not (theme.has_colours or is_one_colour):
         left = x + (picture.columns - max(map(len, picture.lines))) // 2
         for row, line in enumerate(picture.lines, y + (picture.rows - len(picture.lines)) // 2):
             canvas.put(left, row, line, f"fg:{ink} bold")
         return
-    for column, row, char, style in _cells(picture.pixels, ink, theme.has_colours, theme.ascii):
+    for column, row, char, style in _cells(picture.pixels, ink, theme.has_colours):
         canvas.dot(x + column, y + row, char, style)
 
 
 @cache
-def _cells(
-    pixels: tuple[str, ...], ink: str, has_colours: bool, ascii_only: bool
-) -> list[tuple[int, int, str, str]]:
+def _cells(pixels: tuple[str, ...], ink: str, has_colours: bool) -> list[tuple[int, int, str, str]]:
     paints = PAINTS | {"i": ink}
 
     def pairs() -> Iterator[tuple[int, int, str | None, str | None]]:
@@ -71,11 +70,9 @@ def _cells(
 
     def cell(top: str | None, low: str | None) -> tuple[str, str]:
         if not (top and low):
-            return ('"' if top else "o") if ascii_only else (
-                "▀" if top else "▄"
-            ), f"fg:{top or low}"
-        if ascii_only or not has_colours:
-            return "#" if ascii_only else "█", f"fg:{top}"
+            return "▀" if top else "▄", f"fg:{top or low}"
+        if not has_colours:
+            return "█", ""
         # A background fills its whole cell, where a full block may leave a gap between lines.
         return " " if top == low else "▄", f"fg:{low} bg:{top}"
 
