@@ -1,16 +1,18 @@
 """A cut gives no card away, even to all the other seats together, the leavers included."""
 
 from collections import Counter
+from statistics import mode
 
 import pytest
 
+import tablee_protocol
 from tablee_protocol import JOKER, PACK
 from tablee_protocol._dealing import elgamal, group
 from tablee_protocol._dealing.elgamal import Cipher
 from tablee_protocol._dealing.transcript import Context
 from tablee_protocol._referee.referee import progress_of
 from tests.protocol.dealing.test_secrecy import cards_in, points_in, told
-from tests.protocol.seating.support import at, nodes, play, reseat, started, step
+from tests.protocol.seating.support import TRICKS, at, nodes, play, reseat, started, step
 from tests.protocol.support import HUIT, RAMI, body_of
 
 from .support import dealer_of, go_on_without, gullible, hands_of, moved, send, step_of
@@ -170,35 +172,44 @@ def test_blinding_that_is_asked_again_has_new_factors():
 # The two traps, with two jokers and with a doubled pack
 
 
-def cut_among_twins(seats, seed):
-    """Rami with two jokers a pack, cut after the first discard. The last seat changes hands."""
-    *table, successor = nodes(seats + 1, seed)
-    play(started(table, RAMI, {"jokers": 2}), moved(2))
-    kept = {s: c for seat in range(seats - 1) for s, c in hands_of(table)[seat].items()}
-    kept = {slot: card for slot, card in kept.items() if slot not in table[0].referee.faces}
-    return go_on_without(table, table[-1], successors=[successor]), kept
+@pytest.fixture(params=["two jokers", "two packs"])
+def cut_among_twins(request, monkeypatch):
+    """Makes a table just cut, at which Léa holds a card that its twin singles out.
+
+    That is a joker, in Rami; or, in Tricks with two packs, the twin of a card that is face up.
+    """
+    game, rules = (RAMI, {"jokers": 2}) if request.param == "two jokers" else (TRICKS, {})
+    monkeypatch.setattr(tablee_protocol, "PACK", PACK * 2)  # Only Tricks reads this name.
+
+    def make(rami_seed=10, tricks_seed=20):
+        lea, max_, zoe = nodes(3, rami_seed if game is RAMI else tricks_seed)
+        table, public = play(started([lea, max_], game, rules), moved(2)), lea.referee.faces
+        kept = {slot: card for slot, card in hands_of(table)[0].items() if slot not in public}
+        marked = {JOKER} - {*public.values()} if game is RAMI else {*public.values()}
+        exposed = {slot for slot, card in kept.items() if card in marked}
+        assert exposed, "this seed no longer deals her such a card"
+        return go_on_without(table, max_, successors=[zoe]), kept, exposed
+
+    return make
 
 
-TWINS = pytest.mark.parametrize(("seats", "seed"), [(2, 10)], ids=["jokers"])
+def singled_out(tagging):
+    """The held slots whose tag comes more or less often in the deck than most tags do."""
+    times = Counter(tagging.deck)
+    return {slot for slot, tag in tagging.held.items() if times[tag] != mode(times.values())}
 
 
-@TWINS
-def test_tags_do_not_show_who_holds_a_twin(seats, seed):
-    table, kept = cut_among_twins(seats, seed)
-    tagging = Tagging(table)
-    assert JOKER in kept.values()
-    assert set(Counter(tagging.deck).values()) == {1}
-    assert len({*tagging.held.values()} & {*tagging.deck}) == len(kept)
+def test_tags_do_not_show_who_holds_a_twin(cut_among_twins):
+    tagging = Tagging(cut_among_twins()[0])
+    assert len(set(tagging.deck)) == len(tagging.deck)
+    assert singled_out(tagging) == set()
     assert set(tagging.deck).isdisjoint(FACES)
 
 
-@TWINS
-def test_tags_would_show_the_jokers_if_twins_had_one_point(seats, seed, monkeypatch):
+def test_tags_would_show_who_holds_a_twin_if_twins_had_one_point(cut_among_twins, monkeypatch):
     monkeypatch.setattr(elgamal, "face_up_apart", lambda faces: [*map(elgamal.face_up, faces)])
-    table, kept = cut_among_twins(seats, seed)
-    tagging = Tagging(table)
-    commonest = Counter(tagging.deck).most_common(1)[0][0]
-    assert {kept[slot] for slot, tag in tagging.held.items() if tag == commonest} == {JOKER}
+    table, _, exposed = cut_among_twins(rami_seed=16, tricks_seed=17)
+    assert singled_out(Tagging(table)) == exposed
 
 
 def cancelling(node, multiples):
@@ -209,9 +220,8 @@ def cancelling(node, multiples):
     return node.forge(group.encode_points(forged) + blinding.payload(context, node.seed)[-64:])
 
 
-@TWINS
-def test_last_seat_that_cancels_the_blinding_is_convicted_before_any_share_is_sent(seats, seed):
-    table, _ = cut_among_twins(seats, seed)
+def test_last_seat_that_cancels_the_blinding_is_convicted_before_any_share_is_sent(cut_among_twins):
+    table, *_ = cut_among_twins()
     blinding, multiples = step_of(play(table, at("blind"))[0])[0], []
     for node in table[:-1]:
         multiples.append(blinding.judge(step_of(node)[1], body_of(step(table)).payload))
@@ -221,9 +231,8 @@ def test_last_seat_that_cancels_the_blinding_is_convicted_before_any_share_is_se
     assert (verdict.reason, verdict.culprit_key) == ("false-blinding", table[-1].key)
 
 
-@TWINS
-def test_last_seat_would_read_every_hand_if_blinding_were_not_proved(seats, seed, monkeypatch):
-    table, kept = cut_among_twins(seats, seed)
+def test_last_seat_would_read_every_hand_if_blinding_were_not_proved(cut_among_twins, monkeypatch):
+    table, kept, _ = cut_among_twins()
     monkeypatch.setattr(elgamal, "verify_shares", gullible)
     tagging = Tagging(table, last=lambda multiples: cancelling(table[-1], multiples))
     assert {slot: FACES[tag] for slot, tag in tagging.held.items()} == kept
