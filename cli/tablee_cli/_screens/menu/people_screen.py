@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 
 from tablee_node.home import Person
-from tablee_node.names import fingerprint
+from tablee_node.names import fingerprint, fold
 
 from ..._errors import InputError
 from ..._parsing.values import read_person
@@ -65,7 +65,7 @@ def who_row(shell: Navigator) -> Action:
 def _new_person(shell: Navigator, text: str) -> Person:
     t, people = shell.t, shell.session.people
     name = read_person(t, text)
-    if known := people.named(name):
+    if known := next((p for p in people.everyone() if fold(p.name) == fold(name)), None):
         raise InputError(t("people.exists", name=known.name))
     _tell(shell, None, namesake_note(t, name))
     return people.add(name)
