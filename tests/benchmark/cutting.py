@@ -73,5 +73,5 @@ def run():
         by_node = list(zip(*cuts, strict=True))
         ratio = max(median(c / d for c, d in zip(node, deals, strict=True)) for node in by_node)
         figure = f"{ratio:.2f} deals, {max(map(median, by_node)) * 1000:.0f} ms"
-        what = f"a cut, for the busiest node: {game.name}, {seats} seats"
+        what = f"a cut, busiest node, {game.name}, {seats} seats"
         show(what, figure, f"at most {TARGET} deals", ratio <= TARGET)

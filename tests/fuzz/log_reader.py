@@ -4,7 +4,7 @@
 
 An input's first byte picks one of the `TARGETS`. Most of them sign what they mutate, since a bad
 signature would stop it at the door. Nothing may raise, and only the forger may be blamed. Set
-FUZZ_SKIP to the names of targets to leave out, such as the two slow ones that take whole games.
+FUZZ_SKIP to the names of targets to leave out, such as the three slow ones that take whole games.
 """
 
 import copy
@@ -13,6 +13,7 @@ import sys
 from contextlib import nullcontext, suppress
 from functools import cache
 from pathlib import Path
+from types import SimpleNamespace
 from typing import Any, NamedTuple, Union
 
 from msgspec.structs import replace
@@ -42,6 +43,7 @@ with watched:
     )
     from tablee_protocol._log.entry import Body, sign
     from tablee_protocol._referee.referee import progress_of
+    from tests.protocol.cut import support as cuts
     from tests.protocol.seating import support as seatings
     from tests.protocol.support import GAMES, HUIT, RAMI, Table, body_of, judged, log_of, records_of
 
@@ -100,7 +102,22 @@ def moments():
             kinds = frozenset(map(type, view.moves))
             alike = found.setdefault((table.game.name, referee.step_kind, kinds), [])
             alike.append(Moment(referee, table, body_of(table.entries[-1]), view))
-    return [moment for alike in found.values() for moment in alike[:2] + alike[2:][-1:]]
+    thinned = [moment for alike in found.values() for moment in alike[:2] + alike[2:][-1:]]
+    return [*thinned, *_moments_of_a_cut()]
+
+
+def _moments_of_a_cut():
+    """Each entry of a cut in a round of Tricks, and of the opening that then needs two keys."""
+    lea, max_, zoe = seatings.nodes(3)
+    before = seatings.play(seatings.started([lea, max_], rules={"target": 1}), cuts.moved(3))
+    nodes = cuts.go_on_without(before, max_, successors=[zoe])
+    keys, seeds = [node.keys[node.name] for node in nodes], [node.seed for node in nodes]
+    table = SimpleNamespace(game=lea.referee.game, keys=keys, seeds=seeds)
+    while lea.referee.awaiting:
+        referee, view = _paused(lea.referee), nodes[lea.referee.awaiting[0]].seats[0].view()
+        entry = seatings.step(nodes)
+        if referee.step_kind != "move":
+            yield Moment(referee, table, body_of(entry), view)
 
 
 @cache
@@ -202,6 +219,20 @@ def lying_game(data):
     assert not lies or verdict.step in lies
 
 
+def cut_game(data):
+    """A round of Tricks. Each byte gives the entries to send, then the seat that changes hands."""
+    everyone = seatings.nodes(7)
+    table, waiting = seatings.started(everyone[:2], rules={"target": 1}), everyone[2:]
+    for byte, successor in zip(data, waiting, strict=False):
+        for _ in range(byte // 2 % 32):
+            if table[0].referee.awaiting:
+                seatings.step(table)
+        if table[0].referee.awaiting:
+            table = cuts.go_on_without(table, table[byte % 2], successors=[successor])
+    verdict = seatings.play(table)[0].verdict()
+    assert (verdict.kind, sum(verdict.totals)) == ("finished", 5)
+
+
 @cache
 def reseated():
     """Four nodes, and a short log in format 2 that ends with a seating of three of them."""
@@ -215,6 +246,14 @@ def reseated():
 def at_a_buyback():
     """A referee among the same keys as `reseated`, one of which is out of the game."""
     return seatings.at_the_buybacks()[0].referee
+
+
+@cache
+def after_a_cut():
+    """A referee among the same keys again, in a round that one of them has left."""
+    lea, max_, zoe, noah = seatings.nodes(4)
+    table = seatings.play(seatings.started([lea, max_, zoe]), cuts.moved(1))
+    return cuts.go_on_without(table, max_, successors=[noah])[0].referee
 
 
 def _moved_to(referee, proposed):
@@ -248,6 +287,7 @@ def signed_seating(data):
     except wire.DecodeError:
         return
     _moved_to(at_a_buyback(), proposed)
+    _moved_to(after_a_cut(), proposed)
     seating, is_valid = _moved_to(everyone[0].referee, proposed)
     if {player.key for player in seating.players} <= {node.key for node in everyone}:
         verdict = judged(log + seatings.signed_by_all(seating, everyone))
@@ -290,6 +330,7 @@ TARGETS = (
     signed_seating,
     any_proposal,
     any_pledge,
+    cut_game,
 )
 SKIPPED = os.environ.get("FUZZ_SKIP", "")
 
@@ -325,7 +366,7 @@ def first_inputs_of_format_2():
 
 
 def first_inputs():
-    """Honest data for the targets of format 1, to mutate from."""
+    """Honest data to mutate from, for the targets that take entries or whole games."""
     charter = short_game().charter
     sequel = Sequel(bytes(32), bytes(32), (1, 2), ((1,), (0,)))
     yield aimed(any_file, log_of(records_of(short_game().log)[:7]))
@@ -334,6 +375,7 @@ def first_inputs():
     rami = replace(charter, game="rami", rules=RAMI.settle(), continues=sequel)
     yield aimed(signed_charter, wire.encode(rami))
     yield aimed(lying_game, b"\x00\x01\x02\xff")
+    yield aimed(cut_game, b"\x1a\x0f\x20")
     for number, moment in enumerate(moments()):
         yield aimed(signed_payload, bytes([number]) + moment.body.payload)
         yield aimed(signed_body, bytes([number, 1, 2, 2]))
