@@ -206,14 +206,9 @@ class People:
 
     # Unfinished games
 
-    def own_games(self, games: Sequence[StoredGame]) -> list[StoredGame]:
-        """The player's, and those whose key nobody has any more."""
-        people = self.household.people()
-        return [
-            game
-            for game in games
-            if self.person.owns(game) or not any(person.owns(game) for person in people)
-        ]
+    def is_players(self, game: StoredGame) -> bool:
+        """Whether the game is the player's, or under a key that nobody has any more."""
+        return self.person.owns(game) or not any(p.owns(game) for p in self.household.people())
 
     def lobby_to_resume(self) -> str | None:
         """The player's own or, if they have no game waiting, anyone's. See `Home`."""

@@ -7,6 +7,7 @@ is imported here, when they are chosen.
 import asyncio
 from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 from importlib import import_module
 
 from tablee_node.errors import NodeError
@@ -14,7 +15,7 @@ from tablee_node.intents import Intent
 from tablee_node.snapshots import Listing
 
 from .._errors import CommandError, explain
-from .._screens.menu.menu_screen import MenuScreen
+from .._screens.menu.menu_screen import MenuScreen, Welcome
 from .._screens.menu.sitting_down import sit_down
 from .._session import Session
 from .._terminal.output import warn
@@ -35,10 +36,16 @@ def run(session: Session, arguments: Arguments) -> int:
         who.choose(session)
     except NodeError as error:  # The menu is of use in a home that cannot be written, too.
         warn(explain(session.t, error))
-    return converse(session, menu)
+    return converse(session, partial(_first_menu, after_a_lesson=arguments.command.name == "learn"))
 
 
-async def menu(shell: Shell) -> int:
+async def _first_menu(shell: Shell, *, after_a_lesson: bool) -> int:
+    """The lesson is offered once, and only to someone who is there to read the offer."""
+    is_first = shell.can_ask and shell.session.home.first_welcome()
+    return await menu(shell, "company" if after_a_lesson else "lesson" if is_first else None)
+
+
+async def menu(shell: Shell, welcome: Welcome = None) -> int:
     if shell.session.problems:
         shell.frontend.repeat(" ".join(shell.session.problems))
     people = shell.session.people
@@ -46,11 +53,23 @@ async def menu(shell: Shell) -> int:
         if people.is_elsewhere and not people.is_pinned:
             people.step_aside()
     while shell.status is None:
-        screen = MenuScreen(shell, _past_games)
+        screen, welcome = MenuScreen(shell, _past_games, welcome), None
         await shell.visit(screen, _browse(shell.session, screen))
         if screen.intent:
             await _play(shell, screen.intent, screen.table)
+        elif screen.wants_lesson:
+            welcome = await _learn(shell)
     return shell.status
+
+
+async def _learn(shell: Shell) -> Welcome:
+    from .._screens.lesson.visit import LessonVisit
+
+    lesson = LessonVisit(shell, None)
+    await lesson.run()
+    if lesson.intent:
+        await _play(shell, lesson.intent, None)
+    return "company" if lesson.wants_company else None
 
 
 async def _play(shell: Shell, chosen: Intent, table: Listing | None) -> None:

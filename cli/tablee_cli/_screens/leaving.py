@@ -30,7 +30,7 @@ def at_stake(sitting: Sitting) -> str | None:
             return "lobby" if has_guests else None
         case Table(company=company) as table if not table.progress.is_over:
             if not table.local_seats:
-                return company.needed_for
+                return company.needed_for or ("watching" if sitting.can_sit else None)
             if table.wish == "go" and table.shown.is_over:
                 return None
             alone = sum(player.runner is None for player in table.players) == len(table.local_seats)
@@ -50,9 +50,10 @@ def ask_to_leave(sitting: Sitting) -> None:
         own = OwnSeatPanel(sitting, Viewpoint.of(shell, sitting.stage))
         if later := own.leave_later():
             answers = [stay, later, replace(go, label=t("table.leave.now"))]
-    body = [Text(t(f"table.leave.{stake}")), Text(), Text(t("table.leave.again"), "dim")]
+    why = t("lobby.leave_watching" if stake == "watching" else f"table.leave.{stake}")
+    body = [Text(why), Text(), Text(t("table.leave.again"), "dim")]
     question = _LeavingQuestion(shell, t("table.leave.title"), body, answers)
-    shell.confirm(question, shell.leave, minor=stake in ("solo", "out"))
+    shell.confirm(question, shell.leave, minor=stake in ("solo", "out", "watching"))
 
 
 def leave_button(sitting: Sitting, label_key: str = "console.command.quit") -> Action:

@@ -72,6 +72,10 @@ class News:
             for seat in there.seats:
                 if not seat.character and seat.key not in (other.key for other in absent.seats):
                     yield Text(t(f"lobby.{key}", name=seat.name))
+        were = {seat.key: seat.name for seat in before.seats if not seat.character}
+        for seat in lobby.seats:
+            if were.get(seat.key, seat.name) != seat.name:
+                yield Text(t("lobby.renamed", before=were[seat.key], name=seat.name))
         yield from onlooker_news(t, before.onlookers, lobby.onlookers, seated)
         host = lobby.seats[lobby.host]
         if host.key != before.seats[before.host].key:

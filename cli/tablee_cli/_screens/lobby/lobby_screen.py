@@ -35,6 +35,7 @@ from ..option_rows import add_character_row, remember, rule_rows
 from ..sitting import Sitting
 from ..table.own_seat import wish_button
 from ..table.seats_screen import tell_onlookers
+from .naming import name_button
 from .outlook import is_full, is_ready, outlook, seats_lacking
 
 _CROWD = 5  # With so many seats, the host's rows fit in 24 lines only without their heading.
@@ -110,8 +111,10 @@ class LobbyScreen(NodeScreen[Lobby]):
             lock = self._password()
             label = t("plain.pair", key=lock.label, value=lock.detail)
             buttons.insert(1, replace(lock, label=label, detail="", place=OnRow("password")))
+        if self.sitting.can_sit and not self.shell.session.unattended:
+            buttons.append(name_button(self.sitting, lobby))
         if not self.sitting.solo:
-            buttons.insert(-1, self._details())
+            buttons.append(self._details())
         return Page(
             name="lobby",
             title=clean(lobby.table) or t("menu.solo"),

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from functools import partial
-from typing import TypeAlias
+from typing import Literal, TypeAlias
 
 from msgspec.structs import replace
 
@@ -31,14 +31,22 @@ _MOST_RESUMES = 2
 
 Opener: TypeAlias = Callable[[Navigator, Callable[[Intent], object]], Screen]
 """Makes a screen that can start a game."""
+Welcome: TypeAlias = Literal["lesson", "company"] | None
 
 
 class MenuScreen(Screen):
-    """The menu. Its visit ends with an ``intent``, and perhaps the ``table`` that it is about."""
+    """The menu. Its visit ends with an ``intent``, and perhaps the ``table`` that it is about.
 
-    def __init__(self, shell: Navigator, past_games: Opener) -> None:
+    It may also end with ``wants_lesson``. A ``welcome`` points at the lesson, or at the ways to
+    play with others.
+    """
+
+    def __init__(self, shell: Navigator, past_games: Opener, welcome: Welcome = None) -> None:
         super().__init__(shell)
-        self._past_games = past_games
+        self._past_games, self._welcome = past_games, welcome
+        self.wants_lesson = False
+        if welcome == "company":
+            self.cursor.focus = OnRow("host")
         self.intent: Intent | None = None
         self.table: Listing | None = None
         self._tables: Sequence[Listing] = ()
@@ -58,7 +66,7 @@ class MenuScreen(Screen):
         self._person, self._waiting, self._starting = people.person, [], None
         try:
             self._has_several = len(people.everyone()) > 1
-            self._waiting = people.own_games(home.waiting())
+            self._waiting = [*filter(people.is_players, home.waiting())]
             self._starting = home.lobby_to_resume(people.person)
         except NodeError as error:
             self.shell.refuse(explain(self.t, error))
@@ -78,8 +86,11 @@ class MenuScreen(Screen):
             if not usual.characters:
                 now = t("menu.play_together", game=game_title(t, usual.game), names=others)
         tables: list[Item] = [*table_rows(t, self._tables, self._sit)]
+        lesson, is_new = self._row("learn", self._learn), self._welcome == "lesson"
         body: list[Item] = [
             Banner(t("menu.motto")),
+            *([Text(t(f"menu.welcome.{self._welcome}"), "accent")] if self._welcome else []),
+            *([lesson] if is_new else []),
             Action(t("menu.play"), partial(self._start, usual), "play", detail=now),
             self._opens("solo", SoloSetup),
             self._opens("host", HostSetup),
@@ -99,6 +110,7 @@ class MenuScreen(Screen):
             ),
             self._row("trouble", self._advise),
             Heading(t("menu.more")),
+            *([] if is_new else [lesson]),
             self._row("rules", self._rules),
             self._opens("past", self._past_games),
             self._row("preferences", lambda: shell.push(SettingsScreen(shell))),
@@ -141,6 +153,10 @@ class MenuScreen(Screen):
             detail=self.t(f"menu.{name}_detail"),
             place=OnRow(name),
         )
+
+    def _learn(self) -> None:
+        self.wants_lesson = True
+        self.shell.leave()
 
     def _advise(self) -> None:
         advice = self._trouble or no_tables_advice(self.t)
