@@ -1,10 +1,11 @@
 """Sets of cards as integers: sixteen bits a suit, aces lowest, and two jokers on top.
 
 The three spare bits between suits keep a shifted run from spilling into the next one. All but
-`mask` is plain integer code, which scripts/tuning compiles as it stands.
+`mask` and `bag` is plain integer code, which scripts/tuning compiles as it stands.
 """
 
 from collections.abc import Iterable
+from typing import NamedTuple
 
 from tablee_protocol import JOKER, PACK, SUITS, Card
 
@@ -18,10 +19,52 @@ BIT: dict[Card, int] = {c: 1 << (16 * SUITS.index(c.suit) + c.rank - 1) for c in
 BIT[JOKER] = FIRST_JOKER
 
 
+class Bag(NamedTuple):
+    """Cards out of one pack or two: the set of their ``faces``, and of those that come twice.
+
+    A third and a fourth joker are the ``twins`` of the first two.
+    """
+
+    faces: int
+    twins: int
+
+
+def bag(cards: Iterable[Card]) -> Bag:
+    faces = twins = jokers = 0
+    for card in cards:
+        if card == JOKER:
+            jokers += 1
+        else:
+            twins |= faces & BIT[card]
+            faces |= BIT[card]
+    places = (1 << jokers) - 1
+    return Bag(faces | (places & 3) * FIRST_JOKER, twins | (places >> 2) * FIRST_JOKER)
+
+
 def mask(cards: Iterable[Card]) -> int:
-    """The set of these cards. A second joker carries into the next bit, and is then put back."""
-    total = sum(map(BIT.__getitem__, cards))
-    return total | FIRST_JOKER if total & JOKERS else total
+    """The set of these cards, in which twins count once."""
+    return bag(cards).faces
+
+
+def size(cards: Bag) -> int:
+    return cards.faces.bit_count() + cards.twins.bit_count()
+
+
+def count(cards: Bag, among: int) -> int:
+    """How many of the cards have one of these faces."""
+    return (cards.faces & among).bit_count() + (cards.twins & among).bit_count()
+
+
+def less(cards: Bag, faces: int) -> Bag:
+    """The cards, less one of each of these faces."""
+    return Bag(cards.faces & ~faces | cards.twins & faces, cards.twins & ~faces)
+
+
+def remainder(packs: int, seen: Bag) -> Bag:
+    """The cards of so many packs that are not among these, jokers aside."""
+    if packs == 1:
+        return Bag(DECK & ~seen.faces, 0)
+    return Bag(DECK & ~seen.twins, DECK & ~seen.faces)
 
 
 def ranks(cards: int) -> int:
@@ -54,3 +97,12 @@ def pips(cards: int) -> int:
         + 8 * (cards & 0x1F80 * ACES).bit_count()
         + 20 * (cards & JOKERS).bit_count()
     )
+
+
+def pips_among(cards: Bag, among: int) -> int:
+    """The pips of those cards that have one of these faces."""
+    return pips(cards.faces & among) + (pips(cards.twins & among) if cards.twins else 0)
+
+
+def all_pips(cards: Bag) -> int:
+    return pips_among(cards, cards.faces)

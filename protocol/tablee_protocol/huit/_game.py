@@ -51,7 +51,8 @@ from ._terms import (
     points,
 )
 
-_SEATS = range(2, 7)
+_SEATS = range(2, 9)
+_TWO_PACKS_FROM = 7
 _HAND_SIZE = 8
 _CAUGHT_PENALTY = 2
 # Built once, since every turn needs one.
@@ -78,6 +79,11 @@ class HuitState(State, frozen=True, kw_only=True):
     # The penalty that was pending when the last card was played. It is kept apart from ``owed``,
     # because a catch may use that field before the card takes effect.
     _stacked: int = 0
+
+    @property
+    def packs(self) -> int:
+        """How many packs are shuffled together."""
+        return 2 if len(self.hands) >= _TWO_PACKS_FROM else 1
 
     def playable(self, card: Card) -> bool:
         """Whether the card goes on the pile in an ordinary turn."""
@@ -107,7 +113,7 @@ class HuitState(State, frozen=True, kw_only=True):
         may_call = held == 2 and self.variants.carte
         ways = LAST_PLAYS if held == 1 else PLAYS_WITH_CARTE if may_call else PLAYS
         plays: list[Move] = []
-        for card in cards:
+        for card in dict.fromkeys(cards):  # Twins make the same moves.
             if card in playable:
                 plays += ways[card]
         return plays
@@ -208,7 +214,7 @@ class HuitState(State, frozen=True, kw_only=True):
     def _new_round(self, lot: int) -> Self:
         seats = len(self.hands)
         return type(self)(
-            need=Shuffle(PACK),
+            need=Shuffle(PACK * self.packs),
             hands=((),) * seats,
             totals=self.totals,
             variants=self.variants,

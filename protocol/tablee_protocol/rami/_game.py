@@ -45,6 +45,7 @@ from ._terms import (
 )
 
 _HAND_SIZE = 7
+_TWO_PACKS_FROM = 6
 
 
 def points(card: Card) -> int:
@@ -58,6 +59,7 @@ class RamiState(State, frozen=True, kw_only=True):
     ``playing`` lists the seats still in, and ``buybacks`` how many each has left. ``melded``
     holds those that have made their first deposit; ``deposited`` and ``taken`` (the upcard) are
     about this turn. In the ``buyback`` phase, ``comeback`` is the total that is on offer.
+    Each pack has so many ``jokers``.
     """
 
     jokers: int
@@ -79,6 +81,11 @@ class RamiState(State, frozen=True, kw_only=True):
     _taken_slot: Slot | None = None
     _joker_slots: tuple[Slot | None, ...] = ()  # The slot of each meld's joker, if it has one.
     _bust: tuple[int, ...] = ()
+
+    @property
+    def packs(self) -> int:
+        """How many packs are shuffled together. The seats that are out count too."""
+        return 2 if len(self.hands) >= _TWO_PACKS_FROM else 1
 
     def seat_after(self, seat: int) -> int:
         """The next seat that is still in."""
@@ -140,11 +147,11 @@ class RamiState(State, frozen=True, kw_only=True):
         return "unknown-move"
 
     def _just_taken(self, card: Card, hand: Sequence[Card | None]) -> bool:
-        """Whether that card is surely the upcard just taken, rather than the other joker."""
+        """Whether that card is surely the upcard just taken, rather than its twin."""
         if card != self.taken or len(hand) == 1:
             return False
-        twin_may_hide = card == JOKER and self.jokers > 1 and None in hand
-        return hand.count(card) == 1 and not twin_may_hide
+        has_twin = self.packs > 1 or (card == JOKER and self.jokers > 1)
+        return hand.count(card) == 1 and not (has_twin and None in hand)
 
     # What follows from an answer
 
@@ -171,7 +178,7 @@ class RamiState(State, frozen=True, kw_only=True):
     def _new_round(self, lot: int) -> Self:
         by_lot = self.playing[lot % len(self.playing)]
         return type(self)(
-            need=Shuffle(PACK + (JOKER,) * self.jokers),
+            need=Shuffle((PACK + (JOKER,) * self.jokers) * self.packs),
             hands=((),) * len(self.hands),
             totals=self.totals,
             jokers=self.jokers,
@@ -347,7 +354,7 @@ def _start(rules: Rules, standings: Sequence[Standing]) -> RamiState:
 RAMI = Game(
     name="rami",
     revision=1,
-    seats=range(2, 6),
+    seats=range(2, 9),
     moves=(Draw, Take, Lay, Add, Swap, Discard, BuyBack, Decline),
     start=_start,
     options=(

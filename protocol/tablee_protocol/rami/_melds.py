@@ -75,6 +75,8 @@ def meld_refusal(cards: tuple[Card, ...]) -> MeldRule | None:
     if _same_rank(cards):
         if len(cards) > len(SUITS):
             return "set-is-full"
+        if len(set(cards)) < len(cards):  # A set's cards are of different suits.
+            return "not-a-meld"
         return None if cards == _in_set_order(cards) else "set-order"
     low, suit = _run_start(cards)
     in_sequence = all(
@@ -108,7 +110,7 @@ def new_melds(hand: Sequence[Card]) -> Iterator[tuple[Card, ...]]:
     joker = JOKER in hand
     by_rank: dict[int, list[Card]] = {}
     by_suit: dict[str, dict[int, Card]] = {}
-    for card in _in_set_order([card for card in hand if card != JOKER]):
+    for card in _in_set_order([card for card in dict.fromkeys(hand) if card != JOKER]):
         by_rank.setdefault(card.rank, []).append(card)
         by_suit.setdefault(card.suit, {})[card.rank] = card
     for cards in by_rank.values():

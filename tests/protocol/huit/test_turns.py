@@ -21,18 +21,18 @@ def huit(hands, pile="5H", stock=STOCK, *, state=None, **rules):
     return Position(HUIT, hands, pile, stock, rules={"carte": "off"} | rules, **(state or {}))
 
 
-@pytest.mark.parametrize("seats", range(2, 7))
+@pytest.mark.parametrize("seats", range(2, 9))
 def test_deal_gives_eight_cards_each_and_the_seat_after_the_dealer_starts(seats):
     table = OpenTable(HUIT, seats, Random(seats))
     (deal,) = table.history
     assert [len(table.view(seat).hand) for seat in range(seats)] == [8] * seats
-    assert len(deal.stock) == 52 - 8 * seats - 1
+    assert len(deal.stock) == (52 if seats < 7 else 104) - 8 * seats - 1
     assert table.awaiting == ((deal.dealer + 1) % seats,)
 
 
-@pytest.mark.parametrize("seats", [0, 1, 7])
+@pytest.mark.parametrize("seats", [0, 1, 9])
 def test_table_of_the_wrong_size_is_refused(seats):
-    with pytest.raises(ValueError, match="2 to 6"):
+    with pytest.raises(ValueError, match="2 to 8"):
         OpenTable(HUIT, seats, Random(0))
 
 

@@ -57,18 +57,18 @@ TWO_JOKERS = {"jokers": 2}
 
 
 @pytest.mark.parametrize("jokers", [1, 2])
-@pytest.mark.parametrize("seats", range(2, 6))
+@pytest.mark.parametrize("seats", range(2, 9))
 def test_deal_gives_seven_cards_each_and_an_upcard(seats, jokers):
     table = OpenTable(RAMI, seats, Random(seats), {"jokers": jokers})
     (deal,) = table.history
     assert [len(hand) for hand in deal.hands] == [7] * seats
-    assert len(deal.stock) == 52 + jokers - 7 * seats - 1
+    assert len(deal.stock) == (52 + jokers) * (1 if seats < 6 else 2) - 7 * seats - 1
     assert table.awaiting == ((deal.dealer + 1) % seats,)
 
 
 def test_options_table_sizes_and_lot():
     assert RAMI.settle() == {"jokers": 1, "buybacks": 3, "target": 100}
-    assert list(RAMI.seats) == [2, 3, 4, 5]
+    assert list(RAMI.seats) == [2, 3, 4, 5, 6, 7, 8]
     assert {OpenTable(RAMI, 4, Random(seed)).state.dealer for seed in range(30)} == set(range(4))
     for rules in ({"jokers": 0}, {"jokers": 3}, {"buybacks": 4}, {"target": 1001}):
         with pytest.raises(ValueError, match="cannot be"):

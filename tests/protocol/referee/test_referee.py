@@ -184,7 +184,7 @@ def test_charter_that_its_game_or_the_log_cannot_take_is_refused(finished):
         ({"rules": {}}, "every option"),
         ({"rules": dict(reversed(charter.rules.items()))}, "every option"),
         ({"rules": charter.rules | {"target": 0}}, "cannot be"),
-        ({"players": charter.players[:1]}, "2 to 6"),
+        ({"players": charter.players[:1]}, "2 to 8"),
         ({"players": (short_nonce, *charter.players[1:])}, "length"),
         ({"continues": Sequel(bytes(32), bytes(32), (0, 0, 1), ((), (), ()))}, "cannot go on"),
     ]:

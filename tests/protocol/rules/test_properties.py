@@ -44,7 +44,9 @@ def tables(game, seats, long_target):
 
 
 def each_size(test):
-    sizes = [(game, seats) for game in (HUIT, RAMI) for seats in game.seats]
+    """Every size that has one pack, and the largest, which has two."""
+    sizes = [(HUIT, seats) for seats in (2, 3, 4, 5, 6, 8)]
+    sizes += [(RAMI, seats) for seats in (2, 3, 4, 5, 8)]
     ids = [f"{game.name}-{seats}" for game, seats in sizes]
     return pytest.mark.parametrize(("game", "seats"), sizes, ids=ids)(test)
 
@@ -67,7 +69,8 @@ def exported(game, rules, seats, rounds):
 @each_size
 def test_cards_are_conserved_games_end_and_exports_replay(game, seats):
     for rules, rounds, table, pauses in tables(game, seats, 60):
-        whole = sorted(PACK + (JOKER,) * rules.get("jokers", 0))
+        packs = 2 if seats >= (7 if game is HUIT else 6) else 1
+        whole = sorted((PACK + (JOKER,) * rules.get("jokers", 0)) * packs)
         for _ in pauses:
             state = table.state
             hidden = [table._deck[slot] for hand in (*state.hands, state.stock) for slot in hand]
@@ -151,14 +154,14 @@ def test_legal_move_is_never_refused_while_faces_are_hidden(game, seats):
 
 def test_melds_offered_are_those_of_the_rule_sheet():
     rng = Random(0)
-    near = cards("AS 2S 3S 4S JS QS KS AH AD AC KH KD 2H JOKER JOKER")
-    state = OpenTable(RAMI, 2, rng, {"jokers": 2})
+    near = cards("AS 2S 3S 4S JS QS KS AH AD AC KH KD 2H JOKER JOKER AS 2S 3S KH AD")
+    state = OpenTable(RAMI, 6, rng)
     state.play({state.awaiting[0]: rami.Draw()})
 
     def identity(meld):
         return frozenset(meld) if len({card.rank for card in meld} - {0}) == 1 else meld
 
-    for _ in range(25):
+    for _ in range(50):
         hand = rng.sample(near, 7)
         offered = [move.cards for move in state.state.moves(0, hand) if isinstance(move, rami.Lay)]
         lawful = {identity(meld) for meld in set(arrangements(hand)) if is_meld(meld)}

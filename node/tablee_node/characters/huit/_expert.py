@@ -6,7 +6,7 @@ from random import Random
 from tablee_protocol import SUITS, Card, Drew, Move, Reshuffled, RoundDealt, Slot, View
 from tablee_protocol.huit import Carte, Catch, HuitState, Passed, Play, Played
 
-from .._bits import BIT, DECK, SUIT, mask
+from .._bits import BIT, DECK, SUIT, bag, mask, remainder
 from .._history import this_round
 from .._network import Network
 from ._features import EIGHTS, HuitKnowledge, HuitOpponent, TableRules, features, playable_on
@@ -42,27 +42,28 @@ def choose(view: View[HuitState], rng: Random) -> Move:
 def knowledge_of(view: View[HuitState]) -> HuitKnowledge:
     """What the seat whose turn it is can tell."""
     state, variants = view.state, view.state.variants
-    seats, hand = len(state.hands), mask(view.hand)
-    unseen = DECK & ~hand & ~mask(state.pile)
+    seats, unseen = len(state.hands), remainder(state.packs, bag((*view.hand, *state.pile)))
     may_be, named = _deduce(view)
     others = [seat for seat in range(seats) if seat != view.seat]
 
     def opponent(steps: int) -> HuitOpponent:
         seat = state.next_seat(steps)
         # A player who kept a playable card can leave a deduction with nothing in it.
-        cards = [may_be[seat].get(slot, DECK) & unseen or unseen for slot in state.hands[seat]]
-        return HuitOpponent(cards, named[seat], state.totals[seat])
+        deduced = (may_be[seat].get(slot, DECK) & unseen.faces for slot in state.hands[seat])
+        cards = [faces or unseen.faces for faces in deduced]
+        return HuitOpponent(cards, unseen.twins, named[seat], state.totals[seat])
 
     return HuitKnowledge(
         rules=TableRules(
             seats=seats,
+            packs=state.packs,
             draw_until=variants.draw_until,
             stack=variants.stack,
             must_play=variants.must_play,
             reversers=mask(variants.reversers) if seats > 2 else 0,
             target=variants.target,
         ),
-        hand=hand,
+        hand=bag(view.hand),
         total=state.totals[view.seat],
         unseen=unseen,
         top=BIT[state.pile[-1]],
@@ -83,7 +84,8 @@ def _deduce(view: View[HuitState]) -> tuple[list[dict[Slot, int]], list[int]]:
     """By seat: what each card that it received may be, and the suit that its last 8 named."""
     may_be: list[dict[Slot, int]] = [{} for _ in view.state.hands]
     named = [0] * len(view.state.hands)
-    pool, pile, top, playable = DECK, 0, 0, 0
+    pile: list[Card] = []
+    pool, playable = DECK, 0
     # Where drawing is a choice, a draw is no reason to think that an 8 is missing.
     kept_back = 0 if view.state.variants.must_play else EIGHTS
 
@@ -93,8 +95,8 @@ def _deduce(view: View[HuitState]) -> tuple[list[dict[Slot, int]], list[int]]:
     for event in this_round(view.history):
         match event:
             case Played(seat, card, suit):
-                pile, top = pile | top, BIT[card]
-                playable = playable_on(top, _SUIT_CARDS[suit])
+                pile.append(card)
+                playable = playable_on(BIT[card], _SUIT_CARDS[suit])
                 if card.rank == EIGHT:
                     named[seat] = _SUIT_CARDS[suit]
             case Drew(seat, slot, why):
@@ -105,11 +107,12 @@ def _deduce(view: View[HuitState]) -> tuple[list[dict[Slot, int]], list[int]]:
             case Passed(seat):
                 exclude(seat, playable & ~EIGHTS)
             case Reshuffled():
-                pool, pile = pile, 0
+                stock, pile = bag(pile[:-1]), pile[-1:]
+                pool = stock.faces
                 for seat in range(len(may_be)):
-                    exclude(seat, pool)
+                    exclude(seat, ~remainder(view.state.packs, stock).faces)
             case RoundDealt(hands=hands, upcard=Card() as upcard):
                 may_be = [dict.fromkeys(hand or (), DECK) for hand in hands]
-                top = BIT[upcard]
-                playable = playable_on(top, _SUIT_CARDS[upcard.suit])
+                pile = [upcard]
+                playable = playable_on(BIT[upcard], _SUIT_CARDS[upcard.suit])
     return may_be, named

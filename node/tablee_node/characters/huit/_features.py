@@ -1,13 +1,26 @@
 """The numbers, or features, by which the expert's network judges a move at Le Huit.
 
 Sets of cards are as in `_bits`. This is plain integer code, which scripts/tuning compiles too.
-The weights depend on the order and the scale of every feature.
+The weights depend on the order and the scale of every feature. Counts of unseen cards are for
+each pack, so that two packs stay on the scale of one.
 """
 
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from .._bits import ACES, SUIT, paired, pips, same_rank, same_suit
+from .._bits import (
+    ACES,
+    SUIT,
+    Bag,
+    all_pips,
+    count,
+    less,
+    paired,
+    pips_among,
+    same_rank,
+    same_suit,
+    size,
+)
 
 TWOS, EIGHTS, JACKS = ACES << 1, ACES << 7, ACES << 10
 SPADE_TWO = 1 << 1
@@ -17,19 +30,22 @@ ATTACKS = TWOS | JACKS
 class HuitOpponent(NamedTuple):
     """What can be told of an opponent.
 
-    ``cards`` holds, for each card in that hand, the set of cards that it may be. ``named_suit`` is
-    the suit that the opponent's last 8 asked for.
+    ``cards`` holds, for each card in that hand, the set of cards that it may be. The ``twins`` are
+    unseen twice, and so twice as likely. ``named_suit`` is the suit that the opponent's last 8
+    asked for.
     """
 
     cards: Sequence[int]
+    twins: int
     named_suit: int
     total: int
 
 
 class TableRules(NamedTuple):
-    """The number of seats and the variants, which stay the same for a whole game."""
+    """The numbers of seats and packs, and the variants, which stay the same for a whole game."""
 
     seats: int
+    packs: int
     draw_until: bool
     stack: bool
     must_play: bool
@@ -48,9 +64,9 @@ class HuitKnowledge(NamedTuple):
     """
 
     rules: TableRules
-    hand: int
+    hand: Bag
     total: int
-    unseen: int
+    unseen: Bag
     top: int
     suit: int
     stock: int
@@ -69,15 +85,17 @@ def playable_on(top: int, suit: int) -> int:
     return suit | same_rank(top) | EIGHTS
 
 
-def hand_points(cards: int) -> int:
-    return pips(cards) + 42 * (cards & EIGHTS).bit_count()
+def hand_points(cards: Bag) -> int:
+    return all_pips(cards) + 42 * count(cards, EIGHTS)
 
 
 def chance_to_hold(opponent: HuitOpponent, cards: int) -> float:
     """The chance that the opponent holds one of these, taking its cards as independent."""
     none = 1.0
     for possible in opponent.cards:
-        none *= 1 - (possible & cards).bit_count() / possible.bit_count()
+        twins = possible & opponent.twins
+        hits = (possible & cards).bit_count() + (twins & cards).bit_count()
+        none *= 1 - hits / (possible.bit_count() + twins.bit_count())
     return 1 - none
 
 
@@ -99,7 +117,7 @@ def cards_left_after_attacks(hand: int, playable: int) -> int:
 
 def features(known: HuitKnowledge, card: int, suit: int) -> list[float]:
     """The features of playing the card and asking for the suit. No card means a draw or a pass."""
-    rest = known.hand & ~card
+    rest = less(known.hand, card)
     return (
         _game_features(known, rest)
         + _hand_features(known, rest, card, suit)
@@ -107,11 +125,11 @@ def features(known: HuitKnowledge, card: int, suit: int) -> list[float]:
     )
 
 
-def _game_features(known: HuitKnowledge, rest: int) -> list[float]:
+def _game_features(known: HuitKnowledge, rest: Bag) -> list[float]:
     """The rules, the stock and the totals. ``rest`` is the hand that the move would leave."""
     rules, points_left = known.rules, known.rules.target - known.total
     return [
-        rules.seats / 4,
+        min(rules.seats, 6) / 4,  # The network was tuned at tables of up to six.
         rules.seats == 2,
         rules.draw_until,
         rules.stack,
@@ -131,13 +149,13 @@ def _game_features(known: HuitKnowledge, rest: int) -> list[float]:
     ]
 
 
-def _hand_features(known: HuitKnowledge, rest: int, card: int, suit: int) -> list[float]:
+def _hand_features(known: HuitKnowledge, rest: Bag, card: int, suit: int) -> list[float]:
     """The card played, and the hand that it leaves. ``plain`` cards are those other than 8s."""
-    plain, size = rest & ~EIGHTS, rest.bit_count()
-    eights, attacks = (rest & EIGHTS).bit_count(), rest & ATTACKS
+    plain, held = rest.faces & ~EIGHTS, size(rest)
+    eights, attacks = count(rest, EIGHTS), rest.faces & ATTACKS
     longest_suit, in_lacked_suits = 0, 0.0
     for shift in range(0, 64, 16):
-        length = (plain & SUIT << shift).bit_count()
+        length = count(rest, plain & SUIT << shift)
         longest_suit = max(longest_suit, length)
         if length:
             in_lacked_suits += length * (
@@ -151,33 +169,33 @@ def _hand_features(known: HuitKnowledge, rest: int, card: int, suit: int) -> lis
         card & JACKS != 0,
         card & known.rules.reversers != 0,
         suit != known.suit,  # The move changes the suit.
-        min(size, 16) / 8,
-        1 / max(size, 1),
-        size == 2,
-        min(pips(plain), 100) / 40,  # The points in hand, 8s aside.
+        min(held, 16) / 8,
+        1 / max(held, 1),
+        held == 2,
+        min(pips_among(rest, plain), 100) / 40,  # The points in hand, 8s aside.
         eights,
         eights > 0,
-        1 / (1 + (plain & ~ATTACKS).bit_count()),  # How few ordinary cards are left.
-        (rest & TWOS).bit_count(),
-        rest & SPADE_TWO != 0,
-        (rest & JACKS).bit_count(),
-        (rest & known.rules.reversers).bit_count(),
+        1 / (1 + count(rest, plain & ~ATTACKS)),  # How few ordinary cards are left.
+        count(rest, TWOS),
+        rest.faces & SPADE_TWO != 0,
+        count(rest, JACKS),
+        count(rest, known.rules.reversers),
         (same_suit(plain) & ACES).bit_count() / 4,  # How many suits are left.
         min(longest_suit, 6) / 4,
         # The cards that can change suit by their rank.
-        min((plain & paired(plain)).bit_count(), 8) / 4,
+        min(count(rest, plain & paired(plain)), 8) / 4,
         # The ordinary cards that could follow one's own attack.
-        (plain & ~ATTACKS & same_suit(attacks)).bit_count() / 4,
-        min((plain & suit).bit_count(), 6) / 3,  # The cards left in the suit asked.
+        count(rest, plain & ~ATTACKS & same_suit(attacks)) / 4,
+        min(count(rest, plain & suit), 6) / 3,  # The cards left in the suit asked.
         plain & suit != 0,
-        (attacks & suit).bit_count(),
-        (plain & same_rank(card)).bit_count(),  # The cards left of the rank played.
+        count(rest, attacks & suit),
+        count(rest, plain & same_rank(card)),  # The cards left of the rank played.
         # The share of the hand in suits that the next player lacks.
-        in_lacked_suits / max(plain.bit_count(), 1),
+        in_lacked_suits / max(held - eights, 1),
     ]
 
 
-def _reply_features(known: HuitKnowledge, rest: int, card: int, suit: int) -> list[float]:
+def _reply_features(known: HuitKnowledge, rest: Bag, card: int, suit: int) -> list[float]:
     """What the others can do in reply. The ``follower`` is whoever would play next."""
     two_players = known.rules.seats == 2
     follower, other = known.next_player, known.previous
@@ -187,18 +205,18 @@ def _reply_features(known: HuitKnowledge, rest: int, card: int, suit: int) -> li
         follower, other = known.previous, known.next_player
     plays_again = two_players and card & ATTACKS != 0
     playable = playable_on(card or known.top, suit)
-    plain, unseen = rest & ~EIGHTS, known.unseen & ~EIGHTS
+    plain, unseen = rest.faces & ~EIGHTS, known.unseen.faces & ~EIGHTS
     answerable = same_suit(plain) | same_rank(plain)
     replies = 0
     for possible in follower.cards:
         replies |= possible & playable & unseen
     can_play = chance_to_hold(follower, playable)
     left_after_attacks = (
-        cards_left_after_attacks(rest, playable) if plays_again else rest.bit_count()
+        cards_left_after_attacks(rest.faces, playable) if plays_again else size(rest)
     )
     return [
         plays_again,
-        plays_again and rest & playable == 0,  # No card can follow the attack.
+        plays_again and rest.faces & playable == 0,  # No card can follow the attack.
         plays_again and plain & playable == 0,  # At most an 8 can follow it.
         min(left_after_attacks, 16) / 8,
         left_after_attacks == 0,
@@ -223,10 +241,11 @@ def _reply_features(known: HuitKnowledge, rest: int, card: int, suit: int) -> li
         chance_to_hold(other, playable & ATTACKS),  # The other neighbour can attack.
         follower.named_suit == suit,
         other.named_suit == suit,
-        (unseen & suit).bit_count() / 8,  # How much of the suit is unseen.
-        (known.unseen & EIGHTS).bit_count() / 4,
+        # How much of the suit is unseen.
+        count(known.unseen, unseen & suit) / (8 * known.rules.packs),
+        count(known.unseen, EIGHTS) / (4 * known.rules.packs),
         # The share of the unseen cards that this hand can follow.
-        (unseen & answerable).bit_count() / max(unseen.bit_count(), 1),
+        count(known.unseen, unseen & answerable) / max(count(known.unseen, unseen), 1),
         # The same, among the follower's possible replies.
-        (replies & answerable).bit_count() / max(replies.bit_count(), 1),
+        count(known.unseen, replies & answerable) / max(count(known.unseen, replies), 1),
     ]

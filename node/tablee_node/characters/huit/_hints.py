@@ -4,7 +4,7 @@ from typing import Literal, TypeAlias
 
 from tablee_protocol import Move, View, huit
 
-from ._memory import EIGHT, JACK, TWO, lacking
+from ._memory import EIGHT, JACK, TWO, lacking, suits_kept
 
 HintReason: TypeAlias = Literal[
     "go-out",
@@ -57,7 +57,7 @@ def _play_reason(view: View[huit.HuitState], play: huit.Play) -> HintReason:
     suit = play.suit or card.suit
     if suit in lacking(view.history, state.next_seat()):
         return "lacks-suit"
-    kept = [other.suit for other in view.hand if other != card and other.rank != EIGHT]
+    kept = suits_kept(view.hand, card)
     if card.rank == EIGHT and any(other.rank != EIGHT for other in playable):
         return "shed-eight"
     if kept and kept.count(suit) == max(map(kept.count, kept)):

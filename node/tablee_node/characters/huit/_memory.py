@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from tablee_protocol import Card, Drew, Event, Reseated, RoundDealt
+from tablee_protocol import Card, Drew, Event, Reseated, Reshuffled, RoundDealt
 from tablee_protocol.huit import Caught, Played
 
 from .._history import this_round
@@ -26,6 +26,13 @@ def lacking(history: Sequence[Event], seat: int) -> set[str]:
             case Drew() if event.seat == seat:
                 suits = suits | {asked} if event.why == "turn" else set()
     return suits
+
+
+def suits_kept(hand: Sequence[Card], played: Card) -> list[str]:
+    """The suit of each card that is left once that one is played, 8s aside."""
+    rest = list(hand)
+    rest.remove(played)
+    return [card.suit for card in rest if card.rank != EIGHT]
 
 
 def grudge(history: Sequence[Event], seat: int) -> int | None:
@@ -51,9 +58,11 @@ def grudge(history: Sequence[Event], seat: int) -> int | None:
 def circling(history: Sequence[Event]) -> bool:
     """Whether the same few cards are going round, drawn and played straight back."""
     cards: list[Card] = []
+    reshuffled = False  # Without that, a card that comes again is only a twin.
     for event in reversed(history):
         if isinstance(event, RoundDealt) or len(cards) == 8:
             break
         if isinstance(event, Played):
             cards.append(event.card)
-    return len(cards) - len(set(cards)) >= 3
+        reshuffled |= isinstance(event, Reshuffled)
+    return reshuffled and len(cards) - len(set(cards)) >= 3

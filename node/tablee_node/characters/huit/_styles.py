@@ -6,7 +6,7 @@ from tablee_protocol import Move, View
 from tablee_protocol.huit import Carte, Catch, HuitState, Play, Silence, penalty, points
 
 from ...character_policy import Traits
-from ._memory import EIGHT, JACK, TWO, circling, grudge, lacking
+from ._memory import EIGHT, JACK, TWO, circling, grudge, lacking, suits_kept
 
 _FORGETS = 0.5
 _RECOVERS = 0.3  # Having forgotten, says it late.
@@ -52,8 +52,7 @@ def _call(traits: Traits, view: View[HuitState], rng: Random) -> Move:
 def _score(traits: Traits, view: View[HuitState], play: Play, foe: int | None) -> float:
     state, card = view.state, play.card
     suit = play.suit or card.suit
-    rest = [other for other in view.hand if other != card and other.rank != EIGHT]
-    score: float = sum(other.suit == suit for other in rest)
+    score: float = suits_kept(view.hand, card).count(suit)
     follower = state.next_seat()
     if card.rank == EIGHT:
         score += _eight(traits, view)

@@ -5,7 +5,7 @@ from pathlib import Path
 from tablee_protocol import JOKER, Card, Drew, Move, RoundDealt, View
 from tablee_protocol.rami import Add, BuyBack, Discard, Discarded, Lay, RamiState, Swap, Take, Took
 
-from .._bits import BIT, DECK, JOKERS, mask
+from .._bits import BIT, DECK, Bag, bag, mask, remainder
 from .._history import this_round
 from .._network import Network
 from ._features import (
@@ -45,12 +45,14 @@ def knowledge_of(view: View[RamiState]) -> RamiKnowledge:
     others = [seat for seat in state.playing if seat != view.seat]
     ahead = state.seat_after(view.seat)
     in_hands = [view.faces[s] for hand in state.hands for s in hand if s in view.faces]
-    on_table = [*state.pile, *(card for meld in state.melds for card in meld.cards)]
-    jokers = mask([JOKER] * (state.jokers - (in_hands + on_table).count(JOKER)))
+    seen = [*in_hands, *face_up(view)]
+    unseen = remainder(state.packs, bag(seen))
+    jokers = bag([JOKER] * (state.jokers * state.packs - seen.count(JOKER)))
     points_left = [state.target - state.totals[seat] for seat in others]
     return RamiKnowledge(
         seats=len(state.playing),
-        unseen=DECK & ~face_up(view) & ~mask(in_hands) | jokers & JOKERS,
+        packs=state.packs,
+        unseen=Bag(unseen.faces | jokers.faces, unseen.twins | jokers.twins),
         stock=len(state.stock),
         turns=state.turns,
         melded=view.seat in state.melded,
@@ -91,7 +93,7 @@ def _candidate(view: View[RamiState], table: Openings, move: Move) -> Candidate:
     match move:
         case Take():
             upcard = view.state.pile[-1]
-            return Candidate(TAKE, BIT[upcard], mask((*view.hand, upcard)), table)
+            return Candidate(TAKE, BIT[upcard], bag((*view.hand, upcard)), table)
         case Discard(card):
             return Candidate(DISCARD, BIT[card], without(view.hand, (card,)), table)
         case Swap(card=card):
@@ -100,4 +102,4 @@ def _candidate(view: View[RamiState], table: Openings, move: Move) -> Candidate:
         case Lay(cards) | Add(cards=cards):
             kind, hand = LAY if isinstance(move, Lay) else ADD, without(view.hand, cards)
             return Candidate(kind, mask(cards), hand, openings(melds_after(view, move)))
-    return Candidate(DRAW, 0, mask(view.hand), table)
+    return Candidate(DRAW, 0, bag(view.hand), table)

@@ -1,12 +1,25 @@
 """The numbers, or features, by which the expert's network judges a move at Rami.
 
 Sets of cards are as in `_bits`. This is plain integer code, which scripts/tuning compiles too.
-The weights depend on the order and the scale of every feature.
+The weights depend on the order and the scale of every feature. Counts of unseen cards are for
+each pack, so that two packs stay on the scale of one.
 """
 
 from typing import NamedTuple
 
-from .._bits import ACES, DECK, JOKERS, pips, ranks, same_rank
+from .._bits import (
+    ACES,
+    DECK,
+    JOKERS,
+    Bag,
+    all_pips,
+    count,
+    less,
+    pips,
+    ranks,
+    same_rank,
+    size,
+)
 from ._melding import (
     Openings,
     completing,
@@ -52,7 +65,8 @@ class RamiKnowledge(NamedTuple):
     """
 
     seats: int
-    unseen: int
+    packs: int
+    unseen: Bag
     stock: int
     turns: int
     melded: bool
@@ -68,7 +82,7 @@ class Candidate(NamedTuple):
 
     kind: int
     cards: int
-    hand: int
+    hand: Bag
     table: Openings
 
 
@@ -87,7 +101,7 @@ def _game_features(known: RamiKnowledge, move: Candidate) -> list[float]:
         kind == SWAP,
         kind == DISCARD and not known.deposited,  # A discard in a turn with no deposit.
         1 / (known.seats - 1),
-        known.stock / 30,
+        known.stock / (30 * known.packs),
         1 / (1 + known.stock // known.seats),  # How near the stock's end is, in turns each.
         min(known.turns / known.seats, 20.0) / 10,  # The turns that each seat has had.
         known.next_player.size / 7,
@@ -99,8 +113,13 @@ def _game_features(known: RamiKnowledge, move: Candidate) -> list[float]:
         min(margins.most_points_left, 100) / 100,
         max(-3, min(3, margins.buybacks - margins.most_buybacks)) / 3,  # The lead in buy-backs.
         # The share of the points left that this hand would cost.
-        min(pips(move.hand) / margins.points_left, 1.5),
+        min(all_pips(move.hand) / margins.points_left, 1.5),
     ]
+
+
+def _unseen(known: RamiKnowledge, faces: int) -> float:
+    """How many of these cards are unseen, for each pack."""
+    return count(known.unseen, faces) / known.packs
 
 
 def _costliest(cards: int) -> int:
@@ -113,71 +132,73 @@ def _costliest(cards: int) -> int:
 
 def _hand_features(known: RamiKnowledge, move: Candidate) -> list[float]:
     """The hand that the move leaves. Its ``loose`` cards are those that fit in no meld."""
-    kind, hand, table, unseen = move.kind, move.hand, move.table, known.unseen
+    kind, hand, table, unseen = move.kind, move.hand, move.table, known.unseen.faces
     melded = known.melded or kind == LAY
     loose, melds, additions = plan(hand, table)
     next_discard = 0
     if kind not in (DRAW, DISCARD):
         # Judge the hand as the discard will leave it, to compare like with like.
-        discardable = loose & ~(move.cards if kind == TAKE else known.taken)
-        next_discard = _costliest(discardable & ~waiting_on(loose, unseen) or discardable)
-        hand, loose = hand & ~next_discard, loose & ~next_discard
+        taken = move.cards if kind == TAKE else known.taken
+        discardable = loose.faces & ~(taken & ~hand.twins)
+        useless = discardable & ~waiting_on(loose.faces, unseen) | loose.twins
+        next_discard = _costliest(useless or discardable)
+        hand, loose = less(hand, next_discard), less(loose, next_discard)
     may_deposit = kind in (DRAW, TAKE) or (kind == SWAP and not known.deposited)
-    waiting, count = waiting_on(loose, unseen), loose.bit_count()
-    completing_cards = completing(loose) & unseen
-    runs, sets = in_runs(hand & DECK), in_sets(hand & DECK)
+    strays, left = loose.faces, size(loose)
+    waiting, completing_cards = waiting_on(strays, unseen), completing(strays) & unseen
+    runs, sets = in_runs(hand.faces & DECK), in_sets(hand.faces & DECK)
     extensions = (runs << 1 | runs >> 1 | same_rank(sets)) & DECK & unseen
-    gap_fillers = (loose & table.above << 1) >> 1 | (loose & table.below >> 1) << 1
-    gap_fillers |= (loose & runs << 2) >> 1 | (loose & runs >> 2) << 1
+    gap_fillers = (strays & table.above << 1) >> 1 | (strays & table.below >> 1) << 1
+    gap_fillers |= (strays & runs << 2) >> 1 | (strays & runs >> 2) << 1
     deposits = melds + additions
     return [
         melded,
         melded or melds > 0,  # A first meld is laid, or in hand.
-        hand.bit_count() / 7,
-        1 / (1 + hand.bit_count()),
-        pips(hand) / 40,
-        (hand & JOKERS).bit_count(),
-        count / 4,
-        count == 0,
-        count == 1,
-        count == 2,
-        pips(loose) / 30,
-        pips(_costliest(loose)) / 10,
+        size(hand) / 7,
+        1 / (1 + size(hand)),
+        all_pips(hand) / 40,
+        count(hand, JOKERS),
+        left / 4,
+        left == 0,
+        left == 1,
+        left == 2,
+        all_pips(loose) / 30,
+        pips(_costliest(strays)) / 10,
         pips(next_discard) / 10,
         melds,
         additions,
-        count == 0 and deposits <= may_deposit,  # The hand can go out in this turn.
-        count <= 1 and deposits <= 1,  # One deposit and one discard would empty it.
+        left == 0 and deposits <= may_deposit,  # The hand can go out in this turn.
+        left <= 1 and deposits <= 1,  # One deposit and one discard would empty it.
         waiting.bit_count() / 3,  # The loose cards that are one card short of a meld.
-        pips(loose & ~waiting) / 20,  # The points of the other loose cards.
-        completing_cards.bit_count() / 3,
+        all_pips(less(loose, waiting)) / 20,  # The points of the other loose cards.
+        _unseen(known, completing_cards) / 3,
         completing_cards != 0,
-        (completing_cards & _HIGH).bit_count() / 3,  # The completing cards that are 9s or higher.
+        _unseen(known, completing_cards & _HIGH) / 3,  # The completing cards that are 9s or higher.
         # Those that the next player may want too.
-        (completing_cards & near(known.next_player.picked_up)).bit_count() / 2,
-        extensions.bit_count() / 2,  # The cards that would extend a meld in hand.
-        (gap_fillers & unseen).bit_count(),  # The cards that would join a loose card to a run.
-        (near(loose) & unseen).bit_count() / 15,  # The cards that would pair with a loose one.
-        (completing(hand) & unseen).bit_count() / 3,  # The cards that would make any new meld.
-        (unseen & JOKERS).bit_count(),
-        (table.free & hand).bit_count(),  # The cards in hand that could win a joker back.
+        _unseen(known, completing_cards & near(known.next_player.picked_up)) / 2,
+        _unseen(known, extensions) / 2,  # The cards that would extend a meld in hand.
+        _unseen(known, gap_fillers),  # The cards that would join a loose card to a run.
+        _unseen(known, near(strays)) / 15,  # The cards that would pair with a loose one.
+        _unseen(known, completing(hand.faces)) / 3,  # The cards that would make any new meld.
+        _unseen(known, JOKERS),
+        (table.free & hand.faces).bit_count(),  # The cards in hand that could win a joker back.
     ]
 
 
 def _count_melds(card: int, first: int, second: int) -> int:
     """How many melds of three the card makes with one card of each set."""
-    count = (same_rank(card) & first).bit_count() * max(
+    melds = (same_rank(card) & first).bit_count() * max(
         (same_rank(card) & second).bit_count() - 1, 0
     )
     for a, b in ((card >> 2, card >> 1), (card >> 1, card << 1), (card << 1, card << 2)):
-        count += a & first != 0 and b & second != 0
-        count += b & first != 0 and a & second != 0
-    return count
+        melds += a & first != 0 and b & second != 0
+        melds += b & first != 0 and a & second != 0
+    return melds
 
 
 def _gift_features(known: RamiKnowledge, move: Candidate) -> list[float]:
     """What the move offers to the others."""
-    opponent, table, unseen = known.next_player, move.table, known.unseen & DECK
+    opponent, table, unseen = known.next_player, move.table, known.unseen.faces & DECK
     card = move.cards & DECK if move.kind == DISCARD else 0
     picked_up, fits = opponent.picked_up & DECK, fitting(table)
     return [
@@ -197,7 +218,7 @@ def _gift_features(known: RamiKnowledge, move: Candidate) -> list[float]:
         # The next player passed over a neighbouring card.
         card & (opponent.passed_over << 1 | opponent.passed_over >> 1) != 0,
         pips(card) / 10,
-        (fits & unseen).bit_count() / 4,  # The unseen cards that the table could take.
+        _unseen(known, fits) / 4,  # The unseen cards that the table could take.
         (fits & picked_up).bit_count(),  # The next player's cards that the table could take.
         (table.free & (unseen | picked_up)).bit_count(),  # The jokers that others could win back.
         table.wild > 0,  # A meld has room for a joker.

@@ -4,7 +4,7 @@ from typing import Literal, TypeAlias
 
 from tablee_protocol import JOKER, Move, View, rami
 
-from .._bits import BIT, mask
+from .._bits import BIT, bag, mask
 from ._melding import near, plan
 from ._styles import openings
 
@@ -35,9 +35,10 @@ def explain(view: View[rami.RamiState], move: Move) -> HintReason:
             upcard = state.pile[-1]
             if upcard == JOKER:
                 return "take-joker"
-            if not plan(hand | BIT[upcard], openings(state.melds)).loose & BIT[upcard]:
+            loose = plan(bag((*view.hand, upcard)), openings(state.melds)).loose
+            if not loose.faces & BIT[upcard]:
                 return "take-fits"
-            if near(hand) & BIT[upcard]:
+            if near(hand & ~BIT[upcard]) & BIT[upcard]:
                 return "take-promising"
             return "take-cheap" if rami.points(upcard) <= 5 else "best-odds"
         case rami.Draw():

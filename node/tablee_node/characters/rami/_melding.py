@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from .._bits import ACES, DECK, JOKERS, SUIT, paired, pips, ranks, same_rank
+from .._bits import ACES, DECK, JOKERS, SUIT, Bag, paired, pips, ranks, same_rank
 
 
 class Openings(NamedTuple):
@@ -22,7 +22,7 @@ class Openings(NamedTuple):
 class Plan(NamedTuple):
     """A way to get rid of a hand: the cards that it leaves ``loose``, and how many deposits."""
 
-    loose: int
+    loose: Bag
     melds: int
     additions: int
 
@@ -77,14 +77,33 @@ def in_sets(cards: int) -> int:
     return cards & ((a & b & (c | d) | c & d & (a | b)) & SUIT) * ACES
 
 
-def plan(hand: int, table: Openings) -> Plan:
+def plan(hand: Bag, table: Openings) -> Plan:
+    """No meld holds twins, so one card of each face is placed first, then the twins."""
+    first = _plan_faces(hand.faces, table)
+    if not hand.twins:
+        return first
+    faces, loose = hand.faces & DECK, first.loose.faces
+    # Where a card is in no meld of the hand, it has taken whatever place the table had for it.
+    vacant = ~hand.twins | in_runs(faces) | in_sets(faces)
+    above, below, sets, free, wild = table
+    table = Openings(above & vacant, below & vacant, sets & vacant, free & vacant, wild)
+    second = _plan_faces(loose | hand.twins, table)
+    left, both_loose = second.loose.faces, loose & hand.twins
+    return Plan(
+        Bag(left | both_loose, left & both_loose),
+        first.melds + second.melds,
+        first.additions + second.additions,
+    )
+
+
+def _plan_faces(hand: int, table: Openings) -> Plan:
     """The better of taking runs first and taking sets first; jokers go where they save most."""
     cards, jokers = hand & DECK, (hand & JOKERS).bit_count()
     runs, sets = in_runs(cards), in_sets(cards)
     best = _plan(cards, runs, in_sets(cards & ~runs), jokers, table)
     if runs & sets:
         other = _plan(cards, in_runs(cards & ~sets), sets, jokers, table)
-        if _burden(other.loose) < _burden(best.loose):
+        if _burden(other.loose.faces) < _burden(best.loose.faces):
             return other
     return best
 
@@ -107,7 +126,7 @@ def _plan(cards: int, runs: int, sets: int, jokers: int, table: Openings) -> Pla
         melds += best != rest
         rest = best
     additions = (rest & (table.above | table.below | table.sets) & ~table.free).bit_count()
-    return Plan(rest & ~_added(rest, table), melds, additions)
+    return Plan(Bag(rest & ~_added(rest, table), 0), melds, additions)
 
 
 def _added(cards: int, table: Openings) -> int:

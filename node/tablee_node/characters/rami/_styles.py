@@ -18,7 +18,7 @@ from tablee_protocol.rami import (
 )
 
 from ...character_policy import Traits
-from .._bits import BIT, DECK, mask, pips
+from .._bits import BIT, Bag, all_pips, bag, count, mask, remainder, size
 from ._melding import Openings, completing, fitting, near, plan, with_meld
 
 _BARE_TABLE = Openings(0, 0, 0, 0, 0)
@@ -69,12 +69,12 @@ def melds_after(view: View[RamiState], move: Lay | Add | Swap) -> list[Meld]:
     return melds
 
 
-def without(hand: Iterable[Card], cards: Iterable[Card]) -> int:
+def without(hand: Iterable[Card], cards: Iterable[Card]) -> Bag:
     """The hand, less these cards."""
     rest = list(hand)
     for card in cards:
         rest.remove(card)
-    return mask(rest)
+    return bag(rest)
 
 
 def picked_up(view: View[RamiState], seat: int) -> int:
@@ -82,15 +82,14 @@ def picked_up(view: View[RamiState], seat: int) -> int:
     return mask(view.faces[slot] for slot in view.state.hands[seat] if slot in view.faces)
 
 
-def face_up(view: View[RamiState]) -> int:
-    """The cards of the pile and of the melds, jokers aside."""
-    laid = (card for meld in view.state.melds for card in meld.cards)
-    return mask(card for card in (*view.state.pile, *laid) if card != JOKER)
+def face_up(view: View[RamiState]) -> list[Card]:
+    """The cards of the pile and of the melds."""
+    return [*view.state.pile, *(card for meld in view.state.melds for card in meld.cards)]
 
 
 def _usable_table(view: View[RamiState]) -> Openings:
     """Additions are only worth planning for once a first meld is laid or in hand."""
-    ready = view.seat in view.state.melded or plan(mask(view.hand), _BARE_TABLE).melds
+    ready = view.seat in view.state.melded or plan(bag(view.hand), _BARE_TABLE).melds
     return openings(view.state.melds) if ready else _BARE_TABLE
 
 
@@ -103,10 +102,10 @@ def _end_is_near(view: View[RamiState], cards: int) -> bool:
 
 def _wants_upcard(traits: Traits, view: View[RamiState]) -> bool:
     upcard, table = view.state.pile[-1], _usable_table(view)
-    loose = plan(mask(view.hand), table).loose
-    if plan(mask((*view.hand, upcard)), table).loose.bit_count() <= loose.bit_count():
+    loose = plan(bag(view.hand), table).loose
+    if size(plan(bag((*view.hand, upcard)), table).loose) <= size(loose):
         return True
-    costly = any(BIT[card] & loose and points(card) >= 9 for card in view.hand)
+    costly = any(BIT[card] & loose.faces and points(card) >= 9 for card in view.hand)
     return traits.sheds_high and costly and points(upcard) <= 2 and _end_is_near(view, 2)
 
 
@@ -115,7 +114,7 @@ def _deposit(traits: Traits, view: View[RamiState]) -> Move | None:
     if not deposits:
         return None
     state = view.state
-    loose = plan(mask(view.hand), openings(state.melds)).loose.bit_count()
+    loose = size(plan(bag(view.hand), openings(state.melds)).loose)
     patient = loose > 2 and state.turns < _PATIENCE * len(state.playing)
     if not traits.lays_at_once and patient and not _end_is_near(view, 3):
         return None
@@ -123,7 +122,7 @@ def _deposit(traits: Traits, view: View[RamiState]) -> Move | None:
     def cost(move: Lay | Add) -> tuple[int, int, int]:
         rest = without(view.hand, move.cards)
         after = plan(rest, openings(melds_after(view, move)))
-        return after.loose.bit_count(), after.melds + after.additions, pips(rest)
+        return size(after.loose), after.melds + after.additions, all_pips(rest)
 
     if not _end_is_near(view, 2):
         if traits.hoards_joker and loose > 1:
@@ -135,7 +134,7 @@ def _deposit(traits: Traits, view: View[RamiState]) -> Move | None:
 
 def _discard(traits: Traits, view: View[RamiState], rng: Random) -> Move:
     state, table = view.state, _usable_table(view)
-    live = DECK & ~face_up(view) & ~mask(view.hand)
+    live = remainder(state.packs, bag((*face_up(view), *view.hand)))
     per_point = 0.6 if traits.sheds_high else 0.3 if _end_is_near(view, 2) else 0.05
     follower = state.seat_after(view.seat)
     collected = picked_up(view, follower) if traits.watches else 0
@@ -146,9 +145,9 @@ def _discard(traits: Traits, view: View[RamiState], rng: Random) -> Move:
     def cost(move: Discard) -> float:
         card = BIT[move.card]
         loose = plan(without(view.hand, (move.card,)), table).loose
-        hopes = (completing(loose) & live).bit_count()
+        hopes = count(live, completing(loose.faces)) / state.packs
         risk = 6 * bool(card & gifts) + 2.5 * bool(card & near(collected))
-        burden = 12 * loose.bit_count() + per_point * pips(loose) + 100 * (move.card == JOKER)
+        burden = 12 * size(loose) + per_point * all_pips(loose) + 100 * (move.card == JOKER)
         return burden - hopes + risk + rng.random() / 10
 
     return min((move for move in view.moves if isinstance(move, Discard)), key=cost)
