@@ -12,17 +12,18 @@ from tablee_node import arena, characters
 
 from .._errors import CommandError, cannot_write, printable
 from .._files.outputs import check_output, replace_file, typed_path
-from .._parsing.arguments import Arguments
 from .._parsing.characters import is_count, read_bots, split_names
 from .._parsing.games import read_game, read_rules
 from .._parsing.values import read_whole
 from .._session import Session
 from .._terminal.output import print_json
 from .._terminal.progress import ProgressBar
+from .._text.cast_names import character_name
 from .._text.translator import Translator
 from .._text.typography import aligned
 from .._wording.rules import variants
 from ..games._plugin import plugin_of
+from ._arguments import Arguments
 
 _GAME_COUNTS = range(1, 10**7 + 1)
 _SEEDS = range(-(2**63), 2**64)
@@ -95,7 +96,7 @@ def _row(t: Translator, spec: str, score: arena.Score) -> list[str]:
 
     low, high = (number(100 * bound) for bound in score.interval)
     return [
-        characters.display_name(spec) if spec in characters.CAST else printable(spec),
+        character_name(t, spec) if spec in characters.CAST else printable(spec),
         number(score.wins).removesuffix(t("arena.point") + "0"),
         t("arena.rate", rate=number(100 * score.win_rate)),
         t("arena.interval", low=low, high=high),

@@ -6,13 +6,14 @@ from tablee_node.character_policy import Traits
 from tablee_node.characters import CAST
 
 from .._errors import explain
-from .._parsing.arguments import Arguments
 from .._session import Session
 from .._terminal.output import page_width, print_json, warn
+from .._text.cast_names import character_name
 from .._text.translator import Translator
 from .._text.typography import wrap
 from .._wording.cast import portrait
 from ..games._plugin import FullPlugin, every_plugin
+from ._arguments import Arguments
 
 
 def run(session: Session, arguments: Arguments) -> int:
@@ -25,7 +26,7 @@ def run(session: Session, arguments: Arguments) -> int:
     for failure in failures:
         warn(explain(t, failure))
     for spec, profile in CAST.items():
-        lines = wrap(f"{profile.name} · {portrait(t, spec)}", width)
+        lines = wrap(f"{character_name(t, spec)} · {portrait(t, spec)}", width)
         for plugin in plugins.values():
             if profile.traits and (style := _style(t, plugin, profile.traits)):
                 lines += wrap(f"- {style}", width, "  ")

@@ -7,13 +7,14 @@ from msgspec.structs import replace
 
 from ..._errors import printable
 from ..._parsing.choices import choose
-from ..._parsing.values import PACES, read_name, read_pace
+from ..._parsing.values import PACES, read_pace
 from ..._settings.settings import COLOURS
 from ..._ui.dialogs import field
 from ..._ui.focus import OnRow
 from ..._ui.page import Action, Item, Page, Text
 from ..._ui.screen import Screen
 from ..option_rows import dial, neighbour
+from .people_screen import rename
 
 _SWITCH = {True: "on", False: "off"}
 
@@ -25,10 +26,10 @@ class SettingsScreen(Screen):
         t, session = self.t, self.shell.session
         name = field(
             self.shell,
-            t("menu.settings.name"),
+            t("settings.screen.name"),
             session.name,
-            t("menu.settings.name_about"),
-            lambda text: self._set("name", read_name(t, text)),
+            t("settings.screen.name_about"),
+            lambda text: rename(self.shell, text),
         )
         pace = self._row("pace", PACES)
         body: list[Item] = [
@@ -41,13 +42,15 @@ class SettingsScreen(Screen):
             replace(pace, enter=lambda text: self._set("pace", read_pace(t, text))),
             self._row("bell", _SWITCH),
             self._row("remarks", _SWITCH),
+            self._row("motion", _SWITCH),
+            self._row("catch_prompt", _SWITCH),
             Text(),
-            Text(t("menu.settings.sample")),
-            Text(t("menu.settings.file", path=printable(session.settings_path)), "dim"),
+            Text(t("settings.screen.sample")),
+            Text(t("settings.screen.file", path=printable(session.settings_path)), "dim"),
         ]
         return Page(
             name=f"settings {t.language}",
-            title=t("menu.settings.title"),
+            title=t("settings.screen.title"),
             body=body,
             buttons=[self.back_button()],
             keys=t("console.keys.options"),
@@ -63,9 +66,9 @@ class SettingsScreen(Screen):
             self._set(key, next(value for value, word in words.items() if word == picked))
 
         row = dial(
-            t(f"menu.settings.{key}"),
+            t(f"settings.screen.{key}"),
             words.get(current) or f"{current:g} s",
-            t(f"menu.settings.{key}_about"),
+            t(f"settings.screen.{key}_about"),
             lambda by: self._set(key, neighbour(list(values), current, by)),
             enter,
         )
