@@ -134,7 +134,7 @@ def test_a_seed_that_was_drawn_is_shown_and_gives_the_same_games_again(tablee, t
     ("line", "named"),
     [
         ("--bots gaston --games 1", "not 1"),
-        ("rami --bots 6 --games 1", "not 6"),
+        ("rami --bots 9 --games 1", "not 9"),
         ("--bots gaston,odil --games 1", "odile"),
         ("--bots gaston,odile --games 0", "--games"),
         ("--bots gaston,odile", "--games"),

@@ -73,9 +73,9 @@ def test_a_piped_password_leaves_the_following_lines_unread(tablee, started, mon
 @pytest.mark.parametrize(
     ("line", "words"),
     [
-        ("play --bots 0", "1 to 5 characters, not 0"),
-        ("play --bots 6", "Le Huit takes 2 to 6 players"),
-        ("play rami --bots 5", "1 to 4 characters, not 5"),
+        ("play --bots 0", "1 to 7 characters, not 0"),
+        ("play --bots 8", "Le Huit takes 2 to 8 players"),
+        ("play rami --bots 8", "1 to 7 characters, not 8"),
         ("play --bots -1", "not -1"),
         ("play --bots odil", "Did you mean “odile”?"),
         ("play --auto exprt", "Did you mean “expert”?"),
@@ -90,7 +90,7 @@ def test_a_piped_password_leaves_the_following_lines_unread(tablee, started, mon
         ("play --name " + "x" * 41, "shorten it to 40"),
         ("play --log .", "Give the name of a file"),
         ("play --log no/such/folder/log", "does not exist"),
-        ("host --players 7", "from 2 to 6"),
+        ("host --players 9", "from 2 to 8"),
         ("host --players 2 --bots 2", "already take 3 seats"),
         ("host --table \u200b", "one visible character"),
         ("host --port 65536", "--port must be"),

@@ -47,7 +47,7 @@ def test_each_command_has_its_help_in_both_languages(tablee, command):
         ("report", "needs -o FILE.html", "Il manque -o FICHIER.html"),
         ("report log page.html", "needs -o FILE.html", "Il manque -o FICHIER.html"),
         ("arena --games 3", "needs --bots", "Il manque --bots"),
-        ("arena --bots random --games 3", "2 to 6 characters, not 1", "de 2 à 6 personnages"),
+        ("arena --bots random --games 3", "2 to 8 characters, not 1", "de 2 à 8 personnages"),
         ("arena --bots 2 --games 0", "--games must be", "--games doit être"),
         ("rules hiut", "Did you mean “huit”?", "Vouliez-vous dire « huit » ?"),
     ],
