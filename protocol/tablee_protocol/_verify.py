@@ -114,30 +114,6 @@ def verify(
     return verdict
 
 
-def replay(
-    log: bytes, games: Iterable[Game], *, until: bytes | None = None
-) -> tuple[Referee, bytes]:
-    """A new referee that has checked a log, and that log's closed steps and evidence.
-
-    With ``until``, both stop at that head. Raises ValueError if the log is not sound so far, if it
-    never has that head, or if its game is not among ``games``.
-    """
-    try:
-        charter, records = _read_start(log)
-    except StopIteration:
-        raise LogError("torn") from None
-    referee = Referee(charter, games)
-    checked = bytearray(referee.log_start)
-    if referee.head != until:
-        for written in _follow(referee, records):
-            checked += written
-            if referee.head == until:
-                break
-    if until not in (None, referee.head):
-        raise ValueError("the log does not lead to that head")
-    return referee, bytes(checked)
-
-
 def _read_start(log: Readable | bytes | bytearray | memoryview) -> tuple[Charter, Iterator[bytes]]:
     """The charter and the records after it. Raises LogError, DecodeError or StopIteration."""
     file = BytesIO(log) if isinstance(log, bytes | bytearray | memoryview) else log
@@ -159,46 +135,25 @@ def _names_another_game(records: Iterator[bytes], charter: Charter) -> bool:
         return False
 
 
-class _DamageError(ValueError):
-    """A whole record that cannot stand where it is, and the step that was open then."""
-
-    def __init__(self, flaw: Flaw, step: int) -> None:
-        super().__init__(f"{flaw} at step {step}")
-        self.flaw: Flaw = flaw
-        self.step = step
-
-
-def _follow(referee: Referee, records: Iterator[bytes]) -> Iterator[bytes]:
-    """Give the referee every record, up to a conviction, and yield what each adds to its log.
-
-    Raises LogError or _DamageError.
-    """
-    progress, last_seat = progress_of(referee), -1
-    for data in records:
-        open_step, is_begun = referee.step, bool(progress.chain.open)
-        if is_begun and progress.has_seatings and is_seating(data):
-            raise _DamageError("broken-chain", open_step)  # The entries that it drops are not kept.
-        ruling = referee.follow(data)
-        if referee.conviction:
-            yield ruling.log
-            return
-        if ruling.step is None:
-            raise _DamageError("bad-entry", open_step)
-        seat = ruling.seat or 0
-        if ruling.status != "accepted" or (is_begun and seat < last_seat):
-            raise _DamageError("broken-chain", open_step)
-        last_seat = seat
-        yield ruling.log
-
-
 def _judge_records(referee: Referee, records: Iterator[bytes]) -> tuple[Flaw | None, int]:
-    """Follow a log to its end. Returns its flaw, and the step of that flaw."""
+    """Give the referee every record, up to a conviction. Returns the log's flaw, and its step."""
+    progress, last_seat = progress_of(referee), -1
     try:
-        for _ in _follow(referee, records):
+        for data in records:
+            open_step, is_begun = referee.step, bool(progress.chain.open)
+            if is_begun and progress.has_seatings and is_seating(data):
+                return "broken-chain", open_step  # The entries that it drops are not kept.
+            ruling = referee.follow(data)
+            if referee.conviction:
+                break
+            if ruling.step is None:
+                return "bad-entry", open_step
+            seat = ruling.seat or 0
+            if ruling.status != "accepted" or (is_begun and seat < last_seat):
+                return "broken-chain", open_step
+            last_seat = seat
             # Only views need the history. Dropping it lets a long log be checked in little memory.
-            progress_of(referee).match.history.clear()
-    except _DamageError as error:
-        return error.flaw, error.step
+            progress.match.history.clear()
     except LogError as error:
         past_the_end = error.reason == "torn" and not referee.awaiting
         return "bad-record" if past_the_end else error.reason, referee.step

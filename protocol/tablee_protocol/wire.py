@@ -7,7 +7,6 @@ from ._log.codec import DecodeError, decode, encode
 from ._log.file import MAX_LOG, LogError, read_records, record
 from ._log.keys import is_signed, is_sound_key
 from ._proposals import Proposal, carry_on, consents, predecessor, read_proposal, read_seating
-from ._verify import replay
 
 __all__ = [
     "FORMAT",
@@ -30,5 +29,4 @@ __all__ = [
     "read_records",
     "read_seating",
     "record",
-    "replay",
 ]

@@ -7,7 +7,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from .._hashing import digest
-from .._log.charter import Player, check_players
+from .._log.charter import Player, check_players, runner_key
 from .._log.codec import DecodeError, decode, encode
 from .._log.entry import MAX_ENTRY
 from .._log.keys import Bytes32
@@ -194,7 +194,7 @@ def _check_successors(
     """
     for seat in change.newcomers:
         old, new = change.before[seat], change.players[seat]
-        runner_stays = _runner_key(old, change.before) in signing
+        runner_stays = runner_key(old, change.before) in signing
         if new.key in leavers or (runner_stays and new.runner is not None):
             raise ProposalError("bad-seats")
 
@@ -222,23 +222,15 @@ def _check_holders(
     in_play = {player.key for player, standing in zip(before, standings, strict=True) if standing}
     for player, old in zip(players, continues, strict=True):
         if old is not None and before[old].key == player.key:
-            is_sound = _identity(player, players) == _identity(before[old], before)
+            is_sound = player.identity(players) == before[old].identity(before)
         elif old is not None and standings[old] is None:
             # Nobody takes a seat that is out. But a character cannot stay once its runner has gone.
-            is_stranded = _runner_key(before[old], before) not in (None, *(p.key for p in players))
+            is_stranded = runner_key(before[old], before) not in (None, *(p.key for p in players))
             is_sound = is_stranded and player.runner is not None and player.key not in in_play
         else:
             is_sound = player.key not in in_play
         if not is_sound:
             raise ProposalError("bad-seats")
-
-
-def _runner_key(player: Player, among: Sequence[Player]) -> bytes | None:
-    return None if player.runner is None else among[player.runner].key
-
-
-def _identity(player: Player, among: Sequence[Player]) -> tuple[str, str | None, bytes | None]:
-    return player.name, player.character, _runner_key(player, among)
 
 
 def _fresh_state(seating: Seating, match: Match, rules: Rules) -> State:

@@ -6,6 +6,7 @@ from msgspec.structs import replace
 
 from examples.tricks import TRICKS
 from tablee_protocol import (
+    Charter,
     Charter2,
     Player,
     Referee,
@@ -24,6 +25,21 @@ from tests.protocol.support import HUIT, NAMES, RAMI, eager, records_of
 GAMES = (HUIT, RAMI, TRICKS)
 
 
+def replayed(log, until=None, games=GAMES):
+    """A new referee that has followed the log, or its start up to that head, and what it stored."""
+    charter, *records = records_of(log)
+    referee = Referee(wire.decode(charter, Charter2 if log[8] == 2 else Charter), games)
+    stored = referee.log_start
+    for record in records:
+        if referee.head == until:
+            break
+        ruling = referee.follow(record)
+        assert ruling.status in ("accepted", "evidence")
+        stored += ruling.log
+    assert until in (None, referee.head)
+    return referee, stored
+
+
 class Node:
     """One computer: a person, any characters, and one seed for them all.
 
@@ -39,7 +55,7 @@ class Node:
 
     def restart(self):
         """Lose all that is not on the disk."""
-        referee = wire.replay(self.log, GAMES)[0] if self.log else None
+        referee = replayed(self.log)[0] if self.log else None
         for entry in self.journal:
             referee.add(entry)
         self.agreement = wire.Agreement(wire.decode(self.pledge, wire.Pledge), GAMES, referee)
@@ -72,7 +88,7 @@ class Node:
             return [], self.log
         heads = [wire.read_proposal(records_of(log)[0]).follows.head for log in logs[1:]]
         heads.append(proposal.head if isinstance(proposal, Seating) else proposal.follows.head)
-        read = [wire.replay(log, GAMES, until=h) for log, h in zip(logs, heads, strict=True)]
+        read = [replayed(log, until=h) for log, h in zip(logs, heads, strict=True)]
         return [referee for referee, _ in read], read[-1][1]
 
     def agree(self, proposal, *logs, leaving=False):
@@ -166,7 +182,7 @@ def reseat(leader, holders, sources=None):
 
 def alone(node, log, head=None):
     """What one seat can do unaided: the log, with every other seat given to its characters."""
-    referee, log = wire.replay(log, GAMES, until=head)
+    referee, log = replayed(log, until=head)
     holders = [
         node if player.key == node.key else node.character(f"{player.name} bis")
         for player in referee.players
@@ -205,10 +221,7 @@ def with_player(proposal, seat, **changes):
 
 
 def watcher(log):
-    charter, *records = records_of(log)
-    referee = Referee(wire.read_proposal(charter), GAMES)
-    assert all(referee.follow(record).status == "accepted" for record in records)
-    return referee
+    return replayed(log)[0]
 
 
 def never_lays(view, rng):

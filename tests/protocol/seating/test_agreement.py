@@ -26,6 +26,7 @@ from .support import (
     nodes,
     play,
     players_of,
+    replayed,
     reseat,
     seating_of,
     settle,
@@ -170,7 +171,7 @@ def test_withdrawn_agreement_cannot_be_revived_even_by_a_conviction(table):
 
 def test_no_proposal_goes_back_before_a_scored_round(table):
     lea, _, zoe = table
-    start, _ = wire.replay(lea.log, GAMES, until=lea.referee.head_at(1))
+    start, _ = replayed(lea.log, until=lea.referee.head_at(1))
     replaced, forked = alone(zoe, lea.log, start.head)
     invited_back = seating_of(replaced, [lea, zoe], [0, 2])
     assert objection(lea, seating_of(start, table), lea.log) == "loses-a-score"
@@ -181,8 +182,8 @@ def test_no_proposal_goes_back_before_a_scored_round(table):
 
 def test_scores_of_the_game_before_are_kept_although_this_one_has_none(table):
     lea, _, _ = table
-    first, ended = lea.log, wire.replay(lea.log, GAMES)[0]
-    start, _ = wire.replay(first, GAMES, until=ended.head_at(1))
+    first, ended = lea.log, replayed(lea.log)[0]
+    start, _ = replayed(first, until=ended.head_at(1))
     settle(carried(ended, table), table)
     lea.restart()
     assert objection(lea, carried(start, table), first) == "loses-a-score"
@@ -192,7 +193,7 @@ def test_scores_of_the_game_before_are_kept_although_this_one_has_none(table):
 def test_node_with_no_log_is_not_seated_again_in_its_old_game(table):
     lea, max_, zoe = table
     log = lea.log
-    start, _ = wire.replay(log, GAMES, until=lea.referee.head_at(1))
+    start, _ = replayed(log, until=lea.referee.head_at(1))
     lea.pledge, lea.log = wire.encode(wire.Pledge(bytes(32))), b""  # She joins anew, by her key.
     lea.restart()
     assert objection(lea, seating_of(start, [lea, max_, zoe]), log) == "loses-a-step"
@@ -201,7 +202,7 @@ def test_node_with_no_log_is_not_seated_again_in_its_old_game(table):
 def test_hand_is_not_played_twice(table):
     lea, max_, zoe = table
     play(table, lambda referee: referee.awaiting == (0,))
-    before, log = wire.replay(lea.log, GAMES)
+    before, log = replayed(lea.log)
     lea.add(lea.speak())
     for holders, sources in [(table, None), ([lea, zoe], [0, 2])]:
         again = seating_of(before, holders, sources)
@@ -310,7 +311,7 @@ def test_seat_that_opens_to_one_and_convicts_itself_to_another_splits_no_score(t
     max_.add(false)
     assert (lea.referee.rounds, max_.referee.rounds) == (1, 0)
     assert objection(lea, carried(max_.referee, [lea, max_]), max_.log) == "loses-a-score"
-    further, max_.log = wire.replay(lea.log, GAMES)
+    further, max_.log = replayed(lea.log)
     max_.log += further.add(false).log
     assert max_.agreement.take_ending(further)
     lea.add(false)
@@ -331,11 +332,11 @@ def test_node_held_as_the_game_ends_learns_who_won_and_gives_up_its_seating():
     lea, max_, zoe = last_opening(1)
     seating = seating_of(lea.referee, [lea, max_])
     lea.agree(seating)
-    stopped, _ = wire.replay(max_.log, GAMES)
+    stopped, _ = replayed(max_.log)
     max_.add(zoe.speak())
     stopped.add(zoe.forge(b"no secret"))
     assert not lea.agreement.take_ending(stopped)
-    ended, lea.log = wire.replay(max_.log, GAMES)
+    ended, lea.log = replayed(max_.log)
     assert lea.agreement.take_ending(ended)
     lea.journal = []
     lea.restart()
@@ -351,16 +352,16 @@ def test_ending_is_not_taken_from_a_branch_that_was_left_or_against_a_charter(ha
         reseat(lea, [lea, max_])
     else:
         lea.agree(carried(lea.referee, [lea, max_]))
-    assert not lea.agreement.take_ending(wire.replay(zoe.log, GAMES)[0])
+    assert not lea.agreement.take_ending(replayed(zoe.log)[0])
 
 
 def test_ending_is_not_taken_from_a_shorter_log_or_from_a_seating_without_the_node(table):
     lea, _, zoe = table
-    shorter, _ = wire.replay(lea.log, GAMES, until=lea.referee.head_at(3))
+    shorter, _ = replayed(lea.log, until=lea.referee.head_at(3))
     shorter.add(zoe.forge(bytes(32), step=1))
     play(reseat(zoe, [zoe, zoe.character("Gaston")], [2, 0]), at("commit"))
     zoe.add(zoe.forge(b"no commitment"))
-    for ended in (shorter, wire.replay(zoe.log, GAMES)[0]):
+    for ended in (shorter, replayed(zoe.log)[0]):
         assert ended.conviction
         assert not lea.agreement.take_ending(ended)
 
@@ -370,7 +371,7 @@ def test_conviction_does_not_release_a_held_node():
     lea.agree(seating_of(lea.referee, [lea, max_]))
     max_.add(zoe.speak())
     max_.add(zoe.forge(b"no commitment"))
-    assert not lea.agreement.take_ending(wire.replay(max_.log, GAMES)[0])
+    assert not lea.agreement.take_ending(replayed(max_.log)[0])
 
 
 def test_those_who_scored_apart_meet_only_if_one_leaves_their_game():
@@ -459,6 +460,6 @@ def test_crash_at_any_point_of_an_agreement_loses_nothing(kind):
 def test_node_whose_log_is_behind_its_pledge_is_still_held(table):
     lea = table[0]
     lea.agree(seating_of(lea.referee, table))
-    lea.log = wire.replay(lea.log, GAMES, until=lea.referee.head_at(1))[1]
+    lea.log = replayed(lea.log, until=lea.referee.head_at(1))[1]
     lea.restart()
     assert (lea.referee.awaiting, lea.speak()) == ((0, 1, 2), None)

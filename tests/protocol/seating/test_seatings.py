@@ -30,6 +30,7 @@ from .support import (
     nodes,
     play,
     players_of,
+    replayed,
     reseat,
     seating_of,
     settle,
@@ -265,7 +266,7 @@ def test_seat_that_stays_keeps_its_name_and_its_runner(scored, change):
 
 def test_seating_too_large_for_a_record_is_refused_even_if_its_game_would_take_it():
     lea, max_ = started(nodes(2))
-    referee, _ = wire.replay(lea.log, [replace(TRICKS, seats=range(2, 17))])
+    referee, _ = replayed(lea.log, games=[replace(TRICKS, seats=range(2, 17))])
     holders = [lea, max_, *(lea.character(str(number)) for number in range(14))]
 
     def with_counts(count):
@@ -347,16 +348,6 @@ def test_header_and_charter_are_of_one_format(reseated):
         assert verify(log, GAMES).reason == "bad-charter"
 
 
-def test_replay_stops_at_a_head_and_refuses_what_does_not_lead_there(reseated):
-    before, record, lea, _ = reseated
-    head = read_certified(record)[0].head
-    referee, log = wire.replay(lea.log + b"junk", GAMES, until=head)
-    assert (referee.head, log) == (head, before)
-    for log, until in [(lea.log, bytes(32)), (lea.log + b"junk", None), (lea.log[:9], None)]:
-        with pytest.raises(ValueError, match=r"head|record|torn"):
-            wire.replay(log, GAMES, until=until)
-
-
 # Rami's buy-backs, and seats that are out
 
 
@@ -407,7 +398,7 @@ def test_seat_that_is_out_signs_if_its_nonce_is_new_and_a_charter_asks_buybacks_
         node.add(buyback)
         node.add(story)
     assert (lea.referee.winners, zoe.referee.winners) == ((0,), None)
-    opened, _ = wire.replay(lea.log, GAMES, until=wire.predecessor(lea.referee).scored)
+    opened, _ = replayed(lea.log, until=wire.predecessor(lea.referee).scored)
     charter = wire.carry_on(opened, players_of([lea, zoe]), [Standing(4, (0,))])
     settle(charter, [lea, zoe], lea.log)
     assert lea.log == zoe.log
