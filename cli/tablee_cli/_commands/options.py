@@ -57,6 +57,7 @@ _HOSTING = ("table", "players", "bots", "rule", "name", "password", *_EVENING, *
 MENU = Subcommand("", options=("name", "pace", "plain", *_NETWORK))
 COMMANDS = (
     Subcommand("play", ("jouer",), "game", ("bots", "rule", "name", *_SEATED)),
+    Subcommand("learn", ("apprendre",), "game", ("pace", "plain", *_NETWORK)),
     Subcommand("host", ("ouvrir",), "game", _HOSTING),
     Subcommand("join", ("rejoindre",), "table", ("name", "password", *_EVENING, *_NETWORK)),
     Subcommand("watch", ("regarder",), "table", ("password", "log", "plain", *_NETWORK)),

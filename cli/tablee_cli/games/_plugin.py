@@ -13,6 +13,7 @@ from tablee_protocol import Game, Rules
 
 from .._text.translator import GameTexts, Translator
 from ._extras import Extras
+from ._lesson import Lesson
 from ._move_input import MoveInput
 from ._presenter import Presenter
 from ._texts import check_texts
@@ -43,6 +44,7 @@ class FullPlugin(Plugin, frozen=True, kw_only=True):
 
     move_input: MoveInput[Any] = field(default_factory=MoveInput)
     extras: Extras[Any] = field(default_factory=Extras)
+    lesson: Lesson | None = None
 
     def translator(self, t: Translator) -> Translator:
         """One in which the keys ``game.…`` are this game's."""
@@ -96,3 +98,9 @@ def game_title(t: Translator, name: str) -> str:
         return plugin_named(name).title(t)
     except NodeError:
         return clean(name)
+
+
+def games_with_lessons() -> list[FullPlugin]:
+    """Only Tablée's own games can have one, so no other is imported."""
+    own = (plugin_named(name) for name in games.names() if games.is_own(name))
+    return [plugin for plugin in own if plugin.lesson]

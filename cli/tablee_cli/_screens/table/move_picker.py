@@ -90,7 +90,7 @@ class MovePicker:
             self._ask(view)
 
     def _ask(self, view: View[State]) -> None:
-        """A new question: rest on what is most likely wanted."""
+        """Take a new question."""
         hand, self._asked_at = self.hand, self._at.table.progress.step
         hand.choices, self._cursor.focus, self._shell.notice = (), Spot.DEFAULT, None
         self._cursor.settle()
@@ -98,15 +98,21 @@ class MovePicker:
         if hand.early and hand.early in view.moves:
             self.play(hand.early)
             return
+        self.rest()
+        if self._has_waited and not self.in_window:
+            self._has_waited = False
+            self._sitting.ring()
+
+    def rest(self) -> None:
+        """Put the pointer or the focus on what is most likely wanted."""
+        view = self._at.table.view
+        assert view
         if cards := [card for move in view.moves for card in move.shown()]:
-            hand.point_at(cards)
+            self.hand.point_at(cards)
         elif not self.in_window:
             self._cursor.focus = (
                 OnControl(0) if self._input.controls(view) else OnMove(view.moves[0])
             )
-        if self._has_waited and not self.in_window:
-            self._has_waited = False
-            self._sitting.ring()
 
     # Acting
 

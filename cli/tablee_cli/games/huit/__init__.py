@@ -6,6 +6,7 @@ from tablee_node.characters.huit import HuitPolicy
 from tablee_protocol.huit import HUIT
 
 from .._plugin import FullPlugin
+from .lesson import LESSON
 from .moves import HuitInput
 from .presenter import HuitExtras, HuitPresenter
 
@@ -16,4 +17,5 @@ PLUGIN = FullPlugin(
     texts=Path(__file__).parent,
     move_input=HuitInput(),
     extras=HuitExtras(),
+    lesson=LESSON,
 )

@@ -6,6 +6,7 @@ from tablee_node.characters.rami import RamiPolicy
 from tablee_protocol.rami import RAMI
 
 from .._plugin import FullPlugin
+from .lesson import LESSON
 from .moves import RamiInput
 from .presenter import RamiExtras, RamiPresenter
 
@@ -16,4 +17,5 @@ PLUGIN = FullPlugin(
     texts=Path(__file__).parent,
     move_input=RamiInput(),
     extras=RamiExtras(),
+    lesson=LESSON,
 )

@@ -1,0 +1,1 @@
+"""A guided first round, on the screens of a real one."""
