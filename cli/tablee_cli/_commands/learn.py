@@ -1,14 +1,17 @@
 """`tablee learn`: a guided first round, and then the real game or the menu that it leads to."""
 
+from msgspec.structs import replace
+
 from .._parsing.games import read_game
 from .._screens.lesson.visit import LessonVisit, lesson_of
 from .._session import Session
 from .._ui.shell import Shell
+from . import menu
 from ._arguments import Arguments
 from ._console import converse
 from ._seat_options import apply_options
 from ._sit import sit
-from .menu import menu
+from ._who import Who
 
 
 def run(session: Session, arguments: Arguments) -> int:
@@ -20,9 +23,11 @@ def run(session: Session, arguments: Arguments) -> int:
     async def learn(shell: Shell) -> int:
         visits.append(visit := LessonVisit(shell, game))
         await visit.run()
-        return await menu(shell) if visit.wants_company else shell.status or 0
+        return shell.status or 0
 
-    status = converse(session, learn)
-    if status == 0 and (intent := visits[0].intent):
-        return sit(session, intent)
-    return status
+    if status := converse(session, learn):
+        return status
+    if intent := visits[0].intent:
+        Who.read(session, arguments).sit_down(session, solo=True)
+        return sit(session, replace(intent, name=session.name))
+    return menu.run(session, arguments) if visits[0].wants_company else 0

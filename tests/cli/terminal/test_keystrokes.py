@@ -9,7 +9,7 @@ from prompt_toolkit.input import create_pipe_input
 from prompt_toolkit.key_binding import KeyPress
 from prompt_toolkit.keys import Keys
 
-from tablee_cli._frontends.fullscreen.keyboard import Keyboard
+from tablee_cli._frontends.fullscreen.keyboard import KeyReader
 from tablee_cli._terminal import keystrokes as _keystrokes
 from tablee_cli._terminal.keystrokes import Splitter, typed_text
 
@@ -18,7 +18,7 @@ from ..driver.sequences import meaningless
 
 def pressed(*reads):
     """What gets through from a console that hands over these lists of key presses."""
-    keyboard = Keyboard(SimpleNamespace(read_keys=iter(reads).__next__))
+    keyboard = KeyReader(SimpleNamespace(read_keys=iter(reads).__next__))
     presses = [press for _ in reads for press in keyboard.read_keys()] + keyboard.flush_keys()
     return [press.key for press in presses]
 
@@ -57,7 +57,7 @@ def test_esc_is_heard_at_the_first_pause_and_a_late_end_types_nothing():
 def test_a_sequence_that_never_ends_is_given_up(monkeypatch, start):
     monkeypatch.setattr(_keystrokes, "PATIENCE", -1)
     with create_pipe_input() as terminal:
-        keyboard = Keyboard(terminal)
+        keyboard = KeyReader(terminal)
         terminal.vt100_parser.feed(start)
         assert keyboard.read_keys() + keyboard.flush_keys() == []
         terminal.send_text("x")

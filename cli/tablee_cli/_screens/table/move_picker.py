@@ -41,7 +41,8 @@ class MovePicker:
         self._at, self._input = at, at.plugin.move_input
         self._asked_at: int | None = None
         self._answered_at: int | None = None
-        self._has_waited = True
+        # A shared keyboard has rung already, when it asked for this player.
+        self._has_waited = len(at.table.local_seats) < 2
 
     @property
     def has_answered(self) -> bool:
