@@ -51,7 +51,7 @@ def slow_people(stage: Stage | None) -> list[str]:
     return [name for name, is_here in _awaited(stage).items() if not is_here]
 
 
-class Chat:
+class TableTalk:
     """What anyone in a lobby or at a game can say, seated or not."""
 
     def __init__(self, sitting: Sitting) -> None:

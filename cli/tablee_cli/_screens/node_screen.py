@@ -13,7 +13,7 @@ from .._parsing.values import read_pace
 from .._ui.help import basics_tab, keys_tabs, rules_tab
 from .._ui.page import Action, Only, Tab, only
 from .._ui.screen import Screen, command
-from .chat import Chat
+from .chat import TableTalk
 from .leaving import ask_to_leave, at_stake, leave_button
 from .sitting import Sitting
 from .table.own_seat import OwnSeatPanel
@@ -30,7 +30,7 @@ class NodeScreen(Screen, Generic[StageT]):
     def __init__(self, sitting: Sitting, stage: StageT) -> None:
         super().__init__(sitting.shell)
         self.sitting, self.stage = sitting, stage
-        self.talk = Chat(sitting) if isinstance(stage, Lobby | Table) else None
+        self.talk = TableTalk(sitting) if isinstance(stage, Lobby | Table) else None
 
     def show(self, stage: StageT) -> None:
         """Take a snapshot's stage: the one that the screen was made for, then each new one."""

@@ -14,7 +14,18 @@ def test_version(tablee):
 
 def test_help_lists_every_command(tablee):
     assert re.findall(r"(?m)^  ([a-z]+)  ", tablee("--help").out) == [
-        *("play", "host", "join", "watch", "tables", "resume", "forget", "games", "verify"),
+        *(
+            "play",
+            "learn",
+            "host",
+            "join",
+            "watch",
+            "tables",
+            "resume",
+            "forget",
+            "games",
+            "verify",
+        ),
         *("export", "replay", "report", "rules", "characters", "arena"),
     ]
 

@@ -30,8 +30,8 @@ def _lesson_commands(shell: Navigator, usual: Sequence[Action]) -> list[Action]:
 def _heading(at: Viewpoint, lesson: Lesson, idea: str) -> str:
     """Exercises that share a title are one idea, and the count is the last."""
     ideas = [*(exercise.idea for exercise in lesson.exercises), "count"]
-    titles = [*dict.fromkeys(at.words.text(f"lesson.{each}.title") for each in ideas)]
-    title = at.words.text(f"lesson.{idea}.title")
+    titles = [*dict.fromkeys(at.t(f"game.lesson.{each}.title") for each in ideas)]
+    title = at.t(f"game.lesson.{idea}.title")
     return at.t("lesson.heading", n=titles.index(title) + 1, total=len(titles), title=title)
 
 
