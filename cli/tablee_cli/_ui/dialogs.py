@@ -80,7 +80,7 @@ class Question(Screen):
 
     def describe(self) -> Page:
         answers = [
-            Action(a.label, partial(self._answer, a), a.word, a.about, a.detail)
+            Action(a.label, partial(self._answer, a), a.word, a.about, a.detail, face=a.face)
             for a in self._answers
         ]
         return Page(

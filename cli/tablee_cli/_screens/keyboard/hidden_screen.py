@@ -16,7 +16,7 @@ from ..leaving import leave_button
 from ..node_screen import NodeScreen
 from ..sitting import Sitting
 from ..table.cut_off import hears_nobody, is_offline
-from ..table.move_buttons import _FUNCTION_KEYS
+from ..table.move_buttons import FUNCTION_KEYS
 from ..table.offers import is_awaited, short_name
 from ..table.pause_panel import PausePanel
 from ..table.scene import round_scene, table_lines
@@ -215,7 +215,7 @@ class HiddenHands(NodeScreen[Table]):
             self.t("keyboard.call", call=label, name=short_name(name)) if named else label,
             partial(self._play, move),
             about=self.t("console.enter", what=at.presenter.describe(at.words, view, move)),
-            keys=(*keys, *(_FUNCTION_KEYS[key] for key in keys if key in _FUNCTION_KEYS)),
+            keys=(*keys, *(FUNCTION_KEYS[key] for key in keys if key in FUNCTION_KEYS)),
             typed=move_input.spelling(at.words, view, move),
             place=OnMove(move),
             urgent=named,
