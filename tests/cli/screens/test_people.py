@@ -2,10 +2,11 @@
 
 import getpass
 import shutil
+from functools import partial
 
 import pytest
 
-from tablee_cli._commands.menu import menu
+from tablee_cli._commands.menu import _first_menu, menu
 from tablee_node.home import Household
 from tablee_node.names import fingerprint
 
@@ -128,3 +129,18 @@ async def test_companions_come_along_to_play_alone_to_host_and_to_join(session, 
         await term.type("join 127.0.0.1:1")
         await term.until(lambda: len(visits) == 3)
     assert [(intent.name, intent.companions) for intent in visits] == [("Léa", ("Max",))] * 3
+
+
+@in_a_loop
+async def test_the_lesson_is_offered_at_the_first_launch_only(session):
+    launch = partial(_first_menu, after_a_lesson=False)
+    async with console(session, launch) as term:
+        await term.until("Welcome!")
+        await term.press(ENTER)
+        await term.until(lambda: "Play now" not in term.text and "Rami" in term.text)
+        await term.press(ESCAPE)
+        await term.until("Play now")
+        assert "Welcome!" not in term.text
+    async with console(session, launch) as term:
+        await term.until("Learn by playing")
+        assert "Welcome!" not in term.text
