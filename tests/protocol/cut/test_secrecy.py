@@ -130,6 +130,18 @@ def test_log_and_every_other_secret_open_no_hand_and_no_stock_after_cuts(game, r
             assert found == {hands[seat][hand[0]]}
 
 
+def test_others_cannot_open_a_hand_by_declaring_its_holder_gone():
+    lea, max_, zoe = nodes(3)
+    table = play(started([lea, max_], rules={"target": 1}), moved(1))
+    hand, dealer = hands_of(table)[1], dealer_of(lea)
+    slot, part = next(iter(hand)), dealer.keys[0].parts[1]
+    _, key, cipher = dealer._held_card(slot)
+    table = play(go_on_without(table, max_, successors=[zoe]))
+    for members, found in [(table, set()), ([max_], {hand[slot]})]:
+        coalition = Coalition(table, members, [], [])
+        assert coalition.decrypt(cipher, coalition.secret(key, [part])) == found
+
+
 @pytest.mark.parametrize("game", [HUIT, RAMI], ids=["huit", "rami"])
 def test_no_view_holds_a_card_that_its_seat_may_not_know(game):
     lea, max_, zoe, noah = nodes(4, seed=2)
