@@ -62,6 +62,7 @@ _HOSTING = ("table", "players", "bots", "rule", *_PEOPLE, "password", *_EVENING,
 MENU = Subcommand("", options=("as", "name", "pace", "plain", *_NETWORK))
 COMMANDS = (
     Subcommand("play", ("jouer",), "game", ("bots", "rule", *_PEOPLE, *_SEATED)),
+    Subcommand("learn", ("apprendre",), "game", ("pace", "plain", *_NETWORK)),
     Subcommand("host", ("ouvrir",), "game", _HOSTING),
     Subcommand("join", ("rejoindre",), "table", (*_PEOPLE, "password", *_EVENING, *_NETWORK)),
     Subcommand("watch", ("regarder",), "table", ("password", "log", "plain", *_NETWORK)),
