@@ -42,7 +42,7 @@ def test_a_lobby_choice_keeps_its_number_whoever_arrives(session):
     sent = []
     screen = hosting(session, sent)
     choices = [action.label for action in screen.page().actions]
-    for count in range(2, 7):
+    for count in range(2, 9):
         screen.show(lobby_of(count))
         assert [action.label for action in screen.page().actions] == choices
     screen.submit("add odile")
@@ -50,7 +50,7 @@ def test_a_lobby_choice_keeps_its_number_whoever_arrives(session):
     screen.submit(str(choices.index("Start") + 1))
     screen.submit(f"{choices.index('Remove') + 1} p2")
     screen.shell.top.submit("yes")
-    assert sent == [Start(), Remove(bytes([2]) * 32)]
+    assert sent == [Start(b""), Remove(bytes([2]) * 32)]
 
 
 def test_an_unattended_lobby_offers_no_character(session):

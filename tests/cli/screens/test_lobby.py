@@ -105,13 +105,14 @@ async def test_a_guest_is_told_when_the_host_closes_the_lobby(tmp_path):
 
 @in_a_loop
 async def test_a_full_lobby_fits_and_enter_never_lands_on_a_player(tmp_path):
-    async with hosting(tmp_path, characters=("gaston", "odile", "firmin", "zephyr")) as lea:
+    cast = ("gaston", "odile", "firmin", "zephyr", "barnabe", "mirabelle")
+    async with hosting(tmp_path, characters=cast) as lea:
         assert "PgDn" not in lea.text
         await lea.type("password orge")
         await lea.until("[Password: required]")
         await lea.click("+ Add a character")
         await lea.press(ENTER, ENTER)
-        await lea.until(lambda: len(lea.stage.seats) == 6)
+        await lea.until(lambda: len(lea.stage.seats) == 8)
         await lea.drawn()
         assert "▸[Start]" in lea.text
         assert "PgDn" not in lea.text

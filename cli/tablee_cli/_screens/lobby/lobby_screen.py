@@ -38,7 +38,8 @@ from ..table.seats_screen import tell_onlookers
 from .naming import name_button
 from .outlook import is_full, is_ready, outlook, seats_lacking
 
-_CROWD = 5  # With so many seats, the host's rows fit in 24 lines only without their heading.
+# With so many rows of seats and invitation, all fits in 24 lines only without one heading, or both.
+_CROWD, _THRONG = 7, 8
 
 
 def is_cut_off(lobby: Lobby, options: Options) -> bool:
@@ -88,16 +89,18 @@ class LobbyScreen(NodeScreen[Lobby]):
         lobby, t = self.stage, self.t
         body: list[Item | Only[Item]] = [self._gathering()]
         if lobby.hosting and not self.sitting.solo:
-            body += map(Text, self._invitation())
-        is_crowded = lobby.hosting and len(lobby.seats) >= _CROWD
+            invitation = [*map(Text, self._invitation())]
+            body += only("printed", *invitation) if len(lobby.seats) >= _THRONG else invitation
+        rows = len(lobby.seats) + 2 * lobby.hosting
         players = Heading(t("lobby.players"))
-        body.append(Only("printed", players) if is_crowded else players)
+        terms = Heading(t("lobby.terms_host" if lobby.hosting else "lobby.terms"))
+        body.append(Only("printed", players) if rows >= _CROWD else players)
         for seat in lobby.seats:
             body += self._seat(seat)
         body += self._seating()
         if onlookers := tell_onlookers(t, lobby.onlookers):
             body.append(Text(onlookers, "dim"))
-        body.append(Heading(t("lobby.terms_host" if lobby.hosting else "lobby.terms")))
+        body.append(Only("printed", terms) if rows >= _THRONG else terms)
         body.append(self._game_row())
         body += rule_rows(
             self.shell, lobby.game, lobby.rules, self._change if lobby.hosting else None
