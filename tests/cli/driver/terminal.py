@@ -171,6 +171,15 @@ class Terminal:
         """The words that the screen shows at one of those places."""
         return " ".join(" ".join(self.within(self.places[kind, number])).split())
 
+    def cards_at(self, kind, number=0):
+        """The cards that can be read there, whether in one row or by their corners."""
+        first, second, *_ = [*self.within(self.places[kind, number]), ""]
+        found = []
+        for card in re.finditer(r"(10|JK|[2-9AJQKVDR])([♠♥♦♣]?)|\?\?", first):
+            under = second[card.start() : card.start() + 1].strip("☺")
+            found.append(card[0] if card[2] or card[0] in ("JK", "??") else card[0] + under)
+        return found
+
     def _cards(self):
         for (kind, _), box in self.places.items():
             if kind == "card":
@@ -195,6 +204,11 @@ class Terminal:
             if set("▲▼▸") & set("".join(self.within(around))):
                 return name
         return None
+
+    @property
+    def bells(self):
+        """How often it has rung. The same character also ends the window's title."""
+        return self.written.count("\a") - self.written.count("\x1b]2;")
 
     @property
     def history(self):

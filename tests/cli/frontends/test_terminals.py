@@ -22,12 +22,11 @@ async def test_hostile_names_and_chat_stay_text_and_move_nothing(seated):
     async with seated(stage) as term:
         stage.report(chat=[ChatLine(0, names[2], "\x1b]0;owned\x07\x1b[2J\nfin " + "界" * 60)])
         await term.until("owned")
-        assert term.screen.title == ""
+        assert term.screen.title == "▸ YOUR TURN · Tablée"
         assert "\u202e" not in term.written
         assert "<b>&{name}[x]" in term.text
-        column = term.find("Cards")[0] + 3
-        assert [term.screen.buffer[y][column].data for y in range(2, 7)] == list("31111")
-        assert "YOUR TURN" in term.lines[13]
+        assert ["▌ 1 " in term.at("seat", seat) for seat in range(1, 5)] == [True] * 4
+        assert list(term.hand()) == ["4♠", "5♠", "3♥"]
 
 
 @pytest.mark.parametrize("name", ["किरण", "Max👍🏽", "Max\U000e0fff\U0001faff"])

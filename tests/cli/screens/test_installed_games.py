@@ -89,4 +89,4 @@ async def test_a_crowd_leaves_room_for_the_board(session, tmp_path, monkeypatch)
     async with console(session, Solo("Léa", "crowd", ("random",) * 9)) as term:
         await term.until("▸[bid 0]")
         assert "markets left 2" in term.prose
-        assert "+ 4 more players" in term.prose
+        assert "+ 2 more players" in term.prose

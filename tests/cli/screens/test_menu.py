@@ -69,7 +69,7 @@ async def test_solo_choices_are_explained_played_and_remembered(session):
         await term.type("target lots")
         assert "1000" in term.text
         await term.click("[Start]")
-        await term.until("On the table")
+        await term.until("YOUR TURN")
         assert table(term).charter.rules["jokers"] == 2
         assert len(table(term).charter.players) == 5
     kept = stored(session)
@@ -160,8 +160,10 @@ async def test_a_replay_steps_both_ways_with_every_hand_open(session, game):
 
     async with console(session, replay) as term:
         start = term.text
-        for hand in first.frames[0].state.hands:
-            assert Wording(session.t).cards(in_order(first.faces[slot] for slot in hand)) in start
+        for seat, hand in enumerate(first.frames[0].state.hands):
+            assert term.cards_at("open hand", seat) == [
+                *map(Wording(session.t).card, in_order(first.faces[slot] for slot in hand))
+            ]
         await term.press(RIGHT, RIGHT)
         assert "Move 3 of" in term.text
         await term.press(LEFT, LEFT)

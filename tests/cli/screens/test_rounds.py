@@ -11,7 +11,7 @@ from tablee_node.intents import Solo
 from tablee_protocol import huit, rami
 
 from ..driver.players import by_keys, by_mouse, by_typing, hosting, joining, table
-from ..driver.terminal import ENTER, RIGHT, console, in_a_loop
+from ..driver.terminal import ENTER, ESCAPE, RIGHT, console, in_a_loop
 
 WAYS = pytest.mark.parametrize("way", [by_keys, by_mouse, by_typing])
 
@@ -78,7 +78,11 @@ async def test_a_game_of_le_huit_with_a_catch_and_a_late_carte(tmp_path, monkeyp
         for term in (lea, max_):
             await term.until("[Rematch]")
             assert "Round verified" in term.text
+            assert lea.stage.progress.head.hex() not in term.text
+            await term.click("[Details]")
             await term.until(lambda: lea.stage.progress.head.hex() in term.text)  # noqa: B023
+            await term.press(ESCAPE)
+            await term.press(RIGHT)
         assert sorted("You win the game!" in term.text for term in (lea, max_)) == [False, True]
         await lea.press(ENTER)
         await max_.until("Only you are left to answer.")

@@ -7,7 +7,9 @@ from ..driver.terminal import DOWN, ENTER, RIGHT, in_a_loop, rami
 
 
 def row(term, first):
-    return next(line.split() for line in term.lines if line.startswith(f" {first} "))
+    """A row of a grid, less any face."""
+    lines = map(str.split, reversed(term.lines))
+    return next(words[words.index(first) :] for words in lines if first in words[:2])
 
 
 @in_a_loop

@@ -38,7 +38,7 @@ async def test_the_hand_is_sorted_and_playable_cards_are_raised(seated):
     async with seated(huit("KD 3H 8C 7S AS", "3C 4C")) as term:
         assert list(term.hand()) == ["A♠", "7♠", "3♥", "8♣", "K♦"]
         assert term.raised() == ["7♠", "3♥", "8♣"]
-        assert "Asked: ♥ hearts or a 7" in term.text
+        assert ["Hearts" in term.at("demand"), "or a 7" in term.at("demand")] == [True, True]
         await term.press(TAB)
         assert list(term.hand()) == ["A♠", "3♥", "7♠", "8♣", "K♦"]
         await term.press(END, ENTER)
@@ -119,7 +119,7 @@ async def test_plus_draws_then_passes_and_the_new_card_is_marked(seated):
     async with seated(stage) as term:
         await term.press("+")
         await term.until("[+ Pass]")
-        assert term.lines[19].index("+") == term.hand()["K♣"][0] + 1
+        assert term.find("+", 12) == (term.hand()["K♣"][0] + 1, term.hand()["K♣"][1] - 1)
         await term.press("+")
         assert stage.moves == [Draw(), Pass()]
 
@@ -147,11 +147,11 @@ async def test_a_penalty_a_skip_and_a_reversal_are_shown(seated):
         await term.until("You lose your turn.")
         stage.move({1: Play(Card("AH"))})
         await term.until("The direction of play is reversed.")
-        assert "↑ Player" in term.text
+        assert "← ← ←" in term.lines[0]
     stage = huit("3S 4D 2C", "2H 4C 5C", rules=rules, turn=1)
     async with seated(stage) as term:
         stage.move({1: Play(Card("2H"))})
-        await term.until("2 cards to draw!")
+        await term.until("or draw 2")
         assert "Enter: play the 2♣; 4 cards for Max" in term.text
 
 
@@ -161,13 +161,10 @@ async def test_a_large_hand_shows_every_card_and_takes_clicks(seated, count):
     stage = huit(" ".join(PACK[:count]), "3C 4C", pile="AC", stock="")
     async with seated(stage) as term:
         names = [card.translate(str.maketrans("SHDC", "♠♥♦♣")) for card in PACK[:count]]
-        if count <= 26:
-            assert list(term.hand()) == names
-        else:
-            assert all(name in "".join(term.lines[14:20]) for name in names)
+        assert list(term.hand()) == names
         for _ in range(2):
             if not stage.moves:
-                await term.click(term.hand()["A♠"] if count <= 26 else term.find("[A♦]", 14))
+                await term.click(term.hand()["A♠" if count <= 26 else "A♦"])
         assert stage.moves == [Play(Card("AS" if count <= 26 else "AD"))]
 
 
@@ -241,7 +238,7 @@ async def test_busting_offers_a_buy_back_on_the_score_sheet(seated):
     async with seated(stage) as term:
         stage.move({1: Discard(Card("3C"))})
         await term.until("Buy back in at 40? You have 3 buy-backs left.")
-        assert term.lines[term.find("Q♠ K♠")[1]].split()[:6] == [
+        assert term.lines[term.find("Q♠ K♠")[1]].split()[1:7] == [
             "You",
             "Q♠",
             "K♠",
@@ -308,12 +305,12 @@ async def test_history_scrolls_and_the_bell_rings_once_a_turn(seated):
         assert "line 2" not in term.text
         await term.press(PAGE_UP)
         assert "line 2" in term.text
-        assert "\a" not in term.written
+        assert term.bells == 0
         stage.move({1: Play(Card("9H"))})
         await term.until("YOUR TURN")
         await term.press("+")
         await term.until("[+ Pass]")
-        assert term.written.count("\a") == 1
+        assert term.bells == 1
 
 
 @pytest.mark.parametrize(("game", "language"), [(HUIT, "fr"), (RAMI, "en")])

@@ -98,7 +98,6 @@ def draw_open_hands(brush: Brush, box: Box, seats: Sequence[SeatRow]) -> None:
     pitch = open_hand_rows(len(seats), box.rows)
     for place, seat in enumerate(seats[: box.rows]):
         line = Box(box.x, box.y + place * pitch, box.columns, max(1, pitch - 1))
-        canvas.places["seat", seat.number] = line
         y = line.y + max(0, line.rows - FACE_ROWS) // 2
         if line.rows >= FACE_ROWS:
             draw_face(canvas, theme, line.x, y, seat.face)
@@ -114,8 +113,9 @@ def draw_open_hands(brush: Brush, box: Box, seats: Sequence[SeatRow]) -> None:
             canvas.put(x, y + 1, words.t("felt.points", n=seat.total), CHALK)
         if line.rows >= FACE_ROWS:
             draw_note(brush, Box(x, y + 2, end - x - 1, 2), seat)
-        room = line.cut_left(end - line.x)[1]
+        canvas.places["seat", seat.number], room = line.cut_left(end - line.x)
         used = draw_cards_in(brush, room, seat.hand or ())
+        canvas.places["open hand", seat.number] = room._replace(columns=used)
         if (
             line.rows < FACE_ROWS
             and (spare := room.columns - max(used + 2, room.columns // 2)) > _NAME // 2

@@ -39,14 +39,14 @@ _MANNERS = (
 )
 
 
-class Arrangement(NamedTuple):
+class Spreading(NamedTuple):
     """Where each spread lies, by its number. One that is missing has found no room."""
 
     manner: Manner
     places: Mapping[int, Box]
 
 
-def arrange(scene: Scene, box: Box, largest: Size, owners: Mapping[int, int]) -> Arrangement:
+def arrange(scene: Scene, box: Box, largest: Size, owners: Mapping[int, int]) -> Spreading:
     """The largest manner in which all fit. ``owners`` has the column of each seat."""
     spreads = scene.board.spreads or ()
     has_cards = any(spread.cards for spread in spreads)
@@ -63,11 +63,11 @@ def arrange(scene: Scene, box: Box, largest: Size, owners: Mapping[int, int]) ->
         }
         for wishes in (near, {}) if manner.rows > SMALL.rows else ({},):
             if len(places := _shelve(sizes, box, manner, wishes)) == len(spreads):
-                return Arrangement(manner, places)
+                return Spreading(manner, places)
     # The last row will say how many are missing. Those that the raised cards fit never are.
     wanted = sorted(sizes, key=lambda number: number not in scene.marked)
     box = box._replace(rows=box.rows - 1)
-    return Arrangement(manner, _shelve({n: sizes[n] for n in wanted}, box, manner, {}))
+    return Spreading(manner, _shelve({n: sizes[n] for n in wanted}, box, manner, {}))
 
 
 def _shelve(
@@ -110,7 +110,7 @@ def _width(scene: Scene, spread: Spread, manner: Manner) -> int:
     return width(_head(scene, spread, manner.owner_room)) + 1 + width(spread.text)
 
 
-def draw_spreads(brush: Brush, box: Box, scene: Scene, arrangement: Arrangement) -> None:
+def draw_spreads(brush: Brush, box: Box, scene: Scene, arrangement: Spreading) -> None:
     canvas, theme, words = brush
     spreads, (manner, places) = scene.board.spreads or (), arrangement
     for number, place in places.items():

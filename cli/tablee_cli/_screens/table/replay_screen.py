@@ -72,8 +72,9 @@ class ReplayScreen(Screen):
         state, events = frames[-1].state, _events(frames)
         before = self._lineups[self._round]
         lineup = before.after(events)
+        faces = played.faces_at(self._frame)
         texts = self._plugin.translator(t)
-        words = lineup.worded(Wording(texts, faces=played.faces, notation=self.shell.notation))
+        words = lineup.worded(Wording(texts, faces=faces, notation=self.shell.notation))
         cut = len(events) - len(frames[-1].events)
         latest = narrate_from(before, presenter, words, events, cut)
         if self._is_at_end:
@@ -83,7 +84,7 @@ class ReplayScreen(Screen):
         seats = [
             seat
             if seat.status == "out"
-            else replace(seat, hand=turned_up(state.hands[seat.number], played.faces))
+            else replace(seat, hand=turned_up(state.hands[seat.number], faces))
             for seat in scene.seats
         ]
         scene = replace(scene, seats=seats, banner=place, latest=latest)

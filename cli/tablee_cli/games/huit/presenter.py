@@ -124,7 +124,7 @@ def _with_effect(
     """No event tells of a lost turn or a reversal, so they are worked out from the cards since."""
     card, seats = played.card, len(state.hands)
     if card.rank == _EIGHT:
-        return [replace(step, caption=words.text("felt.asks", suit=words.pip(played.suit)))]
+        return [replace(step, caption=words.text("picture.asks", suit=words.pip(played.suit)))]
     if penalty(card):
         return [replace(step, caption=f"+{penalty(card)}")]
     reversers = state.variants.reversers if seats > 2 else frozenset()
@@ -136,11 +136,11 @@ def _with_effect(
     if not effective:
         return [step]
     if card in reversers:
-        return [replace(step, caption=words.text("felt.reverses"))]
+        return [replace(step, caption=words.text("picture.reverses"))]
     direction = state.direction * (-1) ** sum(each in reversers for each in effective)
-    lost = words.text("felt.skipped")
+    lost = words.text("picture.skipped")
     victim = Step((played.seat + direction) % seats, lost, lost, is_suffered=True)
-    return [replace(step, caption=words.text("felt.skips")), victim]
+    return [replace(step, caption=words.text("picture.skips")), victim]
 
 
 class HuitExtras(SheddingExtras[HuitState]):
@@ -171,20 +171,22 @@ class HuitExtras(SheddingExtras[HuitState]):
 
     def demand(self, words: Wording, state: HuitState) -> Demand | None:
         if state.phase == "counter":
-            detail = words.text("felt.or_draw", n=state.owed)
-            return Demand(words.text("felt.counter"), detail, penalty=state.owed)
+            detail = words.text("picture.or_draw", n=state.owed)
+            return Demand(words.text("picture.counter"), detail, penalty=state.owed)
         if not state.pile:
             return None
-        detail = words.text("felt.or", rank=words.any_of_rank(state.pile[-1]))
+        detail = words.text("picture.or", rank=words.any_of_rank(state.pile[-1]))
         return Demand(words.suit_name(state.suit).capitalize(), detail, suit=state.suit)
 
     def feats(self, words: Wording, event: Event) -> Iterator[Feat]:
         yield from super().feats(words, event)
         if isinstance(event, Caught):
-            yield Feat("felt.catches", event.seat, 1, adds_up=True)
+            yield Feat("picture.catches", event.seat, 1, adds_up=True)
         for seat, hand in enumerate(event.hands) if isinstance(event, Scored) else ():
             if eights := [card for card in hand or () if card.rank == _EIGHT]:
-                yield Feat("felt.worst_eight", seat, sum(map(points, eights)), words.cards(eights))
+                yield Feat(
+                    "picture.worst_eight", seat, sum(map(points, eights)), words.cards(eights)
+                )
 
     def moments(
         self, history: Sequence[Event], index: int, traits: Sequence[Traits]

@@ -148,16 +148,18 @@ class RamiExtras(SheddingExtras[RamiState]):
                 if len(step.added) < len(cards):
                     added = meld_text(words, step.added, cards)
                     note = words.text("brief.added", cards=added, meld=meld + 1)
-                    step = replace(step, note=note, caption=words.text("felt.added", meld=meld + 1))
+                    step = replace(
+                        step, note=note, caption=words.text("picture.added", meld=meld + 1)
+                    )
         return [step]
 
     def feats(self, words: Wording, event: Event) -> Iterator[Feat]:
         yield from super().feats(words, event)
         match event:
             case Laid(seat, _, cards) if Meld(seat, cards).is_run:
-                yield Feat("felt.longest_run", seat, len(cards), meld_text(words, cards, cards))
+                yield Feat("picture.longest_run", seat, len(cards), meld_text(words, cards, cards))
             case Swapped(seat):
-                yield Feat("felt.jokers", seat, 1, adds_up=True)
+                yield Feat("picture.jokers", seat, 1, adds_up=True)
 
     def why_stopped(self, words: Wording, state: RamiState, scored: Scored) -> str:
         nobody_out = () not in scored.hands
