@@ -2,6 +2,7 @@
 
 from tablee_node.errors import NodeError
 from tablee_node.home import Home, StoredGame
+from tablee_node.home.results import finished_games
 
 from .._errors import printable
 from .._files.logs import one_seat_each
@@ -10,12 +11,13 @@ from .._terminal.output import page_width, print_json, warn
 from .._text.typography import wrap
 from .._wording.lists import (
     SHORT_ID,
-    ago,
     damage_reports,
+    date,
     game_status,
-    player_names,
+    scores,
     stored_title,
     unreadable_reports,
+    won_by,
 )
 from ._arguments import Arguments
 
@@ -35,13 +37,16 @@ def run(session: Session, arguments: Arguments) -> int:
         )
         return 0
     running = {game.id for game in seats if game.resumable and _is_running(home, game)}
+    finished = finished_games(home.data, seats)
     indent = " " * (SHORT_ID + 2)
     for game in stored:
         status = t("lists.game.running") if game.id in running else game_status(t, game)
-        scores = zip(player_names(game), game.totals, strict=False)
+        result = finished[game.id].result if game.id in finished else None
+        facts = (stored_title(t, game), status, date(t, game.created))
+        score = scores(t, game) + (f" · {won_by(t, game, result.winners)}" if result else "")
         session.say(
-            f"{game.id[:SHORT_ID]}  {stored_title(t, game)} · {status} · {ago(t, game.updated)}",
-            *wrap(", ".join(f"{name} {total}" for name, total in scores), page_width(), indent),
+            f"{game.id[:SHORT_ID]}  {' · '.join(facts)}",
+            *wrap(score, page_width(), indent),
             indent + printable(game.log),
             "",
         )

@@ -69,6 +69,7 @@ COMMANDS = (
     Subcommand("resume", ("reprendre",), "stored", ("as", "at", *_EVENING, *_NETWORK)),
     Subcommand("forget", ("oublier",), "stored", ("yes",), required=("stored",)),
     Subcommand("games", ("parties",), options=("json",)),
+    Subcommand("standings", ("classement",), "game", ("json",)),
     Subcommand("verify", ("vérifier",), "log", ("json", "expect")),
     Subcommand("export", ("exporter",), "log"),
     Subcommand("replay", ("revoir",), "log", ("plain",)),

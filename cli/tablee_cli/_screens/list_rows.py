@@ -49,7 +49,7 @@ def stored_row(t: Translator, game: StoredGame, run: Callable[[], object]) -> Ac
     return Action(
         clean(charter.table) or title,
         run,
-        about=t.join(player_names(game)),
+        about=t.join(player_names(t, game)),
         detail=" · ".join(filter(None, facts)),
         place=OnRow(game.folder),
     )

@@ -1,6 +1,7 @@
 """Stored games and live tables, in a few words each."""
 
 import time
+from collections.abc import Sequence
 
 from tablee_node.home import StoredGame, UnreadableGame
 from tablee_node.interfaces import LocalNetwork
@@ -8,6 +9,7 @@ from tablee_node.names import clean
 from tablee_node.snapshots import Listing
 
 from .._errors import explain, printable
+from .._text.cast_names import seat_name
 from .._text.translator import Translator
 from ..games._lineup import Lineup
 from ..games._plugin import game_title
@@ -25,15 +27,34 @@ def ago(t: Translator, when: float) -> str:
     return t("lists.ago.now")
 
 
+def date(t: Translator, when: float) -> str:
+    """The day of that Unix time, where this computer is."""
+    day = time.localtime(when)
+    month = t("lists.months").split()[day.tm_mon - 1]
+    return f"{day.tm_mday} {month} {day.tm_year}"
+
+
 def clock(since: float) -> str:
     """The minutes and seconds since that monotonic time."""
     minutes, seconds = divmod(max(0, int(time.monotonic() - since)), 60)
     return f"{minutes}:{seconds:02}"
 
 
-def player_names(game: StoredGame) -> list[str]:
+def player_names(t: Translator, game: StoredGame) -> list[str]:
     """Those who hold the seats now, or held them at the end."""
-    return Lineup.of(game.players).names
+    names = Lineup.of(game.players).names
+    return [seat_name(t, p.character, name) for p, name in zip(game.players, names, strict=True)]
+
+
+def scores(t: Translator, game: StoredGame) -> str:
+    """Each player with their total."""
+    totals = zip(player_names(t, game), game.totals, strict=False)
+    return ", ".join(f"{name} {total}" for name, total in totals)
+
+
+def won_by(t: Translator, game: StoredGame, winners: Sequence[int]) -> str:
+    names = [name for seat, name in enumerate(player_names(t, game)) if seat in winners]
+    return t("lists.won-by", names=t.join(names)) if names else t("lists.no-winner")
 
 
 def is_open(game: StoredGame) -> bool:

@@ -17,6 +17,7 @@ from .._storage.table_file import TABLES_NAME, TableFile
 from ..errors import NodeError
 from ..names import fold
 from ._household import Household, Person
+from ._recent import recently_waiting
 from ._stored_game import (
     StoredGame,
     UnreadableGame,
@@ -66,6 +67,10 @@ class Home(Struct, frozen=True):
         """The games that wait for this player, the one last played first."""
         return self._latest_first([game for game in self.games() if game.resumable], "played")
 
+    def recently_waiting(self, person: Person | None = None) -> list[StoredGame]:
+        """The first few of those, or of that person's. It is quick however many are stored."""
+        return recently_waiting(self.data, person)
+
     def _latest_first(self, games: list[StoredGame], milestone: Milestone) -> list[StoredGame]:
         """Games that have no rank come last, in the order given."""
         rank = ranks(RealDisk(self.data), milestone)
@@ -108,20 +113,19 @@ class Home(Struct, frozen=True):
 
         With a ``person``, only their own tables and games count.
         """
-        waiting = [game for game in self.waiting() if not person or person.owns(game)]
-        since = max([time.time() - _LOBBY_LIFE, *(game.updated for game in waiting[:1])])
+        since = time.time() - _LOBBY_LIFE
         with disk_errors(self.data):
-            files = {
-                path.name: path.stat().st_mtime for path in (self.data / TABLES_NAME).glob("*")
-            }
-        for name in sorted(files, key=files.__getitem__, reverse=True):
+            paths = (self.data / TABLES_NAME).glob("*")
+            files = {path.name: path.stat().st_mtime for path in paths if "." not in path.name}
+        recent = (name for name, written in files.items() if written >= since)
+        for name in sorted(recent, key=files.__getitem__, reverse=True):
             file = TableFile(RealDisk(self.data), name)
-            is_recent = "." not in name and files[name] >= since
-            record = file.read() if is_recent else None
+            record = file.read()
             is_theirs = record and (not person or person.has_file(name))
             if record and is_theirs and record.in_lobby and file.claim():
                 file.release()
-                return name
+                latest = self.recently_waiting(person)[:1]
+                return None if latest and latest[0].updated > files[name] else name
         return None
 
     def to_resume(

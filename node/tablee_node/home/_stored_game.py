@@ -139,7 +139,7 @@ def _rebuild(
     """Work out a lost status, or a lost log, from the entries that are stored."""
     blank = SeatStatus(forgotten=is_marked_forgotten(data, folder.name))
     with suppress(NodeError):  # The game may be one that is not installed.
-        ledger = _stored_ledger(folder, charter)
+        ledger = stored_ledger(folder, charter)
         entries = ledger.save()
         status = status or replace(blank, **ledger.summary(), sequel=_sequel(data, folder, charter))
         if entries or status.sequel:  # Otherwise it is a guess, which a backup may correct.
@@ -149,10 +149,11 @@ def _rebuild(
 
 def holds_the_end(data: Path, game: StoredGame) -> bool:
     """Whether the stored entries go as far as the game's end. Raises NodeError."""
-    return _stored_ledger(SeatFolder(RealDisk(data), game.folder), game.charter).ended
+    return stored_ledger(SeatFolder(RealDisk(data), game.folder), game.charter).ended
 
 
-def _stored_ledger(folder: SeatFolder, charter: Charter) -> "Ledger":
+def stored_ledger(folder: SeatFolder, charter: Charter) -> "Ledger":
+    """The game as its stored entries give it, all checked again. Raises NodeError."""
     # The ledger is seldom needed, and loading it would slow every start.
     from .._core.game.ledger import Ledger
 

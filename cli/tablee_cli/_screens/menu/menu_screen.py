@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from functools import partial
+from importlib import import_module
 from typing import TypeAlias
 
 from msgspec.structs import replace
@@ -58,7 +59,7 @@ class MenuScreen(Screen):
         self._person, self._waiting, self._starting = people.person, [], None
         try:
             self._has_several = len(people.everyone()) > 1
-            self._waiting = people.own_games(home.waiting())
+            self._waiting = home.recently_waiting(people.person)
             self._starting = home.lobby_to_resume(people.person)
         except NodeError as error:
             self.shell.refuse(explain(self.t, error))
@@ -100,6 +101,7 @@ class MenuScreen(Screen):
             self._row("trouble", self._advise),
             Heading(t("menu.more")),
             self._row("rules", self._rules),
+            self._row("standings", self._standings),
             self._opens("past", self._past_games),
             self._row("preferences", lambda: shell.push(SettingsScreen(shell))),
             Action(t("console.command.quit"), shell.quit, "quit"),
@@ -142,6 +144,9 @@ class MenuScreen(Screen):
             place=OnRow(name),
         )
 
+    def _standings(self) -> None:
+        import_module(".standings", __package__).show_standings(self.shell)  # Not at every start.
+
     def _advise(self) -> None:
         advice = self._trouble or no_tables_advice(self.t)
         self.shell.read(Tab(self.t("menu.trouble"), [Text(), Text(advice)]))
@@ -159,7 +164,7 @@ class MenuScreen(Screen):
         t = self.t
         title = game_title(t, game.charter.game) if game.charter.table else ""
         # Games with no table's name are told apart by their opponents.
-        opponents = (name for seat, name in enumerate(player_names(game)) if seat != game.seat)
+        opponents = (name for seat, name in enumerate(player_names(t, game)) if seat != game.seat)
         others = "" if title else ", ".join(opponents)
         facts = (
             row.label,

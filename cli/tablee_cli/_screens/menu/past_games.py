@@ -6,7 +6,10 @@ from functools import partial
 from itertools import chain, count
 from pathlib import Path
 
+from msgspec.structs import replace
+
 from tablee_node.home import StoredGame
+from tablee_node.home.results import finished_games
 from tablee_node.intents import Intent, Resume
 
 from ..._errors import CommandError, printable
@@ -15,8 +18,9 @@ from ..._report import write_report
 from ..._ui.dialogs import Question
 from ..._ui.page import Action, Item, Page, Text
 from ..._ui.screen import Navigator, Screen, command
-from ..._wording.lists import ago, is_open
+from ..._wording.lists import ago, date, game_status, is_open, scores, won_by
 from ..._wording.verdict import verdict_lines
+from ...games._plugin import game_title
 from ..list_rows import stored_row
 from ..table.replay_screen import ReplayScreen
 
@@ -24,19 +28,33 @@ _WIDTH = 78
 
 
 class PastGames(Screen):
-    """The list of stored games."""
+    """The list of stored games, each with its date, its winner, and its players' totals."""
 
     def __init__(self, shell: Navigator, start: Callable[[Intent], object]) -> None:
         super().__init__(shell)
-        self._games, self._start = one_seat_each(shell.session.home.games()), start
+        self._start, home = start, shell.session.home
+        seats = home.games()
+        self._finished = finished_games(home.data, seats)
+        self._rows = [item for game in one_seat_each(seats) for item in self._listed(game)]
+
+    def _listed(self, game: StoredGame) -> tuple[Item, Item]:
+        t, finished = self.t, self._finished.get(game.id)
+        result = finished.result if finished and not game.resumable else None
+        facts = (
+            date(t, game.created),
+            game_title(t, game.charter.game) if game.charter.table else "",
+            won_by(t, game, result.winners) if result else game_status(t, game),
+        )
+        row = stored_row(t, game, partial(self._open, game))
+        detail = " · ".join(filter(None, facts))
+        return replace(row, detail=detail), Text(f"    {scores(t, game)}", "dim")
 
     def describe(self) -> Page:
         t = self.t
-        rows: list[Item] = [stored_row(t, game, partial(self._open, game)) for game in self._games]
         return Page(
             name="past",
             title=t("menu.past"),
-            body=[Text(), *(rows or [Text(t("menu.no_games"))])],
+            body=[Text(), *(self._rows or [Text(t("menu.no_games"))])],
             buttons=[self.back_button()],
         )
 
@@ -98,7 +116,7 @@ class PastGame(Screen):
 
     def _resume(self) -> None:
         """The row stands for every seat of this home in the game: take one that is free."""
-        self._start(Resume(self.shell.session.home.to_resume(self._game.id).folder))
+        self._start(Resume(self.shell.session.people.to_resume(self._game.id).folder))
 
     def _report(self, checked: Checked) -> None:
         # Named after the id, never after anything that another player chose.

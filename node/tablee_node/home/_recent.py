@@ -1,0 +1,66 @@
+"""Finding the games that wait without opening the others, of which there may be thousands."""
+
+import os
+from collections.abc import Iterator
+from contextlib import suppress
+from itertools import islice
+from pathlib import Path
+
+from .._storage.disk import RealDisk, disk_errors
+from .._storage.order import latest_played
+from .._storage.seat_folder import SeatFolder, folder_name
+from ..errors import NodeError
+from ._household import Person
+from ._stored_game import StoredGame, read_game
+
+_ALWAYS_OPENED = 20  # So many of the latest seats are opened, whatever their name or files.
+_MOST_OPENED = 100
+_MOST_FOUND = 6
+
+
+def recently_waiting(data: Path, person: Person | None) -> list[StoredGame]:
+    """A few of the latest games that wait, the one last played first. Raises NodeError."""
+    names: set[str] = set()
+    with disk_errors(data), suppress(FileNotFoundError, NotADirectoryError):
+        names = set(os.listdir(data / "games"))  # noqa: PTH208 - a Path for each takes too long
+    played = [name for name in latest_played(RealDisk(data)) if name in names]
+    likely = islice(_likeliest_first(f"{data}/games", names, played, person), _MOST_OPENED)
+    waiting = filter(None, (_waiting_in(data, name) for name in likely))
+    found = islice((game for game in waiting if not person or person.owns(game)), _MOST_FOUND)
+    rank = {name: -place for place, name in enumerate(played)}
+    return sorted(found, key=lambda g: (rank.get(g.folder, -len(rank)), g.created), reverse=True)
+
+
+def _likeliest_first(
+    games: str, names: set[str], played: list[str], person: Person | None
+) -> Iterator[str]:
+    """The latest seats, then those of the others that are under that person's key and unfinished.
+
+    A game that is won has no journal, which one question to the system tells.
+    """
+    yield from played[:_ALWAYS_OPENED]
+    others = names.difference(played[:_ALWAYS_OPENED])
+    if len(others) > _ALWAYS_OPENED:
+        endings = tuple(folder_name(b"", key) for key in person.keys) if person else ""
+        own = (name for name in others if name.endswith(endings))
+        others = {name for name in own if os.access(f"{games}/{name}/journal", os.F_OK)}
+    yield from (name for name in played if name in others)
+    yield from sorted(others.difference(played), key=lambda n: -_modified(f"{games}/{n}/secret"))
+
+
+def _modified(path: str) -> float:
+    try:
+        return os.stat(path).st_mtime  # noqa: PTH116 - a Path takes longer than the question
+    except OSError:
+        return 0
+
+
+def _waiting_in(data: Path, name: str) -> StoredGame | None:
+    folder = SeatFolder(RealDisk(data), name)
+    with suppress(NodeError):
+        status = folder.stored_status()
+        is_done = status and status.finished and not folder.lacking_end()
+        if not (is_done or (status and (status.forgotten or status.left_out))):
+            game = read_game(data, name)
+            return game if game and game.resumable else None
+    return None
