@@ -13,7 +13,7 @@ from .move_picker import MovePicker
 from .viewpoint import Viewpoint
 
 _COLUMNS = 3
-_FUNCTION_KEYS = {"!": "f2", "*": "f3"}
+FUNCTION_KEYS = {"!": "f2", "*": "f3"}
 
 
 def unprompted(at: Viewpoint) -> Viewpoint:
@@ -90,7 +90,7 @@ class MoveButtons:
             Action(
                 control.key,
                 partial(self._picker.attempt, control.move),
-                keys=(control.key, _FUNCTION_KEYS.get(control.key, "")),
+                keys=(control.key, FUNCTION_KEYS.get(control.key, "")),
             )
             for control in (self._input.controls(self._view) if self._view else ())
         ]
