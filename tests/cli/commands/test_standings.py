@@ -118,7 +118,7 @@ def test_people_go_by_key_and_characters_by_label_and_each_game_counts_once(tabl
     assert counted(tablee("standings", "RAMI", "--json")) == [("Gaston", 1, 1), ("Léa", 0, 1)]
     said = tablee("standings").said
     assert "Le Huit Rami Léa 2 3 2 of 2 0 of 1" in said
-    assert "Opponent's wins Maxime 2 2 1 Gaston (computer) 2 1 1 Maxime against" in said
+    assert "Opponent's wins Maxime 2 2 1 Gaston (bot) 2 1 1 Maxime against" in said
 
 
 def test_a_game_carried_through_sequels_counts_once_and_says_who_was_replaced(tablee, data):

@@ -24,6 +24,7 @@ def test_help_lists_every_command(tablee):
             "resume",
             "forget",
             "games",
+            "standings",
             "verify",
         ),
         *("export", "replay", "report", "rules", "characters", "arena"),
