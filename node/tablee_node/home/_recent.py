@@ -10,7 +10,7 @@ from .._storage.disk import RealDisk, disk_errors
 from .._storage.order import latest_played
 from .._storage.seat_folder import SeatFolder, folder_name
 from ..errors import NodeError
-from ._household import Person
+from ._household import Household, Person
 from ._stored_game import StoredGame, read_game
 
 _ALWAYS_OPENED = 20  # So many of the latest seats are opened, whatever their name or files.
@@ -19,33 +19,41 @@ _MOST_FOUND = 6
 
 
 def recently_waiting(data: Path, person: Person | None) -> list[StoredGame]:
-    """A few of the latest games that wait, the one last played first. Raises NodeError."""
+    """A few of the latest games that wait, the one last played first. Raises NodeError.
+
+    With a ``person``, they are theirs, or under a key that nobody has any more.
+    """
+    others = [p for p in Household(data).people() if p.number != person.number] if person else []
+
+    def is_theirs(game: StoredGame) -> bool:
+        return bool(person and person.owns(game)) or not any(p.owns(game) for p in others)
+
     names: set[str] = set()
     with disk_errors(data), suppress(FileNotFoundError, NotADirectoryError):
         names = set(os.listdir(data / "games"))  # noqa: PTH208 - a Path for each takes too long
     played = [name for name in latest_played(RealDisk(data)) if name in names]
-    likely = islice(_likeliest_first(f"{data}/games", names, played, person), _MOST_OPENED)
+    likely = islice(_likeliest_first(f"{data}/games", names, played, others), _MOST_OPENED)
     waiting = filter(None, (_waiting_in(data, name) for name in likely))
-    found = islice((game for game in waiting if not person or person.owns(game)), _MOST_FOUND)
+    found = islice(filter(is_theirs, waiting), _MOST_FOUND)
     rank = {name: -place for place, name in enumerate(played)}
     return sorted(found, key=lambda g: (rank.get(g.folder, -len(rank)), g.created), reverse=True)
 
 
 def _likeliest_first(
-    games: str, names: set[str], played: list[str], person: Person | None
+    games: str, names: set[str], played: list[str], others: list[Person]
 ) -> Iterator[str]:
-    """The latest seats, then those of the others that are under that person's key and unfinished.
+    """The latest seats, then the unfinished ones that are not under those people's keys.
 
     A game that is won has no journal, which one question to the system tells.
     """
     yield from played[:_ALWAYS_OPENED]
-    others = names.difference(played[:_ALWAYS_OPENED])
-    if len(others) > _ALWAYS_OPENED:
-        endings = tuple(folder_name(b"", key) for key in person.keys) if person else ""
-        own = (name for name in others if name.endswith(endings))
-        others = {name for name in own if os.access(f"{games}/{name}/journal", os.F_OK)}
-    yield from (name for name in played if name in others)
-    yield from sorted(others.difference(played), key=lambda n: -_modified(f"{games}/{n}/secret"))
+    rest = names.difference(played[:_ALWAYS_OPENED])
+    if len(rest) > _ALWAYS_OPENED:
+        endings = tuple(folder_name(b"", key) for person in others for key in person.keys)
+        own = (name for name in rest if not name.endswith(endings))
+        rest = {name for name in own if os.access(f"{games}/{name}/journal", os.F_OK)}
+    yield from (name for name in played if name in rest)
+    yield from sorted(rest.difference(played), key=lambda n: -_modified(f"{games}/{n}/secret"))
 
 
 def _modified(path: str) -> float:
