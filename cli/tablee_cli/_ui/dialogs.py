@@ -3,7 +3,9 @@
 from collections.abc import Callable, Sequence
 from functools import partial
 
-from .page import Action, Item, Page, Tab, Text, in_media, only
+from msgspec.structs import replace
+
+from .page import Action, CardRow, Item, Page, Tab, Text, in_media, only
 from .screen import Navigator, Screen
 
 
@@ -14,7 +16,18 @@ class TextPages(Screen):
 
     def __init__(self, shell: Navigator, tabs: Sequence[Tab]) -> None:
         super().__init__(shell)
-        self._tabs, self._shown = tabs, 0
+        self._tabs = [Tab(tab.title, self._for_reader(tab)) for tab in tabs]
+        self._shown = 0
+
+    def _for_reader(self, tab: Tab) -> list[Item]:
+        """The tab's items for this medium, with its cards in this terminal's notation."""
+        items: list[Item] = in_media(tab.body, self.shell.media)
+        return [
+            replace(item, words=replace(item.words, notation=self.shell.notation))
+            if isinstance(item, CardRow)
+            else item
+            for item in items
+        ]
 
     def _buttons(self) -> list[Action]:
         return [Action(tab.title, partial(self._show, i)) for i, tab in enumerate(self._tabs)]
@@ -35,8 +48,7 @@ class TextPages(Screen):
         )
 
     def pages(self) -> list[Page]:
-        media = self.shell.media
-        return [Page(tab.title, tab.title, body=in_media(tab.body, media)) for tab in self._tabs]
+        return [Page(tab.title, tab.title, body=tab.body) for tab in self._tabs]
 
     def press(self, key: str) -> None:
         if key in ("?", "f1"):

@@ -5,23 +5,29 @@ from collections.abc import Iterable, Sequence
 from tablee_protocol import Game, Rules
 
 from .._text.translator import Translator
-from .._wording.rules import first_page, rules_text, variants
-from .page import Action, Heading, Item, Only, Tab, Text
+from .._wording.rules import RulesLine, first_page, variants, whole_page
+from ..games._wording import Wording
+from .page import Action, CardGroup, CardRow, Heading, Item, Only, Tab, Text
 
 _UNWRAPPED = 10_000
 
 
-def _items(lines: Iterable[str]) -> list[Item]:
-    return [Heading(line) if line[:1].strip() else Text(line[2:]) for line in lines]
+def _items(t: Translator, lines: Iterable[RulesLine]) -> list[Item]:
+    def item(line: RulesLine) -> Item:
+        if not isinstance(line, str):
+            return CardRow(Wording(t), [CardGroup(*example) for example in line])
+        return Heading(line) if line[:1].strip() else Text(line[2:])
+
+    return [*map(item, lines)]
 
 
 def rules_tab(t: Translator, game: Game, title: str = "") -> Tab:
-    return Tab(title or t("console.help.rules"), _items(rules_text(t, game, _UNWRAPPED)))
+    return Tab(title or t("console.help.rules"), _items(t, whole_page(t, game, _UNWRAPPED)))
 
 
 def basics_tab(t: Translator, game: Game, rules: Rules, title: str = "") -> Tab:
     """The special cards, the points, and what this table plays differently."""
-    items = _items(first_page(t, game, _UNWRAPPED))
+    items = _items(t, first_page(t, game, _UNWRAPPED))
     if changed := variants(t, game, rules):
         items += [Heading(t("console.help.here")), Text(" · ".join(changed))]
     return Tab(title or t("console.help.basics"), items)

@@ -1,21 +1,51 @@
-"""The rules and their options, in words. In a page, headings are the lines with no indent."""
+"""The rules and their options, in words and pictures.
+
+In a game's texts, ``# `` starts a heading, and ``> 4H 5H 6H = a run | 9S 9D 9C = a set`` is a
+picture. In a page, headings are the lines with no indent.
+"""
 
 import re
+from typing import NamedTuple, TypeAlias
 
-from tablee_protocol import Game, Option, Rules
+from tablee_protocol import Card, Game, Option, Rules
 
 from .._text.translator import Translator
 from .._text.typography import wrap
 from ..games._fields import readable
 from ..games._plugin import plugin_of
+from ..games._wording import Wording
 
 _INDENT = "  "
 
 
-def _page(text: str, width: int) -> list[str]:
-    lines: list[str] = []
+class Example(NamedTuple):
+    """Cards that illustrate a rule, over their caption."""
+
+    cards: tuple[Card, ...]
+    caption: str
+
+
+RulesLine: TypeAlias = str | list[Example]
+
+
+def _picture(line: str) -> list[Example] | None:
+    """None unless the line is one: a game's author may start a sentence with that sign."""
+    if not line.startswith("> "):
+        return None
+    groups = (group.partition(" = ") for group in line[2:].split(" | "))
+    try:
+        return [Example(tuple(map(Card, names.split())), caption) for names, _, caption in groups]
+    except ValueError:
+        return None
+
+
+def _page(text: str, width: int) -> list[RulesLine]:
+    lines: list[RulesLine] = []
     for line in text.strip().split("\n"):
-        lines += [line[2:]] if line.startswith("# ") else wrap(line, width, _INDENT)
+        if picture := _picture(line):
+            lines.append(picture)
+        else:
+            lines += [line[2:]] if line.startswith("# ") else wrap(line, width, _INDENT)
     return lines
 
 
@@ -26,12 +56,25 @@ def _written(t: Translator, game: Game, *keys: str) -> str:
     return next(pages, f"{t('rules.unwritten')}\n{t('rules.seats', seats=t.span(game.seats))}")
 
 
-def first_page(t: Translator, game: Game, width: int) -> list[str]:
+def first_page(t: Translator, game: Game, width: int) -> list[RulesLine]:
     """What a player needs at the table: the aim, the special cards and the points."""
     return _page(_written(t, game, "short", "whole"), width)
 
 
 def rules_text(t: Translator, game: Game, width: int) -> list[str]:
+    """The whole page, for printing: each example takes a line."""
+    words, lines = Wording(t), list[str]()
+    for line in whole_page(t, game, width):
+        if isinstance(line, str):
+            lines.append(line)
+            continue
+        for cards, caption in line:
+            pictured = "".join(f"[{words.card(card)}]" for card in cards)
+            lines += wrap(f"{pictured}  {caption}".rstrip(), width, _INDENT * 2)
+    return lines
+
+
+def whole_page(t: Translator, game: Game, width: int) -> list[RulesLine]:
     """The whole rules, then the options."""
     lines = _page(_written(t, game, "whole", "short"), width)
     if game.options:

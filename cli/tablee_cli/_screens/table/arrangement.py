@@ -20,6 +20,7 @@ class Arrangement:
         self._by_rank = False
         self._own: list[Slot] = []
         self._shows_own = False
+        self._given: set[Slot] = set()
         self._deal: Hashable = None
 
     def follow(self, deal: Hashable, faces: Mapping[Slot, Card]) -> None:
@@ -30,16 +31,24 @@ class Arrangement:
             return
         gone = [slot for slot, card in self._held.items() if faces.get(slot) != card]
         come = [slot for slot, card in faces.items() if self._held.get(slot) != card]
-        # A change of seats in mid-round may give the same card another slot.
+        spared = [slot for slot in self._given if slot in faces]
         successors: dict[Slot, Slot | None] = dict.fromkeys(gone)
         for slot in gone:
-            if alike := [other for other in come if faces[other] == self._held[slot]]:
-                successors[slot] = alike[0]
-                come.remove(alike[0])
-        self.fresh, self._held = set(come if self._held else ()), faces
+            # The seat may have played the twin of the card that the player chose, and a change of
+            # seats in mid-round may give the same card another slot.
+            for among in (spared if slot not in self._given else [], come):
+                if alike := [other for other in among if faces[other] == self._held[slot]]:
+                    successors[slot], successors[alike[0]] = alike[0], None
+                    among.remove(alike[0])
+                    break
+        self.fresh, self._held, self._given = set(come if self._held else ()), faces, set()
         if self._own:
             kept = (successors.get(slot, slot) for slot in self._own)
             self._own = [*(slot for slot in kept if slot is not None), *self._sorted(come)]
+
+    def give_up(self, slots: set[Slot]) -> None:
+        """Note the cards that the player has chosen to play: theirs are the places to close."""
+        self._given = set(slots)
 
     def _sorted(self, slots: Iterable[Slot]) -> list[Slot]:
         ranking = in_order(self._held.values(), self._by_rank)

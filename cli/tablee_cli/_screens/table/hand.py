@@ -52,11 +52,17 @@ class Hand:
         if self.pointer is not None:
             self.put(self.pointer, (self.order.index(self.pointer) + by) % len(self.order))
 
+    def give_up(self, cards: Sequence[Card]) -> None:
+        """These cards are being played: lower the hand."""
+        self._arrangement.give_up(self.slots_of(cards))
+        self.raised = set()
+
     def slots_of(self, cards: Sequence[Card]) -> set[Slot]:
-        """One slot for each of these cards, of which some may be alike."""
+        """One slot for each of these cards. Of twins, it is the raised or the pointed one."""
+        likely = sorted(self.order, key=lambda s: (s not in self.raised, s != self.pointer))
         slots: set[Slot] = set()
         for card in cards:
-            slots.add(next(s for s in self.order if self.faces[s] == card and s not in slots))
+            slots.update([s for s in likely if self.faces[s] == card and s not in slots][:1])
         return slots
 
     def step(self, by: int) -> None:

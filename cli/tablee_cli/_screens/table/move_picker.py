@@ -123,8 +123,8 @@ class MovePicker:
             self._sitting.have_played.add(self._player)
             self._sitting.send(Play(self._as_made(move), self._answered_at))
         self.hand.choices = ()
-        if move.shown():
-            self.hand.raised = set()
+        if cards := move.shown():
+            self.hand.give_up(cards)
 
     def _as_made(self, move: Move) -> Move:
         view = self._at.table.view

@@ -42,7 +42,7 @@ def plays_of(view: View[HuitState], cards: Sequence[Card]) -> list[Play]:
 
 def followers(view: View[HuitState], play: Play) -> int:
     """How many other cards in hand have the suit that an 8 would ask for."""
-    return sum(card.suit == play.suit and card != play.card for card in view.hand)
+    return sum(card.suit == play.suit for card in view.hand) - (play.card.suit == play.suit)
 
 
 class HuitInput(MoveInput[HuitState]):
