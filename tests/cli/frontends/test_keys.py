@@ -12,11 +12,13 @@ from hypothesis import strategies as st
 
 from tablee_cli._commands.menu import menu
 from tablee_cli._files.logs import check_log
+from tablee_cli._screens.lesson.visit import LessonVisit
 from tablee_cli._screens.table.replay_screen import ReplayScreen
 from tablee_node.commands import Say
 from tablee_node.intents import Join
 from tablee_protocol import Card
-from tablee_protocol.huit import Play
+from tablee_protocol.huit import HUIT, Play
+from tablee_protocol.rami import RAMI
 
 from ..driver.players import hosting, joining
 from ..driver.sequences import OPENERS, click_off_the_screen, meaningless
@@ -185,6 +187,14 @@ async def open_screen(name, monkeypatch, session, folder):
             checked = check_log(session.t, SAMPLES / "logs" / "huit.tablee")
             charter, rounds = checked.verdict.charter, checked.rounds
             yield await enter(console(session, lambda s: s.visit(ReplayScreen(s, charter, rounds))))
+        elif name in IN_A_LESSON:
+            game, keys, shown = IN_A_LESSON[name]
+            term = await enter(console(session, lambda shell: LessonVisit(shell, game).run()))
+            for line in keys:
+                await term.until(lambda: not term.console.shell.top.busy)
+                await term.type(line)
+            await term.until(shown)
+            yield term
         elif name == "search":
             term = await enter(console(session, Join("Léa", "Nowhere")))
             await term.until("Nowhere")
@@ -213,6 +223,13 @@ AT_A_TABLE = {
     "score sheet": (lambda: rami("KS", "3C 4C", totals=(0, 99)), ["discard ks\r"], "verified"),
 }
 
+RAMI_LESSON = "draw|4 5 6|kd|take|9 9 9|2d|draw|swap qs|add jk #3|jc"
+IN_A_LESSON = {
+    "choice of lesson": (None, [], "Which game"),
+    "lesson": (HUIT, [], "YOUR TURN"),
+    "lesson's count": (RAMI, RAMI_LESSON.split("|"), "Play a real game"),
+}
+
 
 def seen(term):
     """The screen and its focus, but for a running clock."""
@@ -227,7 +244,8 @@ def seen(term):
 
 
 @pytest.mark.parametrize(
-    "name", [*FROM_THE_MENU, *AT_A_TABLE, "replay", "search", "lobby", "password question"]
+    "name",
+    [*FROM_THE_MENU, *AT_A_TABLE, *IN_A_LESSON, "replay", "search", "lobby", "password question"],
 )
 def test_nothing_without_a_meaning_acts_on_any_screen(name, monkeypatch, session, tmp_path):
     # These two screens would change with the time alone.

@@ -116,7 +116,7 @@ class RoundScreen(NodeScreen[Table]):
         if hand.choices or (self._at.moves and not hand.order):
             return t("console.keys.buttons")
         if idle:
-            return t("console.keys.sheet")
+            return t("console.keys.sheet" if self.stage.local_seats else "console.keys.onlooking")
         if not hand.order:
             return t("console.keys.out" if self.stage.local_seats else "console.keys.watching")
         if not self._at.moves:
