@@ -206,10 +206,6 @@ class People:
 
     # Unfinished games
 
-    def is_players(self, game: StoredGame) -> bool:
-        """Whether the game is the player's, or under a key that nobody has any more."""
-        return self.person.owns(game) or not any(p.owns(game) for p in self.household.people())
-
     def lobby_to_resume(self) -> str | None:
         """The player's own or, if they have no game waiting, anyone's. See `Home`."""
         own = self._home.lobby_to_resume(self.person)

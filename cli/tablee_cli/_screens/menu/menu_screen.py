@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from functools import partial
+from importlib import import_module
 from typing import Literal, TypeAlias
 
 from msgspec.structs import replace
@@ -66,7 +67,7 @@ class MenuScreen(Screen):
         self._person, self._waiting, self._starting = people.person, [], None
         try:
             self._has_several = len(people.everyone()) > 1
-            self._waiting = [*filter(people.is_players, home.waiting())]
+            self._waiting = home.recently_waiting(people.person)
             self._starting = home.lobby_to_resume(people.person)
         except NodeError as error:
             self.shell.refuse(explain(self.t, error))
@@ -112,6 +113,7 @@ class MenuScreen(Screen):
             Heading(t("menu.more")),
             *([] if is_new else [lesson]),
             self._row("rules", self._rules),
+            self._row("standings", self._standings),
             self._opens("past", self._past_games),
             self._row("preferences", lambda: shell.push(SettingsScreen(shell))),
             Action(t("console.command.quit"), shell.quit, "quit"),
@@ -154,6 +156,9 @@ class MenuScreen(Screen):
             place=OnRow(name),
         )
 
+    def _standings(self) -> None:
+        import_module(".standings", __package__).show_standings(self.shell)  # Not at every start.
+
     def _learn(self) -> None:
         self.wants_lesson = True
         self.shell.leave()
@@ -175,7 +180,7 @@ class MenuScreen(Screen):
         t = self.t
         title = game_title(t, game.charter.game) if game.charter.table else ""
         # Games with no table's name are told apart by their opponents.
-        opponents = (name for seat, name in enumerate(player_names(game)) if seat != game.seat)
+        opponents = (name for seat, name in enumerate(player_names(t, game)) if seat != game.seat)
         others = "" if title else ", ".join(opponents)
         facts = (
             row.label,
