@@ -209,7 +209,7 @@ class People:
     def lobby_to_resume(self) -> str | None:
         """The player's own or, if they have no game waiting, anyone's. See `Home`."""
         own = self._home.lobby_to_resume(self.person)
-        if own or self.is_pinned or any(map(self.person.owns, self._home.waiting())):
+        if own or self.is_pinned or self._home.recently_waiting(self.person):
             return own
         return self._home.lobby_to_resume()
 

@@ -17,7 +17,7 @@ from .chat import TableTalk
 from .leaving import ask_to_leave, at_stake, leave_button
 from .sitting import Sitting
 from .table.own_seat import OwnSeatPanel
-from .table.scores import all_rounds
+from .table.scores import all_rounds, details, details_button
 from .table.seats_screen import seats_command
 from .table.viewpoint import Viewpoint
 
@@ -48,6 +48,7 @@ class NodeScreen(Screen, Generic[StageT]):
                 t, "scores", lambda: shell.read(all_rounds(Viewpoint.of(shell, stage)))
             )
             found += [scores, replace(pace, enter=self._set_pace)]
+            found.append(details_button(shell, Viewpoint.of(shell, stage)))
             if stage.progress.winners is None:
                 found += [seats_command(self.sitting), *self._own_seat(stage).actions()]
         return found
@@ -77,7 +78,7 @@ class NodeScreen(Screen, Generic[StageT]):
             return [
                 basics_tab(t, stage.game, stage.charter.rules),
                 *keys_tabs(at.t, self.words(), at_table=True),
-                *only("drawn", rules_tab(t, stage.game), all_rounds(at)),
+                *only("drawn", rules_tab(t, stage.game), all_rounds(at), details(at)),
             ]
         return super().help_tabs()
 

@@ -149,10 +149,7 @@ class Visit:
         if isinstance(intent, Join):  # Once is enough, should the table then want a password.
             self._intent = replace(intent, new_key=False)
         solo = isinstance(intent, Solo) or (
-            isinstance(intent, Resume)
-            and any(
-                game.solo and game.folder == intent.folder for game in shell.session.home.games()
-            )
+            isinstance(intent, Resume) and shell.session.home.is_solo(intent.folder)
         )
         sitting: Sitting = Sitting(
             shell,

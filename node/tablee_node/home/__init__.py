@@ -165,6 +165,13 @@ class Home(Struct, frozen=True):
                 RealDisk(self.data).replace(_WELCOMED, b"")
         return is_first
 
+    def is_solo(self, folder: str) -> bool:
+        """Whether the seat in that folder is in a game with no other computer."""
+        with suppress(NodeError):  # Resuming it will say what is wrong.
+            game = read_game(self.data, folder)
+            return game is not None and game.solo
+        return False
+
     def is_running(self, game: StoredGame) -> bool:
         """Whether a terminal is in that seat now."""
         folder = SeatFolder(RealDisk(self.data), game.folder)
