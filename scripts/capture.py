@@ -21,6 +21,7 @@ from PIL import Image
 from prompt_toolkit.output import ColorDepth
 
 from tablee_cli._commands.menu import menu
+from tablee_cli._screens.lesson.visit import LessonVisit
 from tablee_cli._screens.table.replay_screen import ReplayScreen
 from tablee_cli._ui import focus
 from tablee_cli.games._plugin import plugin_named
@@ -34,7 +35,19 @@ from tests.cli.driver.terminal import ENTER, console, session_in, staged
 from .screenshot import DARK, LIGHT, screenshot, side_by_side
 
 DOCS = Path(__file__).parent.parent / "docs"
-SCREENS = ("table", "hand", "melds", "round-end", "game-end", "replay", "watching", "menu", "lobby")
+SCREENS = (
+    "table",
+    "hand",
+    "melds",
+    "round-end",
+    "game-end",
+    "replay",
+    "watching",
+    "menu",
+    "lobby",
+    "lesson",
+    "rules",
+)
 COLOURS = ("dark", "light", "16", "none", "ascii")
 FILM_TURNS, READING = 5, 1.1
 
@@ -43,6 +56,11 @@ FILM_TURNS, READING = 5, 1.1
 async def _screen(session, name, game, seats, seed, size):
     if name == "menu":
         async with console(session, menu, **size) as term:
+            yield term
+        return
+    if name == "lesson":
+        async with console(session, lambda shell: LessonVisit(shell, game).run(), **size) as term:
+            await term.until(lambda: table(term) and table(term).view.moves)
             yield term
         return
     if name == "lobby":
@@ -85,6 +103,8 @@ async def _screen(session, name, game, seats, seed, size):
             chat = [ChatLine(0, "Bérénice", session.t("cast.remark.berenice.hello"))]
             stage.report(chat if name == "table" else (), **changes)
             await asyncio.sleep(0.05)
+            if name == "rules":
+                await term.type(session.t.word("console.word.rules"))
             if name == "replay":
                 term.console.shell.push(ReplayScreen(term.console.shell, stage.charter, rounds))
                 await term.press("+" * 6 * seats)

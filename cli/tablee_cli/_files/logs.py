@@ -33,10 +33,11 @@ class NoLogError(InputError):
 
 
 class Checked(Struct, frozen=True):
-    """A verdict, and the rounds that are sound."""
+    """A verdict, and the rounds that are sound. A log holds no time: ``saved`` is its file's."""
 
     verdict: Verdict
     rounds: tuple[Round, ...]
+    saved: float | None = None
 
     @property
     def last_seatings(self) -> tuple[Reseated, ...]:
@@ -130,4 +131,4 @@ def check_log(t: Translator, path: Path, progress: bool = False) -> Checked:
     """Raises NoLogError."""
     rounds: list[Round] = []
     verdict = judge_log(t, path, on_round=rounds.append, progress=progress)
-    return Checked(verdict, tuple(rounds))
+    return Checked(verdict, tuple(rounds), path.stat().st_mtime if path.is_file() else None)

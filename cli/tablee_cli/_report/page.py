@@ -1,4 +1,4 @@
-"""The report, from top to bottom: the verdict, the players, the scores, the rounds, the proof."""
+"""The report, from top to bottom: the winner, the verdict, the scores, the rounds, the proof."""
 
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -9,7 +9,10 @@ from tablee_protocol import Charter, Verdict
 from .._files.logs import Checked
 from .._text.translator import Translator
 from .._wording import verdict as words
+from .._wording.lists import date
+from .._wording.rules import variants
 from ..games._lineup import Holder
+from ..games._narration import game_result
 from ..games._plugin import FullPlugin, plugin_named
 from ..games._wording import Wording
 from .chart import Chart, swatch
@@ -23,7 +26,7 @@ _POLICY = "default-src 'none'; style-src 'unsafe-inline'"
 
 def page(t: Translator, checked: Checked) -> str:
     verdict = checked.verdict
-    title, *facts = words.summary(t, verdict) or [t("report.untitled")]
+    title = (words.summary(t, verdict) or [t("report.untitled")])[0]
     head = tag(
         "head",
         tag("meta", charset="utf-8"),
@@ -32,7 +35,8 @@ def page(t: Translator, checked: Checked) -> str:
         tag("title", f"Tablée · {title}"),
         tag("style", Html(_STYLE.read_text(encoding="utf-8"))),
     )
-    banner = tag("header", tag("p.brand", "Tablée ♠ ♥ ♦ ♣"), tag("h1", title), _paragraphs(facts))
+    first, *others = filter(None, (_result(t, verdict), title, *_facts(t, checked)))
+    banner = tag("header", tag("p.brand", "Tablée ♠ ♥ ♦ ♣"), tag("h1", first), _paragraphs(others))
     ruling = tag(
         f"section.verdict.{verdict.kind}",
         tag("span.mark", words.mark(verdict), aria_hidden="true"),
@@ -41,6 +45,27 @@ def page(t: Translator, checked: Checked) -> str:
     )
     body = tag("body", banner, tag("main", ruling, _game(t, checked)))
     return f"<!doctype html>\n{tag('html', head, body, lang=t.language)}\n"
+
+
+def _result(t: Translator, verdict: Verdict) -> str:
+    if verdict.kind != "finished" or not verdict.charter:
+        return ""
+    plugin = plugin_named(verdict.charter.game, verdict.charter.revision)
+    wording = words.last_lineup(verdict).worded(Wording(plugin.translator(t)))
+    return game_result(wording, verdict.winners or ())
+
+
+def _facts(t: Translator, checked: Checked) -> Iterator[str]:
+    if checked.saved is not None:
+        yield t("report.saved", date=date(t, checked.saved))
+    yield _variants(t, checked.verdict)
+
+
+def _variants(t: Translator, verdict: Verdict) -> str:
+    if verdict.charter is None or verdict.rounds is None:
+        return ""
+    plugin = plugin_named(verdict.charter.game, verdict.charter.revision)
+    return " · ".join(variants(t, plugin.game, verdict.charter.rules))
 
 
 def _paragraphs(texts: Sequence[str]) -> Html:
@@ -73,7 +98,8 @@ def _game(t: Translator, checked: Checked) -> Iterator[Html]:
         then = scores[-1].lineup.after(scores[-1].events)
         later = seating_notes(wording, then, checked.last_seatings)
         yield tag("section", tag("h2", t("report.rounds")), rounds, later)
-    yield _proof(t, charter, lineup.holders, verdict.head)
+    origin = [line for line in words.summary(t, verdict)[1:] if line != _variants(t, verdict)]
+    yield _proof(t, charter, lineup.holders, verdict.head, origin)
 
 
 def _standings(
@@ -118,7 +144,10 @@ def _cell(score: RoundScore, column: int) -> Content:
     return [points, str(tally.total)]
 
 
-def _proof(t: Translator, charter: Charter, holders: Sequence[Holder], head: bytes) -> Html:
+def _proof(
+    t: Translator, charter: Charter, holders: Sequence[Holder], head: bytes, origin: Sequence[str]
+) -> Html:
+    """All that is in hexadecimal. ``origin`` tells of the game that this one follows."""
     codes = [(t("verdict.head"), head.hex(" ", 2)), (t("verdict.id"), charter.id.hex(" ", 2))]
     codes += [(t("report.key", name=each.name), fingerprint(each.player.key)) for each in holders]
     command = f"tablee verify {t('usage.value.log')} --expect {head.hex()}"
@@ -127,5 +156,6 @@ def _proof(t: Translator, charter: Charter, holders: Sequence[Holder], head: byt
         tag("h2", t("report.proof")),
         tag("p", t("report.not-a-proof")),
         tag("pre", command),
+        _paragraphs(origin),
         tag("dl.codes", (tag("div", tag("dt", k), tag("dd", tag("code", v))) for k, v in codes)),
     )

@@ -13,7 +13,7 @@ from ..games import Presenter
 from ..games._lineup import Lineup
 from ..games._narration import narrate
 from ..games._seatings import dated_seatings, tell_seating
-from ..games._wording import Wording, in_order
+from ..games._wording import Wording, in_order, turned_up
 from .markup import Content, Html, joined, tag
 from .scores import RoundScore
 
@@ -23,8 +23,8 @@ _PIECES = re.compile(r"([\ue000-\ue0ff]|(?:10|[2-9A-Z])?[♠♥♦♣])")
 
 
 def seat_class(column: int) -> str:
-    """The style sheet has six colours, and a game with more players uses them again."""
-    return f"seat{column % 6}"
+    """The style sheet has eight colours, and a game with more players uses them again."""
+    return f"seat{column % 8}"
 
 
 def who(column: int, name: str) -> Html:
@@ -41,14 +41,16 @@ def _masked(words: Wording, lineup: Lineup) -> Wording:
     return replace(words, names=stand_ins)
 
 
-def _card(words: Wording, card: Card) -> Html:
+def _card(words: Wording, card: Card | None) -> Html:
+    name = replace(words, notation="words").card(card)
+    if card is None:
+        return tag("span.card.unseen", tag("b", "?"), "?", title=name)
     colour = "joker" if card == JOKER else "red" if card.suit in "HD" else "black"
     pip = "★" if card == JOKER else words.pip(card.suit)
-    name = replace(words, notation="words").card(card)
     return tag(f"span.card.{colour}", tag("b", words.rank(card)), pip, title=name)
 
 
-def _cards(words: Wording, label: Content, cards: Iterable[Card], note: str = "") -> Html:
+def _cards(words: Wording, label: Content, cards: Iterable[Card | None], note: str = "") -> Html:
     hand = tag("dd", (_card(words, card) for card in cards), note and tag("span.note", note))
     return tag("div", tag("dt", label), hand)
 
@@ -67,7 +69,7 @@ def _deal(words: Wording, names: Sequence[Html], dealt: RoundDealt) -> Iterator[
     t, faces = words.t, words.faces
     for seat, hand in enumerate(dealt.hands):
         if hand is not None:
-            yield _cards(words, names[seat], in_order(faces[slot] for slot in hand))
+            yield _cards(words, names[seat], turned_up(hand, faces))
     if dealt.upcard:
         yield _cards(words, t("report.upcard"), [dealt.upcard])
 
@@ -86,7 +88,8 @@ def _moves(presenter: Presenter[Any], words: Wording, score: RoundScore) -> Iter
     events, has_begun = score.events, False
     for lineup, first, end in score.lineup.stretches(events):
         names, has_begun = _seats(lineup), has_begun or first < end
-        for sentence in narrate(presenter, _masked(words, lineup), events[:end], first):
+        known = replace(_masked(words, lineup), faces=score.faces_at(first))
+        for sentence in narrate(presenter, known, events[:end], first):
             yield tag("li", _sentence(sentence, names))
         if has_begun and end < len(events) and isinstance(seating := events[end], Reseated):
             yield tag("li", tell_seating(words, lineup, seating))
@@ -107,7 +110,7 @@ def round_section(
     presenter: Presenter[Any], words: Wording, number: int, score: RoundScore
 ) -> Html:
     """A game that tells no deal, no move or no score has no such section."""
-    t, words = words.t, replace(words, faces=score.opened.faces)
+    t = words.t
     counted = score.lineup_at(score.scored) if score.scored else score.lineup
     result = presenter.round_result(_masked(words, counted), score.scored) if score.scored else ""
     title = joined(
@@ -115,7 +118,8 @@ def round_section(
     )
     parts: list[Content] = []
     if dealt := next((event for event in score.events if isinstance(event, RoundDealt)), None):
-        stock = words.cards(words.faces[slot] for slot in dealt.stock)
+        words = replace(words, faces=score.faces_at(score.events.index(dealt)))
+        stock = words.cards(map(words.faces.get, dealt.stock))
         note = stock and tag("p.note", _sentence(t("report.stock", cards=stock), ()))
         hands = _deal(words, _seats(score.lineup_at(dealt)), dealt)
         parts.append(_section(t("report.deal"), tag("dl.hands", hands), note))

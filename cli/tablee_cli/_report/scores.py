@@ -1,10 +1,12 @@
 """What each round of the report did to the totals of those who played it."""
 
+from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Mapping
+from itertools import accumulate
 
 from msgspec import Struct
 
-from tablee_protocol import Charter, Event, Reseated, Round, Scored
+from tablee_protocol import Charter, Event, Faces, Reseated, Round, Scored
 
 from ..games._lineup import Lineup
 
@@ -33,6 +35,11 @@ class RoundScore(Struct, frozen=True):
     lineup: Lineup
     scored: Scored | None
     tallies: Mapping[int, Tally | None]
+
+    def faces_at(self, place: int) -> Faces:
+        """The faces as they were at ``events[place]``, less those that a cut took away unseen."""
+        ends = [*accumulate(len(frame.events) for frame in self.opened.frames)]
+        return self.opened.faces_at(min(bisect_right(ends, place), len(ends) - 1))
 
     def lineup_at(self, event: Event) -> Lineup:
         return self.lineup.after(self.events[: self.events.index(event)])

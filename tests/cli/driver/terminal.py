@@ -62,7 +62,49 @@ def session_in(folder, language="en", **settings):
     )
 
 
-class Terminal:
+class Reader:
+    """Reads the things of a table, from its ``places`` and what shows ``within`` each."""
+
+    def at(self, kind, number=0):
+        """The words that the screen shows at one of those places."""
+        return " ".join(" ".join(self.within(self.places[kind, number])).split())
+
+    def cards_at(self, kind, number=0):
+        """The cards that can be read there, whether in one row or by their corners."""
+        first, second, *_ = [*self.within(self.places[kind, number]), ""]
+        found = []
+        for card in re.finditer(r"(10|JK|[2-9AJQKVDR])([♠♥♦♣]?)|\?\?", first):
+            under = second[card.start() : card.start() + 1].strip("☺")
+            found.append(card[0] if card[2] or card[0] in ("JK", "??") else card[0] + under)
+        return found
+
+    def cards(self):
+        for (kind, _), box in self.places.items():
+            if kind == "card":
+                corner = "".join(line[1:4] for line in self.within(box)[:2]).replace(" ", "")
+                yield re.match(r"JK|(10|.).", corner)[0], box
+
+    def hand(self):
+        """The cards drawn in the hand, such as ``8♥``, each with where its rank is."""
+        return {name: (box.x + 1, box.y) for name, box in self.cards()}
+
+    def raised(self):
+        def is_raised(box):
+            return "[" in self.within(box)[0] if box.rows == 1 else box.bottom < bottom
+
+        bottom = self.places["hand", 0].bottom
+        return [name for name, box in self.cards() if is_raised(box)]
+
+    def pointed(self):
+        """The card that has the pointer over it, under it or before it."""
+        for name, box in self.cards():
+            around = box._replace(x=box.x - 1) if box.rows == 1 else box.inset(0, -1)
+            if set("▲▼▸") & set("".join(self.within(around))):
+                return name
+        return None
+
+
+class Terminal(Reader):
     """It is also the console's standard output."""
 
     encoding = "utf-8"
@@ -166,44 +208,6 @@ class Terminal:
         """The lines that the screen shows in a box."""
         columns, buffer = range(box.x, box.right), self.screen.buffer
         return ["".join(buffer[y][x].data for x in columns) for y in range(box.y, box.bottom)]
-
-    def at(self, kind, number=0):
-        """The words that the screen shows at one of those places."""
-        return " ".join(" ".join(self.within(self.places[kind, number])).split())
-
-    def cards_at(self, kind, number=0):
-        """The cards that can be read there, whether in one row or by their corners."""
-        first, second, *_ = [*self.within(self.places[kind, number]), ""]
-        found = []
-        for card in re.finditer(r"(10|JK|[2-9AJQKVDR])([♠♥♦♣]?)|\?\?", first):
-            under = second[card.start() : card.start() + 1].strip("☺")
-            found.append(card[0] if card[2] or card[0] in ("JK", "??") else card[0] + under)
-        return found
-
-    def _cards(self):
-        for (kind, _), box in self.places.items():
-            if kind == "card":
-                corner = "".join(line[1:4] for line in self.within(box)[:2]).replace(" ", "")
-                yield re.match(r"JK|(10|.).", corner)[0], box
-
-    def hand(self):
-        """The cards drawn in the hand, such as ``8♥``, each with where its rank is."""
-        return {name: (box.x + 1, box.y) for name, box in self._cards()}
-
-    def raised(self):
-        def is_raised(box):
-            return "[" in self.within(box)[0] if box.rows == 1 else box.bottom < bottom
-
-        bottom = self.places["hand", 0].bottom
-        return [name for name, box in self._cards() if is_raised(box)]
-
-    def pointed(self):
-        """The card that has the pointer over it, under it or before it."""
-        for name, box in self._cards():
-            around = box._replace(x=box.x - 1) if box.rows == 1 else box.inset(0, -1)
-            if set("▲▼▸") & set("".join(self.within(around))):
-                return name
-        return None
 
     @property
     def bells(self):

@@ -150,7 +150,7 @@ def test_plain_mode_answers_questions_and_ends_with_its_input():
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "encoding": "utf-8"}
     with running(*command, **pipes) as process:
         printed = process.communicate(typed, PATIENCE)[0]
-    for answer in ("meld 6s 7s", "You: 7 cards", "fingerprints", "Not understood", "is saved"):
+    for answer in ("meld 6s 7s", "You: 7 cards", "Total.", "Not understood", "is saved"):
         assert answer in printed
     assert "Mouse" not in printed
     assert process.returncode == 0
@@ -192,7 +192,7 @@ def test_closing_the_window_exits_as_a_hang_up_and_keeps_the_game(tablee, mode, 
 def test_plain_mode_on_a_terminal_ignores_stray_keys_but_leaves_at_ctrl_d():
     with in_a_window("--plain") as (game, window):
         window.write(b"\x1c\x13sc\x1b[A\x1bxor\x1b[M0**\x1b[Ies\r")
-        read_until(window.fileno(), b"fingerprints")
+        read_until(window.fileno(), b"Total.")
         window.write(b"\x04")
         read_until(window.fileno(), b"tablee resume")
         assert game.wait(PATIENCE) == 0

@@ -290,6 +290,8 @@ async def test_help_opens_on_the_special_cards_and_leaves_the_game_alone(seated)
         await term.press(RIGHT)
         assert "nudge whoever is slow" in term.text
         await term.press(RIGHT, RIGHT)
+        assert fingerprint(stage.charter.players[1].key) not in term.text
+        await term.press(RIGHT)
         assert f"{fingerprint(stage.charter.players[1].key)}  Max" in term.text
         await term.press(ESCAPE, ESCAPE)
         assert "YOUR TURN" in term.text

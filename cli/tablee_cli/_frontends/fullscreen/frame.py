@@ -32,11 +32,15 @@ def rule(canvas: Canvas, box: Box, title: str = "") -> None:
 def coach_lines(page: Page, columns: int) -> list[str]:
     if not page.coach:
         return []
-    advice = wrap(page.coach, columns - 2, cut_words=True)
-    return [*filter(None, [fit(page.coach_title, columns - 2)]), *advice][:_MOST_ADVICE]
+    # The title has a row of its own, unless it can share one for nothing.
+    parts = [*filter(None, (page.coach_title, page.coach))]
+    ways = (wrap(between.join(parts), columns - 2, cut_words=True) for between in ("\n", " · "))
+    return min(ways, key=len)[:_MOST_ADVICE]
 
 
 def draw_coach(canvas: Canvas, box: Box, page: Page, lines: Sequence[str]) -> None:
     canvas.fill(box, NOTE)
     for y, line in enumerate(lines, box.y):
-        canvas.put(box.x + 1, y, line, "bold" if page.coach_title and y == box.y else "")
+        canvas.put(box.x + 1, y, line)
+    if lines:
+        canvas.put(box.x + 1, box.y, lines[0][: len(page.coach_title)], "bold")

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
+from itertools import cycle
 from typing import NamedTuple
 
 from tablee_protocol import Card
@@ -9,14 +10,16 @@ from tablee_protocol import Card
 from ..._text.translator import Translator
 from ..._text.typography import fit, width, wrap
 from ..._ui.page import Banner, CardRow, Gathering, Guest, Picture, Podium, Showdown
-from ...games._wording import Wording
+from ...games._wording import SYMBOLS, Wording
 from . import art
 from .canvas import Box, Canvas
 from .cards import LARGE, MEDIUM, SLIVER, SMALL, TINY, Brush, Size, draw_fan, draw_place, fan_width
 from .faces import FACE_COLUMNS, FACE_ROWS, SIGN_COLUMNS, draw_face, draw_sign
-from .theme import BLACK, CHALK, FELT, FOCUS, GOLD, LIT, PAINTS, Theme
+from .theme import BLACK, CHALK, FELT, FOCUS, GOLD, LIT, PAINTS, PAPER, Theme
 
 _GAP = 3
+_TALL = 7
+_NAME = "TABLÉE"
 _STEP_PAINTS = "ygT"  # Gold, silver and bronze.
 _BANNER_CARDS = ([Card("8S"), Card("8H"), Card("JC")], [Card("JOKER"), Card("QH"), Card("KS")])
 
@@ -44,10 +47,15 @@ def shapes(picture: Picture, theme: Theme, t: Translator, columns: int) -> list[
         case Showdown(cards):
             found = [*_card_rows(theme, cards, columns, (LARGE, MEDIUM, SMALL, TINY)), NOTHING]
         case CardRow():
-            found = [*_card_rows(theme, picture, columns, (SMALL, TINY))][:1]
-            found = found or [_in_words(picture.lines(), columns)]
-    margins = (1, 0)
-    framed = [_on_felt(shape, margin) for shape in found if shape.rows for margin in margins]
+            drawn = next(_card_rows(theme, picture, columns, (SMALL, TINY)), None)
+            return [_on_felt(drawn or _in_words(picture.lines(), columns), 1)]
+    # A tall picture that touches its edges looks worse than a smaller one that does not.
+    framed = [
+        _on_felt(shape, margin)
+        for shape in found
+        for margin in ((1, 0) if shape.rows <= _TALL or shape is found[-1] else (1,))
+        if shape.rows
+    ]
     return framed + [NOTHING] * (found[-1] is NOTHING)
 
 
@@ -80,7 +88,7 @@ def _banners(
         brush = Brush(canvas, theme, Wording(t, notation="letters" if theme.ascii else "symbols"))
         pitch = size.columns - 2
         span = fan_width(len(_BANNER_CARDS[0]), size, pitch)
-        sides = (place.x - _GAP * scale - span, place.right + _GAP * scale)
+        sides = (place.x - _GAP - span, place.right + _GAP)
         for x, cards in zip(sides, _BANNER_CARDS, strict=True) if sides[0] >= box.x else ():
             draw_fan(brush, x, box.y + scale - 1, cards, size, pitch)
 
@@ -90,6 +98,19 @@ def _banners(
             if banner.motto:
                 yield Shape(name.rows + 1, partial(draw, scale, banner.motto))
             yield Shape(name.rows, partial(draw, scale, ""))
+    yield Shape(TINY.rows, partial(_spell_on_cards, theme, banner.motto))
+
+
+def _spell_on_cards(theme: Theme, motto: str, canvas: Canvas, box: Box) -> None:
+    """The name in two rows, with a card for each letter."""
+    pitch = TINY.columns
+    x = box.centred(len(_NAME) * pitch + _GAP + width(motto), 0).x
+    for letter, suit in zip(_NAME, cycle("SHCD"), strict=False):
+        canvas.fill(Box(x, box.y, pitch - 1, box.rows), f"bg:{PAPER} fg:{theme.ink(suit)}")
+        canvas.put(x + 1, box.y, letter, "bold")
+        canvas.put(x + 1, box.y + 1, "" if theme.ascii else SYMBOLS[suit])
+        x += pitch
+    canvas.put(x + _GAP - 1, box.y + 1, motto, CHALK)
 
 
 def _gatherings(

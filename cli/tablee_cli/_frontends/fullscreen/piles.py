@@ -159,8 +159,8 @@ def _draw_caption(brush: Brush, box: Box, scene: Scene, step: Step) -> None:
     if step.seat < 0:
         canvas.put_centred(box, box.y, scene.board.top_label, CHALK)
         return
-    box = box._replace(columns=box.columns - 1)  # So that two names never touch.
-    canvas.put_centred(box, box.y, fit(words.name(step.seat), box.columns), theme.seat(step.seat))
+    name = fit(words.name(step.seat), box.columns - 1)  # So that two names never touch.
+    canvas.put_centred(box, box.y, name, theme.seat(step.seat))
     if box.rows > 1:
         canvas.put_centred(box, box.y + 1, step.caption, LIT if step.is_suffered else CHALK)
 

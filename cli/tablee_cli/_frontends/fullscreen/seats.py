@@ -35,7 +35,10 @@ def draw_seat(brush: Brush, box: Box, seat: SeatRow, scale: int, alarming: int |
         whole = text = box.centred(min(box.columns, _WIDEST_TEXT), box.rows)
         rows = 0
     name = text
-    if not rows and text.columns > SIGN_COLUMNS + min(width(seat.name) + 1, TEXT_COLUMNS):
+    if (
+        not rows
+        and text.columns >= TEXT_COLUMNS + (width(seat.name) > SIGN_COLUMNS + 2) * SIGN_COLUMNS
+    ):
         name = text.cut_left(draw_sign(canvas, text.x, text.y, seat.face) - text.x)[1]
     draw_name(brush, name, seat)
     y = _draw_counts(brush, text.cut_top(1)[1], seat, alarming)

@@ -125,7 +125,7 @@ def all_rounds(at: Viewpoint) -> Tab:
     if seatings := [event for event in at.table.shown.history if isinstance(event, Reseated)]:
         changes = map(Text, dated_seatings(words, at.first, seatings))
         items += [Heading(t("game.tablee.seating.heading")), *changes, Text()]
-    return Tab(t("felt.scores"), [*items, *details(at).body])
+    return Tab(t("felt.scores"), items)
 
 
 def head_line(at: Viewpoint) -> Text:
