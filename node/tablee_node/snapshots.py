@@ -113,9 +113,10 @@ class Keyboard(Struct, frozen=True):
     """The people who share this computer, and whose turn it is to look at its screen.
 
     A `Table` holds the hand of whoever has sent `TakeKeyboard`, as its ``own`` seat, and no other.
-    The node hides that hand again once its turn is played, when another person here is asked for a
-    move, when a window for calls opens, and when the round ends. While at most one of these people
-    is in play, there is nobody to hide a hand from, and it always shows.
+    The node hides that hand again when a window for calls opens, and when the round ends. It also
+    does once its turn is played or another person here is asked for a move, unless its last move
+    brought a card, which its owner must see. While at most one of these people is in play, there is
+    nobody to hide a hand from, and it always shows.
 
     Attributes:
         wanted: the person who must take the keyboard, to make a move.
@@ -149,6 +150,7 @@ class Lobby(Struct, frozen=True):
         unlisted: the table is in no menu.
         id: it changes whenever the game, a rule or a seat does.
         wish: what this player has last said that they want.
+        apart: as in `Company`.
     """
 
     table: str
@@ -167,6 +169,7 @@ class Lobby(Struct, frozen=True):
     id: bytes = b""
     wish: Wish = "seat"
     keyboard: Keyboard | None = None
+    apart: tuple[str, ...] = ()
 
     @property
     def hosting(self) -> bool:
@@ -225,7 +228,7 @@ class ShownRound(Struct, frozen=True):
 
     Attributes:
         history: every event of the game; this round's begin at ``round_start``.
-        faces: the faces of this round that this player knows.
+        faces: the faces of this round that this player knows; at a shared keyboard, public ones.
         is_over: the round has been opened.
     """
 
@@ -321,6 +324,7 @@ class Table(Struct, frozen=True):
         wish: what this player has last said that they want. At a shared keyboard, it is a seat if
             any of its people wants one.
         lobby: once the game is won, the table's next one.
+        left_out: the others went on without this player, who has had no seat since.
         unplayable: why there is no lobby, if its host has chosen what this program lacks.
     """
 
@@ -337,6 +341,7 @@ class Table(Struct, frozen=True):
     lobby: Lobby | None = None
     unplayable: NodeError | None = None
     keyboard: Keyboard | None = None
+    left_out: bool = False
 
     @property
     def view(self) -> View[State] | None:

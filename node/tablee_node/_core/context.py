@@ -10,13 +10,14 @@ from .environment import Advert, Environment
 from .limits import SPECTATOR_BYTES, RateLimit
 from .links.gossip import Gossip
 from .links.open_links import Links
+from .people import OwnPeople
 
 
 class NodeContext:
     """What every stage works with: the environment, the node's key, its links and its gossip.
 
-    Only ``pace`` and ``adverts`` ever change, and only `Core` sets them. ``for_spectators`` limits
-    the bytes of logs that are sent to those who have had no seat.
+    ``people`` is filled once the node has a place at a table. Only `Core` sets ``pace`` and
+    ``adverts``. ``for_spectators`` limits the bytes of logs sent to those who have had no seat.
     """
 
     def __init__(
@@ -30,8 +31,9 @@ class NodeContext:
         self.identity: Final = identity
         self.key: Final = identity.public
         self.options: Final = options
+        self.people: Final = OwnPeople()
         self.links: Final = Links(environment)
-        self.gossip: Final = Gossip(environment, self.links, identity, room)
+        self.gossip: Final = Gossip(environment, self.links, identity, self.people, room)
         self.for_spectators: Final = RateLimit(burst=4 * SPECTATOR_BYTES, rate=SPECTATOR_BYTES)
         self.pace = options.pace
         self.adverts: tuple[Advert, ...] = ()

@@ -11,22 +11,24 @@ from tablee_protocol import SigningKey
 from tablee_protocol.wire import DecodeError
 
 from .. import characters, commands
-from .._storage.identities import claim_identity
-from .._storage.records import Secrets
+from .._storage.identities import claim_identity, identity_named
+from .._storage.records import Companion, Secrets
+from ..errors import NodeError
 from ..intents import Address, Host, Intent, Join, Options, Resume, Solo, Watch
+from ..names import clean
 from ..snapshots import Snapshot
 from .context import NodeContext
 from .environment import Advert, Environment
-from .limits import MAX_VISITOR_FRAME
+from .limits import MAX_COMPANIONS, MAX_VISITOR_FRAME
 from .links.admission import Admission
 from .links.messages import Note, read_message
 from .links.open_links import Link
 from .links.password import salt_password, stretch_password
-from .stages.arriving import open_table, record_to_resume, resume_table
+from .stages.arriving import open_table, record_to_resume, stored_place
 from .stages.evening import Arrival, Evening
 from .stages.stage import NodeStage
 from .stages.visiting import Visiting
-from .table.consent import Consent
+from .table.readiness import Readiness
 
 
 def _new_secrets(environment: Environment, intent: Solo | Host | Join | Watch) -> Secrets:
@@ -38,20 +40,33 @@ def _new_secrets(environment: Environment, intent: Solo | Host | Join | Watch) -
     return Secrets(identity, seed=environment.entropy(32))
 
 
+def _companions(
+    environment: Environment, secrets: Secrets, intent: Solo | Host | Join | Watch
+) -> tuple[Companion, ...]:
+    names = () if isinstance(intent, Watch) else intent.companions
+    if len(names) > MAX_COMPANIONS:
+        raise NodeError("table-full")
+    renew = isinstance(intent, Join) and intent.new_key
+    found = {identity_named(environment.disk, environment.entropy, n, renew): n for n in names}
+    found.pop(secrets.identity, None)
+    return tuple(Companion(clean(name) or "?", identity) for identity, name in found.items())
+
+
 def _first_stage(
     context: NodeContext, secrets: Secrets, intent: Solo | Host | Join | Watch
 ) -> NodeStage:
+    companions = _companions(context.environment, secrets, intent)
     if isinstance(intent, Join | Watch):
-        return Visiting(context, secrets, intent)
+        return Visiting(context, secrets, companions, intent)
     if isinstance(intent, Solo):
-        seats = len(intent.characters) + 1
+        seats = 1 + len(companions) + len(intent.characters)
         intent = Host(intent.name, intent.game, "", intent.characters, intent.rules, seats)
     else:
         room = context.environment.entropy(16)
         password = salt_password(stretch_password(intent.password), room)
         secrets = replace(secrets, room=room, password=password)
-    place = open_table(context, secrets, intent)
-    return Evening(context, place, Arrival("seat", Consent(on_sight=False)))
+    place = open_table(context, secrets, companions, intent)
+    return Evening(context, place, Arrival("seat", Readiness(on_sight=False)))
 
 
 class Core:
@@ -68,8 +83,8 @@ class Core:
         if isinstance(intent, Resume):
             record = record_to_resume(environment, intent.folder)
             self.context = context = context_for(record.secrets)
-            arrival = Arrival("seat", Consent(on_sight=False), intent.at)
-            self.stage = Evening(context, resume_table(context, record), arrival)
+            arrival = Arrival("seat", Readiness(on_sight=False), intent.at)
+            self.stage = Evening(context, stored_place(context, record), arrival)
         else:
             secrets = _new_secrets(environment, intent)
             self.context = context = context_for(secrets)

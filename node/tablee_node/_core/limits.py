@@ -9,6 +9,7 @@ MAX_BATCH = 96 * 1024  # Bytes of entries in one message.
 MAX_BATCH_ENTRIES = 250
 MAX_UNSENT = 2 * 2**20  # A reader that falls so far behind is dropped.
 MAX_SEATS = 16  # As many as a charter holds, whatever a game allows.
+MAX_COMPANIONS = 7  # The people who share the keyboard of a node's first one.
 MAX_ADDRESSES = 8
 MAX_CONNECTIONS = 96
 MAX_CONNECTIONS_PER_HOST = 24

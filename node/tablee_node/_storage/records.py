@@ -1,5 +1,6 @@
 """The values that are stored for a table, and for a seat beside its entries."""
 
+from collections.abc import Iterable
 from typing import TypeAlias
 
 from msgspec import Struct
@@ -25,13 +26,29 @@ class Secrets(Struct, frozen=True, array_like=True):
     password: bytes | None = None
     characters: dict[str, str] = {}
 
-    def character_key(self, name: str) -> SigningKey:
-        """The key of the character that this node runs under that name."""
-        return SigningKey(digest("secret/character", self.seed, name.encode()))
+    def character_key(self, name: str, companion: bytes | None = None) -> SigningKey:
+        """The key of the character that this node runs under that name.
+
+        A kept key cannot change its runner, so it is another key if that is a ``companion``.
+        """
+        runner = [companion] if companion else []
+        return SigningKey(digest("secret/character", self.seed, name.encode(), *runner))
+
+
+class Companion(Struct, frozen=True, array_like=True):
+    """Someone who shares the keyboard of a node's first person, with their own key's secret."""
+
+    name: str
+    identity: bytes
+
+
+def _public_keys(secrets: Secrets, companions: Iterable[Companion] = ()) -> tuple[bytes, ...]:
+    identities = (secrets.identity, *(companion.identity for companion in companions))
+    return tuple(SigningKey(identity).public for identity in identities)
 
 
 class SeatRecord(Struct, frozen=True, array_like=True):
-    """All that is needed to take a seat again. It is written once, before the seat signs.
+    """All that is needed to take a seat again. It is written before the seat signs.
 
     Only seats of format 1 fill ``earlier_keys``, the people of the games that this one continues,
     and ``onlookers``, those of them who were eliminated.
@@ -43,11 +60,21 @@ class SeatRecord(Struct, frozen=True, array_like=True):
     earlier_keys: tuple[bytes, ...] = ()
     onlookers: tuple[bytes, ...] = ()
 
+    @property
+    def keys(self) -> tuple[bytes, ...]:
+        """Those of the people at this keyboard. The folder is named after the first."""
+        return _public_keys(self.secrets)
+
 
 class SeatRecord2(SeatRecord, frozen=True, array_like=True):
     """The record of a seat in a game of format 2."""
 
     charter: Charter2
+    companions: tuple[Companion, ...] = ()
+
+    @property
+    def keys(self) -> tuple[bytes, ...]:
+        return _public_keys(self.secrets, self.companions)
 
 
 class SeatStatus(Struct, frozen=True, array_like=True):
@@ -80,6 +107,7 @@ class TableRecord(Struct, frozen=True, array_like=True):
         setup: the game that it was ready for, or that it hosts.
         starts_at: the number of seats at which a host's first game starts by itself.
         known: the people of the table's earlier games.
+        nodes: for each of them who shares another's keyboard, their key and their node's.
     """
 
     secrets: Secrets
@@ -94,3 +122,10 @@ class TableRecord(Struct, frozen=True, array_like=True):
     known: tuple[bytes, ...] = ()
     port: int = 0
     peers: Peers = ()
+    companions: tuple[Companion, ...] = ()
+    nodes: tuple[tuple[bytes, bytes], ...] = ()
+
+    @property
+    def keys(self) -> tuple[bytes, ...]:
+        """Those of the people at this keyboard. The file is named after the first."""
+        return _public_keys(self.secrets, self.companions)

@@ -1,5 +1,7 @@
 """Seeing to it that every player gets a game's last entries."""
 
+from collections.abc import Iterable
+
 from ..._storage.seat_folder import SeatFolder
 from ..links.messages import Position
 from .ledger import Ledger
@@ -26,10 +28,10 @@ class Ending:
         """Their seats."""
         return tuple(seat for seat, key in self._others.keys.items() if key in self._stored)
 
-    def hear(self, key: bytes, position: Position) -> None:
-        """That person has said how far their log goes."""
+    def hear(self, keys: Iterable[bytes], position: Position) -> None:
+        """Those people have said how far their log goes."""
         if self._referee.winners is not None and position.head == self._referee.head:
-            self._unaware.discard(key)
+            self._unaware.difference_update(keys)
 
     def poll(self) -> None:
         """Call it before the end is stored, so that no crash can come between the two."""
@@ -38,7 +40,7 @@ class Ending:
             return
         for seat, status in self._others.statuses().items():
             if status.position:
-                self.hear(self._others.keys[seat], status.position)
+                self.hear([self._others.keys[seat]], status.position)
         if self._unaware != self._stored:
             self._stored = set(self._unaware)
             self._folder.set_lacking_end(self._stored)

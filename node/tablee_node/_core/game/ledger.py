@@ -193,13 +193,13 @@ class Ledger:
 
     def position(self) -> Position:
         referee = self.referee
-        held = tuple(sorted(self.at(referee.step)))
+        entered = tuple(sorted(self.at(referee.step)))
         stopped, won = referee.conviction is not None, referee.winners is not None
-        return Position(self.id, referee.id, referee.step, referee.head, held, stopped, won)
+        return Position(self.id, referee.id, referee.step, referee.head, entered, stopped, won)
 
     def covers(self, other: Position) -> bool:
         """Whether this ledger holds every entry that a node at that position holds."""
-        return self.passed(other) and set(other.held) <= set(self.at(other.step))
+        return self.passed(other) and set(other.entered) <= set(self.at(other.step))
 
     def passed(self, other: Position) -> bool:
         """Whether this ledger is, or has been, at that position's step and head."""
@@ -211,7 +211,7 @@ class Ledger:
         size = 0
         for step in range(other.step, len(self._steps)):
             for seat, entry in self._steps[step].items():
-                if step > other.step or seat not in other.held:
+                if step > other.step or seat not in other.entered:
                     if size > MAX_BATCH or len(batch) == MAX_BATCH_ENTRIES:
                         return batch, True
                     batch.append(entry)

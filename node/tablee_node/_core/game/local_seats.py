@@ -1,17 +1,19 @@
-"""The seats that this node holds: its person's and its characters', and when each one acts."""
+"""The seats that this node holds: its people's and its characters', and when each one acts."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Mapping
+from contextlib import suppress
 from random import Random
 
-from tablee_protocol import Character, Choose, IllegalMoveError, Move, Seat, State, View
+from tablee_protocol import Character, IllegalMoveError, Move, Seat, SigningKey, State, View
 from tablee_protocol.wire import digest
 
 from ... import characters
 from ..._storage.records import Secrets
 from ...errors import NodeError
-from ...snapshots import ShownRound
+from ...snapshots import ShownRound, WindowCall
 from ..context import NodeContext
 from ..timings import CALL_WINDOW, LEAST_WINDOW
+from .keyboard import KeyboardHolder, window_silence
 from .ledger import Ledger
 from .rounds import AFTER_SHEET
 
@@ -25,28 +27,31 @@ _SCORE_SHEET = 5.0
 
 
 class LocalSeats:
-    """The seats that this node signs for: its person's, and those of the characters that it runs.
+    """The seats that this node signs for: its people's, and those of the characters that it runs.
 
-    ``failed`` is told the name of a home-made character that fails, before the node stops.
+    ``keys`` has each of them by number, the people's in the order of their keyboard. ``failed`` is
+    told the name of a home-made character that fails, before the node stops.
     """
 
     def __init__(
-        self, ledger: Ledger, context: NodeContext, secrets: Secrets, failed: Callable[[str], None]
+        self,
+        ledger: Ledger,
+        context: NodeContext,
+        secrets: Secrets,
+        keys: Mapping[int, SigningKey],
+        failed: Callable[[str], None],
     ) -> None:
         self._ledger, self._context, self._failed = ledger, context, failed
         self._seed = secrets.seed
         self._referee = referee = ledger.referee
-        self.person = Seat(referee, context.identity, secrets.seed)
-        self._seats = {self.person.number: self.person}
-        self._specs: dict[int, str] = {}
-        for number, player in enumerate(referee.players):
-            if player.runner == self.person.number:
-                self._seats[number] = Seat(
-                    referee, secrets.character_key(player.name), secrets.seed
-                )
-                self._specs[number] = secrets.characters.get(player.name) or cast_member(
-                    player.character
-                )
+        self._seats = {number: Seat(referee, key, secrets.seed) for number, key in keys.items()}
+        self.people = tuple(number for number in keys if referee.players[number].runner is None)
+        self.keyboard = KeyboardHolder(referee, self.people)
+        self._specs = {
+            number: secrets.characters.get(player.name) or cast_member(player.character)
+            for number, player in enumerate(referee.players)
+            if number in keys and number not in self.people
+        }
         self._characters: dict[int, Character] = {}
         self.deadline: float | None = None
         self._step, self._since = -1, 0.0
@@ -56,71 +61,95 @@ class LocalSeats:
         self._turn: tuple[int, tuple[int, ...]] | None = None
         self._same_turn = self._just_dealt = False
 
-    def let_play(self, spec: str | None) -> None:
-        """Have that character play the person's hand, or with None the person."""
-        me = self.person.number
-        if spec != self._specs.get(me):
+    def let_play(self, number: int, spec: str | None) -> None:
+        """Have that character play a person's hand, or with None the person."""
+        if spec != self._specs.get(number):
             for mapping in (self._specs, self._characters, self._plans):
-                mapping.pop(me, None)
-            self._specs |= {me: spec} if spec else {}
+                mapping.pop(number, None)
+            self._specs |= {number: spec} if spec else {}
+
+    @property
+    def attended(self) -> list[int]:
+        """The seats whose people play them."""
+        return [number for number in self.people if number not in self._specs]
 
     @property
     def sheet(self) -> ShownRound | None:
-        """The score sheet that the person looks at, if any."""
+        """The score sheet that the people look at, if any."""
         return self._ledger.rounds.sheet or self._unread_sheet()
 
     def _unread_sheet(self) -> ShownRound | None:
-        """The sheet that the person was asked to leave, and has not left yet.
+        """The sheet that the people were asked to leave, and have not left yet.
 
         It outlasts the ledger's when the next round needs no share of theirs before its first move.
         """
         rounds, sheet = self._offered
         is_current = rounds == self._referee.rounds and not self._ledger.ended
-        is_read = self._ready_for == rounds or self.person.number in self._specs
+        is_read = self._ready_for == rounds or not self.attended
         return sheet if is_current and not is_read else None
 
     @property
     def asks_next(self) -> bool:
-        referee, me = self._referee, self.person.number
-        if not self.sheet or me in self._specs or self._ready_for == referee.rounds:
+        referee, attended = self._referee, self.attended
+        if not self.sheet or not attended or self._ready_for == referee.rounds:
             return False
         if self._unread_sheet():
             return True
-        return me in referee.awaiting if referee.step_kind in AFTER_SHEET else self._is_in_play()
+        if referee.step_kind in AFTER_SHEET:
+            return any(number in referee.awaiting for number in attended)
+        return self._is_any_in_play(attended)
 
-    def _is_in_play(self) -> bool:
-        return self._referee.state.standing(self.person.number) is not None
+    def _is_any_in_play(self, numbers: Iterable[int]) -> bool:
+        return any(self._referee.state.standing(number) is not None for number in numbers)
 
-    def view(self) -> View[State]:
-        """The person's view, which stays on the score sheet for as long as that shows."""
-        sheet, me = self.sheet, self.person.number
-        if sheet is None:
-            return self.person.view()
-        hand = tuple(sheet.faces[slot] for slot in sheet.state.hands[me] if slot in sheet.faces)
-        return View(me, sheet.state, hand, (), sheet.history, sheet.faces)
+    def view(self, number: int) -> View[State]:
+        """A person's view, which stays on the score sheet for as long as that shows."""
+        if (sheet := self.sheet) is None:
+            return self._seats[number].view()
+        hand = tuple(sheet.faces[slot] for slot in sheet.state.hands[number] if slot in sheet.faces)
+        return View(number, sheet.state, hand, (), sheet.history, sheet.faces)
 
-    @property
-    def window_ends(self) -> float | None:
-        asked = self._step == self._referee.step and self.person.number in self._referee.awaiting
+    def window_ends(self, number: int) -> float | None:
+        asked = self._step == self._referee.step and number in self._referee.awaiting
         return self._since + CALL_WINDOW if asked and self._silence() else None
+
+    def calls(self) -> tuple[WindowCall, ...]:
+        """What can be said in a window with every hand hidden, and by whom first."""
+        silence, calls = self._silence(), list[WindowCall]()
+        for number in self.attended if silence and self.keyboard.is_passed else ():
+            for move in self.view(number).moves:
+                if move != silence and not move.shown() and all(c.move != move for c in calls):
+                    calls.append(WindowCall(number, move))
+        return tuple(calls)
+
+    def follow_keyboard(self) -> None:
+        self.keyboard.follow(self.attended, is_on_sheet=self.sheet is not None)
 
     def next_round(self) -> None:
         if self.asks_next:
             self._ready_for = self._referee.rounds
 
     def play(self, move: Move, step: int) -> list[bytes]:
-        """The person's move, if it still stands."""
-        try:
-            return [self.person.play(move)] if step == self._referee.step else []
-        except IllegalMoveError:
-            return []
+        """The entries for a move that was made at the keyboard, if it still stands."""
+        if (holder := self.keyboard.seat) is not None:
+            numbers = [holder]
+        elif move == self._silence():
+            numbers = self.attended
+        else:
+            numbers = [call.seat for call in self.calls() if call.move == move]
+        entries = []
+        for number in numbers if step == self._referee.step else ():
+            with suppress(IllegalMoveError):
+                entries.append(self._seats[number].play(move))
+                self.keyboard.note_move()
+        return entries
 
     def act(self, now: float) -> list[bytes]:
         """Sign what is due now, and set ``deadline`` to when more will be."""
         referee = self._referee
         self.deadline = None
         owing = [number for number in referee.awaiting if number in self._seats]
-        if self.person.number in owing and self.asks_next:
+        if any(number in owing for number in self.attended) and self.asks_next:
             self._offered = (referee.rounds, self.sheet)
         if referee.step_kind == "move" and self.sheet:
             return []  # No character moves, and no window for calls opens, behind the sheet.
@@ -140,9 +169,9 @@ class LocalSeats:
         return [entry for entry in entries if entry]
 
     def _takes_long(self, number: int) -> bool:
-        """Whether the seat is about to prove a shuffle, or is a character about to think."""
+        """Whether the seat is about to prove a deck's worth, or is a character about to think."""
         kind = self._referee.step_kind
-        return kind == "shuffle" or (kind == "move" and number in self._specs)
+        return kind in ("shuffle", "blind", "untag") or (kind == "move" and number in self._specs)
 
     def _note_turn(self) -> None:
         turn = (self._referee.rounds, self._referee.awaiting)
@@ -153,10 +182,10 @@ class LocalSeats:
         """Whether the seat's entry would move the next round on before the scores are read."""
         if not self.sheet or self._referee.step_kind not in AFTER_SHEET:
             return False
-        if number == self.person.number:
+        if number in self.people:
             return self.asks_next
         read_by = self._since + _SCORE_SHEET * self._context.pace
-        return not self._is_in_play() and not self._is_time(read_by, now)
+        return not self._is_any_in_play(self.people) and not self._is_time(read_by, now)
 
     def _move(self, number: int, now: float) -> bytes | None:
         seat, silence = self._seats[number], self._silence()
@@ -189,7 +218,7 @@ class LocalSeats:
             return error
         spec = self._specs[number]
         detail = error.detail if isinstance(error, NodeError) else f"{spec}: {error!r}"
-        if number == self.person.number or spec in characters.CAST:
+        if number in self.people or spec in characters.CAST:
             return NodeError("character-failed", detail)
         self._failed(self._referee.players[number].name)
         return NodeError("home-made-failed", detail)
@@ -207,9 +236,7 @@ class LocalSeats:
         return now >= due
 
     def _silence(self) -> Move | None:
-        need = self._referee.state.need
-        is_asked = self._referee.step_kind == "move"
-        return need.silence if isinstance(need, Choose) and is_asked else None
+        return window_silence(self._referee)
 
     def _random(self, purpose: str, number: int) -> Random:
         """A generator that is the same after a crash, so that a character repeats its move."""

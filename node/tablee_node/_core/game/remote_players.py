@@ -1,6 +1,7 @@
 """The other people in a game: who is there, who holds it up, and whether this node is behind."""
 
 from ..context import NodeContext
+from ..links.gossip import HeardPresence
 from ..links.messages import PeerStatus
 from ..timings import BEAT, SEAT_SILENCE, STALL
 from .ledger import Ledger
@@ -21,7 +22,7 @@ class RemotePlayers:
         self.keys = {
             seat: player.key
             for seat, player in enumerate(self._players)
-            if player.runner is None and player.key != context.key
+            if player.runner is None and player.key not in context.people
         }
         self.gone_on: set[bytes] = set()
         self._last_heard = dict.fromkeys(self.keys, context.environment.now())
@@ -44,18 +45,23 @@ class RemotePlayers:
         return {seat: status for seat, key in self.keys.items() if (status := self._status(key))}
 
     def _status(self, key: bytes) -> PeerStatus | None:
-        heard = self._context.gossip.heard.get(key)
-        if heard is None or self._context.environment.now() >= heard.at + SEAT_SILENCE:
+        if (status := self._context.gossip.status_of(key)) is None:
             return None
-        status = heard.presence.status
         # Whoever is held may yet enter this seating. Otherwise they must have its secrets.
         is_here = status.position and status.position.game == self._ledger.id and status.seated
         is_needed = key in self._ledger.needed()
         return (
             status
-            if (is_here or status.held or not is_needed) and key not in self.gone_on
+            if (is_here or status.signed or not is_needed) and key not in self.gone_on
             else None
         )
+
+    def _node(self, seat: int) -> bytes:
+        return self._context.links.node_of(self.keys[seat])
+
+    def _heard(self, seat: int) -> HeardPresence:
+        """The presence behind one of `statuses`."""
+        return self._context.gossip.heard[self._node(seat)]
 
     def poll(self, *, is_paused: bool) -> float:
         """Note who is heard and whether the game moves. Returns when someone may be missed.
@@ -68,8 +74,7 @@ class RemotePlayers:
             self._last_heard |= dict.fromkeys(there, now)
         self._polled = now
         for seat in self.statuses():
-            at = self._context.gossip.heard[self.keys[seat]].at
-            self._last_heard[seat] = max(at, self._last_heard[seat])
+            self._last_heard[seat] = max(self._heard(seat).at, self._last_heard[seat])
         is_excused = is_paused and now < self._waiting[1] + STALL
         if self._waiting[0] != step or is_excused or self.needed() & self.silent().keys():
             self._waiting = (step, now)
@@ -105,17 +110,13 @@ class RemotePlayers:
         A node that has resumed signs nothing until it has caught up with everyone: see `may_sign`.
         So anyone can stop it, by claiming entries that nobody has or by never echoing its boot.
         """
-        gossip, statuses, now = (
-            self._context.gossip,
-            self.statuses(),
-            self._context.environment.now(),
-        )
-        heard = {seat: gossip.heard[self.keys[seat]] for seat in statuses}
-        boots = dict.fromkeys(awaited - self.keys.keys(), gossip.boot)
+        context, statuses = self._context, self.statuses()
+        heard, now = {seat: self._heard(seat) for seat in statuses}, context.environment.now()
+        boots = {context.key: context.gossip.boot} if awaited - self.keys.keys() else {}
         # A boot counts only once everyone has had time to echo it. Otherwise a cheat could keep
         # changing its own, and have the others blamed for not echoing it.
         boots |= {
-            seat: heard[seat].presence.boot
+            self._node(seat): heard[seat].presence.boot
             for seat in awaited & heard.keys()
             if now > heard[seat].booted + SEAT_SILENCE
         }
@@ -124,13 +125,14 @@ class RemotePlayers:
             for seat, status in statuses.items()
             if (status.position and not self._ledger.covers(status.position))
             or any(
-                boots[other] not in heard[seat].presence.heard for other in boots.keys() - {seat}
+                boots[node] not in heard[seat].presence.heard
+                for node in boots.keys() - {self._node(seat)}
             )
         }
 
     def linked(self) -> tuple[int, ...]:
         linked = {link.key for link in self._context.links}
-        return tuple(seat for seat, key in self.keys.items() if key in linked)
+        return tuple(seat for seat in self.keys if self._node(seat) in linked)
 
     def in_touch(self) -> tuple[bytes, ...]:
         """The people heard lately on a link of their own. Neighbours relay all the others."""
@@ -138,7 +140,7 @@ class RemotePlayers:
         return tuple(
             self.keys[seat]
             for seat in self.linked()
-            if (last := heard.get(self.keys[seat])) and now < last.at + _OVERDUE
+            if (last := heard.get(self._node(seat))) and now < last.at + _OVERDUE
         )
 
     def may_sign(self) -> bool:
@@ -149,7 +151,7 @@ class RemotePlayers:
         if not self._may_sign:
             gossip = self._context.gossip
             for seat, status in self.statuses().items():
-                recent = gossip.boot in gossip.heard[self.keys[seat]].presence.heard
+                recent = gossip.boot in self._heard(seat).presence.heard
                 if recent and status.position and self._ledger.covers(status.position):
                     self._caught_up_with.add(seat)
             seated = (seat for seat, status in self.statuses().items() if status.seated)
@@ -167,7 +169,10 @@ class RemotePlayers:
         reached = frontier = set(sorted(needed)[:1])
         while frontier:
             neighbours = {
-                s for s, key in self.keys.items() for f in frontier if key in statuses[f].in_touch
+                seat
+                for seat, key in self.keys.items()
+                for near in frontier
+                if key in statuses[near].in_touch or self._node(seat) == self._node(near)
             }
             frontier = (neighbours & statuses.keys()) - reached
             reached = reached | frontier

@@ -68,7 +68,7 @@ def _absence(
     said = others.statuses().get(seat)
     if said and said.leaving:
         return Absence(since, "quit")
-    elsewhere = any(not address.is_local for address in book.known.get(others.keys[seat], ()))
+    elsewhere = any(not address.is_local for address in book.of(others.keys[seat]))
     return Absence(since, "offline" if elsewhere and environment.offline else "silent")
 
 
@@ -82,6 +82,6 @@ def way_back(others: RemotePlayers, book: AddressBook, environment: Environment)
     """Where the missing people could reach this node, from where the first of them last was."""
     missing = others.silent().keys() & others.needed()
     for seat in sorted(missing):
-        if known := book.known.get(others.keys[seat]):
+        if known := book.of(others.keys[seat]):
             return environment.address_for(known[0].host)
     return next(iter(environment.addresses()), None) if missing else None

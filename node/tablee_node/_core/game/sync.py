@@ -37,6 +37,10 @@ class LedgerSync:
         """Whether entries have come since the last flush, and have left their step open."""
         return bool(self._sources) and self._flushed_at == self._ledger.referee.step
 
+    def has_played(self, link: Link) -> bool:
+        """Whether someone at the other end has had a seat in this game."""
+        return any(key in self._ledger.people for key in self._links.people_on(link.key))
+
     def greet(self, link: Link) -> None:
         self._to_ask[link] = None
 
@@ -99,7 +103,7 @@ class LedgerSync:
         self._links.send(link, Entries(self._ledger.referee.id, tuple(entries), more))
 
     def _answer(self, link: Link, other: Position, now: float) -> None:
-        referee, has_played = self._ledger.referee, link.key in self._ledger.people
+        referee, has_played = self._ledger.referee, self.has_played(link)
         if other.seating != referee.id:
             return
         if referee.head_at(other.step) not in (None, other.head):
@@ -120,7 +124,7 @@ class LedgerSync:
             for entry in self._ledger.at(step).values():
                 self._send(link, [entry])
             # Claiming to hold nothing of that step makes the peer send its own version.
-            back = replace(self._ledger.position(), step=step, head=parent, held=())
+            back = replace(self._ledger.position(), step=step, head=parent, entered=())
             self._links.send(link, Have(back))
 
     def settled(self) -> bool:

@@ -25,7 +25,7 @@ def usable(addresses: Iterable[tuple[str, int]]) -> list[Address]:
 
 
 class AddressBook:
-    """Where each person was found. ``known`` gives each key's addresses, the latest first.
+    """Where each node was found. ``known`` gives each node's addresses, the latest first.
 
     ``adverts`` gives the network's live adverts, which may hold newer addresses.
     """
@@ -50,17 +50,21 @@ class AddressBook:
         recent = {a: at for a, at in self._other_versions.items() if now < at + SEAT_SILENCE}
         self._other_versions = recent | {address: now}
 
-    def runs_other_version(self, key: bytes) -> bool:
+    def of(self, person: bytes) -> list[Address]:
+        return self.known.get(self._links.node_of(person), [])
+
+    def runs_other_version(self, person: bytes) -> bool:
         """Whether another version has lately answered where that person was, whoever runs it."""
         since = self._environment.now() - SEAT_SILENCE
-        return any(self._other_versions.get(a, since) > since for a in self._candidates(key))
+        addresses = self._candidates(self._links.node_of(person))
+        return any(self._other_versions.get(address, since) > since for address in addresses)
 
     def _candidates(self, key: bytes) -> list[Address]:
         seen = [a for advert in self._adverts() if advert.key == key for a in advert.addresses]
         return usable([*seen[:MAX_ADDRESSES], *self.known.get(key, ())])
 
     def learn(self, keys: Iterable[bytes]) -> None:
-        """Note where these people's links come from, and where they say that they listen."""
+        """Note where these nodes' links come from, and where they say that they listen."""
         for key in keys:
             heard = self._gossip.heard.get(key)
             observed = [(link.host, link.port) for link in self._links.to(key)]
@@ -72,7 +76,7 @@ class AddressBook:
                     self.known[key] = usable([*fresh, *known])[:MAX_ADDRESSES]
 
     def dial(self, keys: Collection[bytes], hint: Address | None = None) -> float:
-        """Dial these people now and then, and return when to be called again."""
+        """Dial these nodes now and then, and return when to be called again."""
         now = self._environment.now()
         if not (keys or hint):
             self._missed = set()
@@ -81,9 +85,12 @@ class AddressBook:
             self._next_dial = now + BEAT / 2
             # One link is enough for two nodes, so the one with the higher key waits a turn.
             due, self._missed = [k for k in keys if self._key < k or k in self._missed], set(keys)
-            for key in due:
-                if addresses := self._candidates(key):
-                    self._environment.dial(addresses, key)
+            self.dial_once(due)
             if hint:
                 self._environment.dial([hint], None)
         return self._next_dial
+
+    def dial_once(self, keys: Iterable[bytes]) -> None:
+        for key in keys:
+            if addresses := self._candidates(key):
+                self._environment.dial(addresses, key)

@@ -1,22 +1,23 @@
 """Signed notes that flood the table: who is there and where, what they wish, what they say."""
 
 from collections import deque
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterable, Mapping
 from typing import Protocol
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from tablee_protocol import SigningKey
-from tablee_protocol.wire import DecodeError, encode, is_signed
+from tablee_protocol.wire import DecodeError, encode, is_signed, is_sound_key
 
 from ...commands import MAX_CHAT
 from ...names import clean
 from ...snapshots import ChatLine
 from ..environment import Environment
 from ..limits import MAX_ADDRESSES, MAX_SPECTATORS, RateLimit, RateLimits
+from ..people import OwnPeople
 from ..timings import SEAT_SILENCE, next_beat
-from .messages import Chat, Note, PeerStatus, Presence, read_note
+from .messages import Chat, CompanionStatus, Note, PeerStatus, Presence, read_note
 from .open_links import Link, Links
 
 _BOOTS_KEPT = 16
@@ -35,11 +36,15 @@ class Audience(Protocol):
 
 
 class HeardPresence(Struct, frozen=True):
-    """A person's latest presence, when it was heard, and when its boot was first heard."""
+    """A node's latest presence, when it was heard, and when its boot was first heard.
+
+    ``statuses`` has one for each of its people, as if each had a node of their own.
+    """
 
     presence: Presence
     at: float
     booted: float
+    statuses: Mapping[bytes, PeerStatus] = {}
 
 
 class Gossip:
@@ -47,7 +52,8 @@ class Gossip:
 
     A note that another node passes on may be an old one, played again. So it is believed only once
     its author's boot is proved fresh, by a presence that repeats this node's own boot.
-    ``room`` gives the table's room, which every note's signature covers.
+    ``room`` gives the table's room, which every note's signature covers. ``heard`` goes by
+    the keys of nodes; `present` and `status_of` go by those of people.
     """
 
     def __init__(
@@ -55,13 +61,15 @@ class Gossip:
         environment: Environment,
         links: Links,
         identity: SigningKey,
+        people: OwnPeople,
         room: Callable[[], bytes],
     ) -> None:
         self.boot = environment.entropy(8)
         self.heard: dict[bytes, HeardPresence] = {}
         self.chat: deque[ChatLine] = deque(maxlen=100)
         self._environment, self._links = environment, links
-        self._identity, self._room = identity, room
+        self._identity, self._people, self._room = identity, people, room
+        self._vouchers: dict[tuple[bytes, bytes], bytes] = {}  # By room and companion.
         self._number = 0
         self._numbers: dict[bytes, dict[bytes, int]] = {}  # Each author's last note, by boot.
         self._unproved: dict[bytes, HeardPresence] = {}
@@ -76,10 +84,46 @@ class Gossip:
         """What each of the others who are here now last said, in the order that they came."""
         since = self._environment.now() - SEAT_SILENCE
         return {
-            key: heard.presence.status
-            for key, heard in self.heard.items()
+            key: status
+            for node, heard in self.heard.items()
             if heard.at > since and not heard.presence.status.leaving
+            for key, status in heard.statuses.items()
+            if self._links.node_of(key) == node
         }
+
+    def last_from(self, person: bytes) -> HeardPresence | None:
+        """The latest presence of that person's node, however old."""
+        return self.heard.get(self._links.node_of(person))
+
+    def status_of(self, person: bytes) -> PeerStatus | None:
+        """What that person has lately said, be it that they were leaving."""
+        heard = self.last_from(person)
+        is_recent = heard and self._environment.now() < heard.at + SEAT_SILENCE
+        return heard.statuses.get(person) if heard and is_recent else None
+
+    def with_people(self, status: PeerStatus, seated: Collection[bytes]) -> PeerStatus:
+        """This node's status, with what it tells of each of its people."""
+        (key, first), *others = self._people.items()
+        companions = tuple(
+            CompanionStatus(
+                other, self._voucher(other), p.name, p.wish, other in seated, bool(p.stand_in)
+            )
+            for other, p in others
+        )
+        return replace(
+            status,
+            name=first.name,
+            wish=first.wish,
+            seated=key in seated,
+            stepped_away=bool(first.stand_in),
+            companions=companions,
+        )
+
+    def _voucher(self, companion: bytes) -> bytes:
+        room, signer = self._room(), self._people[companion].identity
+        if (room, companion) not in self._vouchers:
+            self._vouchers[room, companion] = signer.sign("companion", room, self._identity.public)
+        return self._vouchers[room, companion]
 
     def hurry(self) -> None:
         """Send this node's presence at the next `tell`, without waiting for the beat."""
@@ -103,17 +147,19 @@ class Gossip:
         while self._unsaid and self._own_chat.spend(now):
             text = self._unsaid.popleft()
             self._send(Chat(self.boot, self._count(), text))
-            self._show(table.name_of(self._identity.public), text)
+            self._show(map(table.name_of, self._people), text)
         return min(self._next_beat, now + 1) if self._unsaid else self._next_beat
 
     def _forget(self, before: float, table: Audience) -> None:
         self._unproved = {key: last for key, last in self._unproved.items() if last.at > before}
         self.heard = {k: h for k, h in self.heard.items() if h.at > before or table.knows(k)}
+        nodes = self._links.nodes.items()
+        self._links.nodes = {p: node for p, node in nodes if node in self.heard or table.knows(p)}
         if len(self._numbers) > _AUTHORS_KEPT:
             del self._numbers[next(key for key in self._numbers if key not in self.heard)]
 
     def receive(self, link: Link, note: Note, table: Audience) -> None:
-        if note.key == self._identity.public or not self._has_room(note.key, link, table):
+        if note.key in self._people or not self._has_room(note.key, link, table):
             return
         try:
             said = read_note(note.body)
@@ -136,15 +182,42 @@ class Gossip:
         if isinstance(said, Presence):
             heard = HeardPresence(said, now, last.booted if last and is_fresh else now)
             if is_fresh or link.key == note.key or (self.boot in said.heard and not is_superseded):
-                self.heard[note.key] = heard
-                self._unproved.pop(note.key, None)
+                self._believe(note.key, heard)
             else:
                 self._unproved[note.key] = heard
             # Skip a neighbour only on its own word that it hears the author, never the author's.
             others = [other for other in others if note.key not in table.neighbours(other.key)]
         elif is_fresh and (text := clean(said.text, MAX_CHAT)):
-            self._show(table.name_of(note.key), text)
+            self._show(map(table.name_of, self._links.people_on(note.key)), text)
         self._links.send_each(others, note)
+
+    def _believe(self, node: bytes, heard: HeardPresence) -> None:
+        status, links = heard.presence.status, self._links
+        companions = {
+            each.key: replace(
+                status,
+                name=each.name,
+                wish=each.wish,
+                seated=each.seated,
+                stepped_away=each.stepped_away,
+            )
+            for each in status.companions
+            if self._speaks_for(node, each)
+        }
+        others = {p: key for p, key in links.nodes.items() if node not in (p, key)}
+        links.nodes = others | dict.fromkeys(companions, node)
+        self.heard[node] = replace(heard, statuses={node: status} | companions)
+        self._unproved.pop(node, None)
+
+    def _speaks_for(self, node: bytes, companion: CompanionStatus) -> bool:
+        """Without their signature, a node could answer in anyone's name."""
+        key = companion.key
+        if key == node or key in self._people:
+            return False
+        return self._links.nodes.get(key) == node or (
+            is_sound_key(key)
+            and is_signed(key, companion.signature, "companion", self._room(), node)
+        )
 
     def _has_room(self, author: bytes, link: Link, table: Audience) -> bool:
         """Notes are passed on only by those who have had a seat, and by whom this node dialled."""
@@ -178,13 +251,15 @@ class Gossip:
         signature = self._identity.sign("note", self._room(), body)
         self._links.send_each(self._links, Note(self._identity.public, body, signature))
 
-    def _show(self, name: str, text: str) -> None:
-        self.chat.append(ChatLine(self.chat[-1].number + 1 if self.chat else 1, clean(name), text))
+    def _show(self, names: Iterable[str], text: str) -> None:
+        """Nobody knows which of a keyboard's people typed a line, so it bears all their names."""
+        number = self.chat[-1].number + 1 if self.chat else 1
+        self.chat.append(ChatLine(number, clean(" & ".join(names)), text))
 
 
 def _without_progress(status: PeerStatus) -> PeerStatus:
     """What is news in a status. Its step changes all the time, and can wait for the beat."""
     if status.position is None or status.frozen:
         return status
-    position = replace(status.position, step=0, head=status.position.seating, held=())
+    position = replace(status.position, step=0, head=status.position.seating, entered=())
     return replace(status, position=position)

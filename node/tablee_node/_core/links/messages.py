@@ -9,7 +9,7 @@ from tablee_protocol.wire import MAX_NAME, decode, digest, encode
 
 from ...commands import MAX_CHAT
 from ...intents import Wish
-from ..limits import MAX_ADDRESSES, MAX_NOTE, MAX_SEATS
+from ..limits import MAX_ADDRESSES, MAX_COMPANIONS, MAX_NOTE, MAX_SEATS
 
 VERSION = 2
 
@@ -42,13 +42,13 @@ class _Message(Struct, frozen=True, array_like=True):
 class Knock(_Message, frozen=True, tag="knock"):
     """The dialler's first message. ``room`` is empty for any table.
 
-    With ``needs_seat``, it would rather be turned away from a full lobby than wait. With
+    It would rather be turned away than wait, from a lobby that lacks so many ``seats``. With
     ``has_password``, it asks for the exchange that proves one.
     """
 
     room: Short
     port: Port
-    needs_seat: bool
+    seats: Count
     has_password: bool
 
 
@@ -85,7 +85,7 @@ class Position(Struct, frozen=True, array_like=True):
     Attributes:
         seating: the id that entries now name: the game's, or that of its last seating.
         head: the parent of the open ``step``.
-        held: the seats whose entry for that step is in.
+        entered: the seats whose entry for that step is in.
         stopped: a conviction has stopped the log.
     """
 
@@ -93,7 +93,7 @@ class Position(Struct, frozen=True, array_like=True):
     seating: Bytes32
     step: Count
     head: Bytes32
-    held: tuple[Count, ...]
+    entered: tuple[Count, ...]
     stopped: bool
     won: bool
 
@@ -199,8 +199,22 @@ class Signature(Struct, frozen=True, array_like=True):
     consents: Consents
 
 
+class CompanionStatus(Struct, frozen=True, array_like=True):
+    """What a node tells of someone who shares its keyboard, as `PeerStatus` does of its first.
+
+    ``signature`` is theirs, and lets that node speak for them at this table.
+    """
+
+    key: Bytes32
+    signature: Short
+    name: Name
+    wish: Wish
+    seated: bool
+    stepped_away: bool
+
+
 class PeerStatus(Struct, frozen=True, array_like=True):
-    """What a node tells the whole table of itself.
+    """What a node tells the whole table of itself. The first four fields are its first person's.
 
     Attributes:
         seated: it signs for a seat of the game at its ``position``.
@@ -210,7 +224,9 @@ class PeerStatus(Struct, frozen=True, array_like=True):
         refuses: the id of a draft that its person has turned down.
         frozen: it signs no more entries, and is ready to sign a proposal.
         nonce: what the next proposal must hold for it.
+        signed: the proposal that holds it.
         rejects: the id of a proposal that it may not sign.
+        gives_way: it has been away, and hosts a lobby only if nobody who stayed can.
         leaving: it is stopping now.
     """
 
@@ -225,8 +241,10 @@ class PeerStatus(Struct, frozen=True, array_like=True):
     refuses: Short = b""
     frozen: bool = False
     nonce: Short = b""
-    held: Signature | None = None
+    signed: Signature | None = None
     rejects: Short = b""
+    gives_way: bool = False
+    companions: Annotated[tuple[CompanionStatus, ...], Meta(max_length=MAX_COMPANIONS)] = ()
     leaving: bool = False
 
 

@@ -41,10 +41,15 @@ class Link:
 
 
 class Links:
-    """The node's links. ``open`` holds them all; iterating gives only the admitted ones."""
+    """The node's links. ``open`` holds them all; iterating gives only the admitted ones.
+
+    A node goes by the key of its first person. ``nodes`` gives it for each person of another
+    computer who shares that one's keyboard.
+    """
 
     def __init__(self, environment: Environment) -> None:
         self.open: dict[int, Link] = {}
+        self.nodes: dict[bytes, bytes] = {}
         self._environment = environment
 
     def __iter__(self) -> Iterator[Link]:
@@ -53,8 +58,15 @@ class Links:
     def __contains__(self, link: Link | None) -> bool:
         return link is not None and link.id in self.open
 
-    def to(self, key: bytes) -> list[Link]:
-        return [link for link in self if link.key == key]
+    def node_of(self, person: bytes) -> bytes:
+        return self.nodes.get(person, person)
+
+    def people_on(self, node: bytes) -> list[bytes]:
+        return [node, *(person for person, key in self.nodes.items() if key == node)]
+
+    def to(self, person: bytes) -> list[Link]:
+        node = self.node_of(person)
+        return [link for link in self if link.key == node]
 
     def send(self, link: Link, message: Message) -> None:
         self.send_each([link], message)

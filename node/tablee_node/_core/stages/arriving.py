@@ -7,7 +7,7 @@ from tablee_protocol.wire import Pledge
 
 from ... import characters, games
 from ..._storage.identities import reserve_identity
-from ..._storage.records import Secrets, TableRecord
+from ..._storage.records import Companion, SeatRecord2, Secrets, TableRecord
 from ..._storage.seat_folder import SeatFolder
 from ..._storage.table_file import TableFile
 from ...errors import NodeError
@@ -18,31 +18,43 @@ from ..environment import Environment
 from ..limits import MAX_SEATS
 from ..links.password import salt_password
 from ..table.drafts import BLANK
-from ..table.place import Place
+from ..table.place import Place, already_running
 
 
-def _first_record(environment: Environment, secrets: Secrets, name: str) -> TableRecord:
+def _first_record(
+    environment: Environment, secrets: Secrets, name: str, companions: tuple[Companion, ...] = ()
+) -> TableRecord:
     # Solo play stores no pledge, and has nobody from whom to keep its nonces.
     pledge = Pledge(environment.entropy(32) if secrets.room else secrets.seed)
-    return TableRecord(secrets, pledge, clean(name) or "?")
+    return TableRecord(secrets, pledge, clean(name) or "?", companions=companions)
 
 
-def _stored(context: NodeContext, record: TableRecord) -> Place:
+def stored_place(context: NodeContext, record: TableRecord) -> Place:
     """The place in the table's file, where ``record`` is written if there is none."""
     if not record.secrets.room:
         return Place(context, record, None)
-    file = TableFile.of(context.environment.disk, record.secrets)
+    disk = context.environment.disk
+    file = TableFile.of(disk, record.secrets)
     if not file.claim():
-        raise NodeError("already-running", "")
+        raise already_running(SeatFolder(disk, record.game) if record.game else None)
     if (stored := file.read()) is None:
         file.write(record)
     return Place(context, stored or record, file)
 
 
-def open_table(context: NodeContext, secrets: Secrets, intent: Host) -> Place:
-    game, name = games.find(intent.game).game, clean(intent.name) or "?"
-    players, specs = [Player(name, context.key, BLANK)], {}
-    for spec in intent.characters[: min(intent.players or game.seats[-1], MAX_SEATS) - 1]:
+def open_table(
+    context: NodeContext, secrets: Secrets, companions: tuple[Companion, ...], intent: Host
+) -> Place:
+    game = games.find(intent.game).game
+    record = _first_record(context.environment, secrets, intent.name, companions)
+    capacity = min(intent.players or MAX_SEATS, game.seats[-1], MAX_SEATS)
+    if len(record.keys) > capacity:
+        raise NodeError("table-full", clean(intent.table))
+    players: list[Player] = []
+    for name, key in zip((record.name, *(c.name for c in companions)), record.keys, strict=True):
+        players.append(Player(distinct(name, [p.name for p in players]), key, BLANK))
+    specs = {}
+    for spec in intent.characters[: capacity - len(players)]:
         characters.check(spec)
         called = distinct(clean(characters.display_name(spec)), [p.name for p in players])
         key, specs[called] = secrets.character_key(called).public, spec
@@ -54,19 +66,30 @@ def open_table(context: NodeContext, secrets: Secrets, intent: Host) -> Place:
         players=tuple(players),
         table=clean(intent.table),
     )
-    record = _first_record(context.environment, replace(secrets, characters=specs), name)
-    return _stored(
-        context, replace(record, host=context.key, setup=setup, starts_at=intent.players)
+    record = replace(
+        record,
+        secrets=replace(secrets, characters=specs),
+        host=context.key,
+        setup=setup,
+        starts_at=intent.players and min(intent.players, capacity),
     )
+    return stored_place(context, record)
 
 
-def join_table(context: NodeContext, secrets: Secrets, name: str, through: bytes) -> Place:
+def join_table(
+    context: NodeContext,
+    secrets: Secrets,
+    companions: tuple[Companion, ...],
+    name: str,
+    through: bytes,
+) -> Place:
     """``through`` is the key of the node that let this one in: in a first lobby, the host."""
-    place = _stored(context, _first_record(context.environment, secrets, name))
+    place = stored_place(context, _first_record(context.environment, secrets, name, companions))
     if place.ledger is None:
         password = secrets.password or place.secrets.password
         place.update(host=through, secrets=replace(place.secrets, password=password))
     place.update(name=clean(name) or "?")
+    place.add_companions(companions)
     return place
 
 
@@ -86,7 +109,8 @@ def record_to_resume(environment: Environment, name: str) -> TableRecord:
     record = TableFile.to_resume(disk, folder.name).read() or record_of_seat(environment, folder)
     if record is None:
         raise NodeError("no-such-game", folder.name)
-    reserve_identity(disk, record.secrets.identity)
+    for secret in (record.secrets.identity, *(each.identity for each in record.companions)):
+        reserve_identity(disk, secret)
     return record
 
 
@@ -104,17 +128,8 @@ def record_of_seat(environment: Environment, folder: SeatFolder) -> TableRecord 
         record,
         game=folder.name,
         seated=True,
+        companions=seat.companions if isinstance(seat, SeatRecord2) else (),
         known=seat.earlier_keys,
         port=status.port,
         peers=status.peers,
     )
-
-
-def resume_table(context: NodeContext, record: TableRecord) -> Place:
-    if record.game:  # The seat's lock is asked for first, since its refusal names the table.
-        folder = SeatFolder(context.environment.disk, record.game)
-        seat = folder.record()
-        if not folder.claim():
-            raise NodeError("already-running", clean(seat.charter.table) if seat else "")
-        folder.release()
-    return _stored(context, record)

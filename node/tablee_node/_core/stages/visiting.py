@@ -5,7 +5,7 @@ from typing import Literal
 from msgspec.structs import replace
 
 from ... import commands, games
-from ..._storage.records import Secrets
+from ..._storage.records import Companion, Secrets, TableRecord
 from ...errors import NodeError
 from ...intents import Address, Join, Watch, Wish
 from ...snapshots import Listing, Searching, SearchStatus
@@ -13,7 +13,7 @@ from ..context import NodeContext
 from ..links.messages import Denial, Knock
 from ..links.open_links import Link
 from ..links.password import salt_password, stretch_password
-from ..table.consent import Consent
+from ..table.readiness import Readiness
 from ..timings import BEAT
 from .arriving import join_table, watch_table
 from .evening import Arrival, Evening
@@ -26,14 +26,21 @@ _SETTLE = 0.8  # Seconds for every table to answer, before "the only one" means 
 class Visiting(NodeStage):
     """The search for a table. A guest comes back to it if the host of a first lobby is lost."""
 
-    def __init__(self, context: NodeContext, secrets: Secrets, intent: Join | Watch) -> None:
+    def __init__(
+        self,
+        context: NodeContext,
+        secrets: Secrets,
+        companions: tuple[Companion, ...],
+        intent: Join | Watch,
+    ) -> None:
         self._context, self._secrets, self._intent = context, secrets, intent
+        self._companions, self._name = companions, intent.name
         self._stretched = stretch_password(intent.password)
         self._salted: tuple[bytes, bytes | None] = (b"", None)
         self._since, self._next_dial = context.environment.now(), 0.0
         self._picked: Listing | None = None
         self._reached: Address | None = None  # Where the table was, if its link has died.
-        self._consent = Consent(on_sight=True)
+        self._readiness = Readiness(on_sight=True)
         self._wish: Wish = (
             "seat" if isinstance(intent, Join) and not intent.only_watches else "watch"
         )
@@ -48,10 +55,9 @@ class Visiting(NodeStage):
         return self._salted[1]
 
     def knock(self, key: bytes, port: int) -> Knock:
-        needs_seat = (
-            self._wish == "seat" and isinstance(self._intent, Join) and not self._intent.wait
-        )
-        return Knock(b"", port, needs_seat, self._stretched is not None)
+        can_wait = self._wish != "seat" or (isinstance(self._intent, Join) and self._intent.wait)
+        seats = 0 if can_wait else 1 + len(self._companions)
+        return Knock(b"", port, seats, self._stretched is not None)
 
     def objection(self, key: bytes, knock: Knock) -> Denial:
         return "not-here"
@@ -70,13 +76,16 @@ class Visiting(NodeStage):
     def joined(self, link: Link, room: bytes) -> None:
         context, intent = self._context, self._intent
         secrets = replace(self._secrets, room=room, password=self.password(room))
-        arrive = join_table if isinstance(intent, Join) else watch_table
-        place = arrive(context, secrets, intent.name, link.key)
+        if isinstance(intent, Join):
+            place = join_table(context, secrets, self._companions, self._name, link.key)
+        else:
+            place = watch_table(context, secrets, self._name, link.key)
         self._reached = Address(link.host, link.port)
-        arrival = Arrival(self._wish, self._consent, self._reached, self, isinstance(intent, Join))
+        arrival = Arrival(self._wish, self._readiness, self._reached, self, isinstance(intent, Join))
         self.successor = Evening(context, place, arrival)
 
-    def search_again(self) -> NodeStage:
+    def search_again(self, record: TableRecord) -> NodeStage:
+        self._name, self._companions = record.name, record.companions
         self.successor, self._since = None, self._context.environment.now()
         return self
 

@@ -93,6 +93,7 @@ class Fetcher:
                 if not is_over and now >= download.asked_at + _ASK_AGAIN:
                     self._ask(download)
                 return None
+        source = self._context.links.node_of(source)
         link = self._neighbour(source, download.link if download else None)
         if link and self._starts[source].spend(now):
             download = _Download(next(self._requests), game, until, source, link, now, now)
@@ -150,16 +151,3 @@ class Fetcher:
         now = self._context.environment.now()
         self._downloads = {w: d for w, d in self._downloads.items() if now < d.wanted_at + _KEPT}
         return now + (_ASK_AGAIN if self._downloads else BEAT)
-
-
-def log_part(log: bytes, request: Fetch) -> LogPart:
-    """The answer to a request for that log."""
-    records: list[bytes] = []
-    size = 0
-    with suppress(LogError):
-        for data in islice(read_records(BytesIO(log)), min(request.start, len(log)), None):
-            if size > MAX_BATCH or len(records) == MAX_BATCH_ENTRIES:
-                return LogPart(request.request, request.start, tuple(records), more=True)
-            records.append(data)
-            size += len(data)
-    return LogPart(request.request, request.start, tuple(records), more=False)

@@ -4,22 +4,24 @@ Each method stores what it changes before it returns, in an order that a crash c
 pledge before its consents are sent, and a log before the record that lets a seat sign in it.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from io import BytesIO
+from itertools import islice
 
 from msgspec.structs import replace
 
 from tablee_protocol import Charter2, Game, Player, Seating, SigningKey
-from tablee_protocol.wire import Agreement, Pledge, Proposal, consents, decode, predecessor
+from tablee_protocol.wire import Agreement, Pledge, Proposal, decode, predecessor, read_records
 
 from ... import games
-from ..._storage.records import SeatRecord2, Secrets, TableRecord
+from ..._storage.records import Companion, SeatRecord2, Secrets, TableRecord
 from ..._storage.seat_folder import SeatFolder, folder_name
 from ..._storage.table_file import TableFile
 from ...errors import NodeError
 from ...names import clean
 from ..context import NodeContext
 from ..game.ledger import Ledger
-from ..limits import MAX_KNOWN
+from ..limits import MAX_COMPANIONS, MAX_KNOWN
 
 _FORGOTTEN = 256  # More proposals than a node signs in an evening.
 
@@ -39,12 +41,26 @@ class Place:
         self._context, self._file, self.record = context, file, record
         self.ledger: Ledger | None = None
         self.held: Proposal | None = None
+        context.people.follow(record)
         self._open_game()
 
     def go_back_to(self, record: TableRecord) -> None:
         """Take a stored seat, in place of a first record that has signed nothing."""
         self.update(secrets=record.secrets, game=record.game, seated=True, known=record.known)
+        self.add_companions(record.companions)
         self._open_game()
+
+    def add_companions(self, companions: Iterable[Companion]) -> None:
+        """Those who were at this keyboard before stay, since they may hold seats."""
+        by_secret = {each.identity: each for each in (*self.record.companions, *companions)}
+        self.update(companions=tuple(by_secret.values())[:MAX_COMPANIONS])
+
+    def rename(self, name: str, person: bytes | None) -> None:
+        if person in (None, self._context.key):
+            self.update(name=name)
+        for key, companion in zip(self.record.keys[1:], self.record.companions, strict=True):
+            if key == person:
+                self.add_companions([replace(companion, name=name)])
 
     def _open_game(self) -> None:
         if self.record.game:
@@ -54,16 +70,20 @@ class Place:
             games.find(seat.charter.game, seat.charter.revision)  # It raises before any change.
             folder.update(forgotten=False)
             self.ledger = Ledger(seat.charter, folder)
-            if not self.secrets.room and self.ledger.referee.step == 0:
-                self._sign_again(self.ledger)
+            if not self.secrets.room:
+                self._recall_pledge(self.ledger)
         self.held = self._agreement().held
 
-    def _sign_again(self, solo: Ledger) -> None:
-        """Nobody else holds a solo game's certificate, so a lost one is made again."""
-        charter, keys = solo.referee.charter, self._keys(solo.referee.players)
-        for pledge in (Pledge(self.secrets.seed, signed) for signed in range(_FORGOTTEN)):
-            if isinstance(charter, Charter2) and pledge.nonce == charter.players[0].nonce:
-                for entry in Agreement(pledge, [solo.referee.game]).agree(charter, keys).entries:
+    def _recall_pledge(self, solo: Ledger) -> None:
+        """A solo game stores no pledge, and nobody else holds a certificate that it has lost."""
+        referee, seed = solo.referee, self.secrets.seed
+        nonces = set(self._own_nonces(referee.players))
+        spent = [n for n in range(_FORGOTTEN) if Pledge(seed, n).nonce in nonces]
+        if spent and isinstance(referee.charter, Charter2):
+            self.update(pledge=Pledge(seed, spent[-1] + 1))
+            if referee.step == 0:
+                agreement = Agreement(Pledge(seed, spent[-1]), [referee.game])
+                for entry in agreement.agree(referee.charter, self._keys(referee.players)).entries:
                     solo.add(entry)
 
     @property
@@ -71,15 +91,21 @@ class Place:
         return self.record.secrets
 
     @property
+    def seats(self) -> dict[bytes, int]:
+        """By key, the seats of its ledger for which this node's people sign."""
+        players = self.ledger.referee.players if self.ledger and self.record.seated else ()
+        return self._context.people.seats_in(players)
+
+    @property
     def is_seated(self) -> bool:
-        """Whether this node signs for a seat of its ledger."""
-        players = self.ledger.referee.players if self.ledger else ()
-        return self.record.seated and any(player.key == self._context.key for player in players)
+        return bool(self.seats)
 
     def update(self, **changes: object) -> None:
         if (record := replace(self.record, **changes)) != self.record:
             if self._file:
                 self._file.write(record)
+            if (record.name, record.companions) != (self.record.name, self.record.companions):
+                self._context.people.follow(record)
             self.record = record
 
     def close(self) -> None:
@@ -91,11 +117,14 @@ class Place:
         if self._file:
             self._file.release()
 
-    def seat_character(self, name: str, spec: str) -> bytes:
-        """Note what is to play a character that this node may run, and give its key."""
+    def seat_character(self, name: str, spec: str, runner: bytes) -> bytes:
+        """Note what is to play a character that one of this node's people may run. Gives its key."""
         characters = self.secrets.characters | {name: spec}
         self.update(secrets=replace(self.secrets, characters=characters))
-        return self.secrets.character_key(name).public
+        return self._character_key(name, runner).public
+
+    def _character_key(self, name: str, runner: bytes) -> SigningKey:
+        return self.secrets.character_key(name, None if runner == self._context.key else runner)
 
     def sign(self, proposal: Proposal, lead: Sequence[Ledger]) -> None:
         """Raises ProposalError if this node may not."""
@@ -109,19 +138,17 @@ class Place:
 
     def enter(self, signed: Iterable[bytes], lead: Sequence[Ledger]) -> bool:
         """Enter the held proposal, if its certificate is among these consents."""
-        proposal, entries = self.held, [*self.record.pledge.entries, *signed]
+        proposal = self.held
+        log = self._agreement(proposal).enter(signed, [each.referee for each in lead])
+        if proposal is None or log is None:
+            return False
         if isinstance(proposal, Seating):
             ledger = lead[-1]
-            record = self._agreement().enter(entries, [each.referee for each in lead])
-            if record is None:
-                return False
-            ledger.note_seating(decode(record, bytes))
-        elif proposal and len(certificate := consents(proposal, entries)) == len(proposal.players):
-            ledger = Ledger(proposal)
-            for entry in certificate.values():
-                ledger.add(entry)
+            ledger.note_seating(decode(log, bytes))
         else:
-            return False
+            ledger = Ledger(proposal)
+            for entry in islice(read_records(BytesIO(log)), 1, None):
+                ledger.add(entry)
         self._sit_in(ledger)
         return True
 
@@ -143,8 +170,11 @@ class Place:
         name = folder_name(ledger.id, self._context.key)
         folder = before.folder if before and before.id == ledger.id else None
         folder = folder or self._claim(name)
-        if folder.record() is None:
-            folder.create(SeatRecord2(charter, self.secrets, self._context.environment.date()))
+        seat = folder.record()
+        if seat is None or seat.keys != tuple(self._context.people):
+            created = seat.created if seat else self._context.environment.date()
+            companions = self.record.companions
+            folder.create(SeatRecord2(charter, self.secrets, created, companions=companions))
         if ledger.folder:
             ledger.save()
         else:
@@ -167,18 +197,23 @@ class Place:
 
     def has_signed_charter(self, ledger: Ledger) -> bool:
         """Whether this node signed that game's charter at this table."""
-        pledge, me = self.record.pledge, self._context.key
-        spent = {Pledge(pledge.seed, number).nonce for number in range(pledge.signed)}
-        return any(p.key == me and p.nonce in spent for p in ledger.referee.charter.players)
+        return self._holds_a_nonce(ledger.referee.charter.players, range(self.record.pledge.signed))
 
     def has_forgotten(self, ledger: Ledger) -> bool:
         """Whether this node signed for its seat there after its record was written.
 
         That is so when its home has been restored from an old copy.
         """
-        pledge, me = self.record.pledge, self._context.key
-        unspent = (Pledge(pledge.seed, pledge.signed + n).nonce for n in range(_FORGOTTEN))
-        return any(p.key == me and p.nonce in unspent for p in ledger.referee.players)
+        signed = self.record.pledge.signed
+        return self._holds_a_nonce(ledger.referee.players, range(signed, signed + _FORGOTTEN))
+
+    def _holds_a_nonce(self, players: Sequence[Player], numbers: range) -> bool:
+        """Whether one of this node's people sits there under one of the nonces so numbered."""
+        nonces, seed = set(self._own_nonces(players)), self.record.pledge.seed
+        return bool(nonces) and any(Pledge(seed, number).nonce in nonces for number in numbers)
+
+    def _own_nonces(self, players: Sequence[Player]) -> Iterator[bytes]:
+        return (player.nonce for player in players if player.key in self._context.people)
 
     def recover(self, ledger: Ledger) -> None:
         """Take the seat that this node `has_forgotten`, with nonces that nobody has seen."""
@@ -231,8 +266,7 @@ class Place:
     def _claim(self, name: str) -> SeatFolder:
         folder = SeatFolder(self._context.environment.disk, name)
         if not folder.claim():
-            seat = folder.record()
-            raise NodeError("already-running", clean(seat.charter.table) if seat else "")
+            raise already_running(folder)
         return folder
 
     def _agreement(self, proposal: Proposal | None = None) -> Agreement:
@@ -247,9 +281,23 @@ class Place:
         return Agreement(self.record.pledge, known, referee)
 
     def _keys(self, players: Sequence[Player]) -> list[SigningKey]:
-        me = self._context.key
-        run_here = (p for p in players if p.runner is not None and players[p.runner].key == me)
-        return [self._context.identity, *(self.secrets.character_key(p.name) for p in run_here)]
+        return list(self.keys_among(players).values())
+
+    def keys_among(self, players: Sequence[Player]) -> dict[int, SigningKey]:
+        """By seat, the keys of this node's people, then of the characters that they would run."""
+        people = self._context.people
+        keys = {seat: people[key].identity for key, seat in people.seats_in(players).items()}
+        return keys | {
+            seat: self._character_key(player.name, players[player.runner].key)
+            for seat, player in enumerate(players)
+            if player.runner is not None and player.runner in keys
+        }
+
+
+def already_running(folder: SeatFolder | None) -> NodeError:
+    """The refusal of a seat that another terminal has. It names the table, if it can."""
+    seat = folder and folder.record()
+    return NodeError("already-running", clean(seat.charter.table) if seat else "")
 
 
 def keeps_scores(other: Ledger, own: Ledger) -> bool:
