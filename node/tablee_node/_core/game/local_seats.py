@@ -169,7 +169,7 @@ class LocalSeats:
         return [entry for entry in entries if entry]
 
     def _takes_long(self, number: int) -> bool:
-        """Whether the seat is about to prove a deck's worth, or is a character about to think."""
+        """Whether the seat is about to make a long proof, or is a character about to think."""
         kind = self._referee.step_kind
         return kind in ("shuffle", "blind", "untag") or (kind == "move" and number in self._specs)
 
