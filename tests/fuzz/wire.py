@@ -271,7 +271,7 @@ def _signing(machine, draft, nonces):
     keys = [machine.core.context.identity, place.secrets.character_key("Gaston")]
     pledge = place._agreement(proposal).agree(proposal, keys)
     held = Signature(proposal.id, pledge.proposal, pledge.entries)
-    return [status, replace(status, nonce=pledge.nonce, held=held)]
+    return [status, replace(status, nonce=pledge.nonce, signed=held)]
 
 
 def _nonces(pair):
@@ -290,10 +290,10 @@ def _statuses_in_a_game():
 
 def _records_with_a_seating():
     pair = in_a_game()
-    held = next(status for status in _statuses_in_a_game() if status.held)
+    held = next(status for status in _statuses_in_a_game() if status.signed)
     place = pair.host.core.stage.place
     place.sign(drafts.propose(None, place.ledger, _nonces(pair)), [place.ledger])
-    assert place.enter(held.held.consents, [place.ledger])
+    assert place.enter(held.signed.consents, [place.ledger])
     return list(read_records(BytesIO(place.ledger.log)))
 
 
@@ -302,7 +302,7 @@ def first_inputs():
     pair, records, pake = in_a_game(), _records_with_a_seating(), b"B" + STRANGER
     stage = pair.guest.core.stage
     others = [
-        Knock(b"", 1, True, True),
+        Knock(b"", 1, 1, True),
         Challenge(stage.room, pake),
         Proof(pake, bytes(32)),
         Denied("table-full"),

@@ -84,11 +84,11 @@ class Cheat:
                     self.seen["withheld"] += 1
                     return None
             case Note() if isinstance(presence := read_note(message.body), Presence):
-                if presence.status.held:
+                if presence.status.signed:
                     self._messages.append(data)
                 if message.key == self.machine.key:
                     return self._with_another_signature(presence, peer)
-                if "withhold" in self.kinds and presence.status.held:
+                if "withhold" in self.kinds and presence.status.signed:
                     return None
         return data
 
@@ -119,11 +119,11 @@ class Cheat:
     def _with_another_signature(self, presence, peer):
         """Its presence with no signature, an old one or a rival's, until its nonce changes."""
         status, stage, rng = presence.status, self.machine.core.stage, self.rng
-        if status.held and status.held not in self._signatures:
-            self._signatures.append(status.held)
-        occasion = (peer, status.nonce, status.frozen, status.held)
+        if status.signed and status.signed not in self._signatures:
+            self._signatures.append(status.signed)
+        occasion = (peer, status.nonce, status.frozen, status.signed)
         if occasion not in self._shown:
-            choices = [status.held]
+            choices = [status.signed]
             if "withhold" in self.kinds:
                 choices += [None] * 2
             if "replay" in self.kinds:
@@ -131,8 +131,8 @@ class Cheat:
             if "rival" in self.kinds and status.frozen:
                 choices += [self._rival(status, stage.place.ledger)] * 3
             self._shown[occasion] = rng.choice(choices)
-            self.seen["false signatures"] += self._shown[occasion] != status.held
-        body = encode(replace(presence, status=replace(status, held=self._shown[occasion])))
+            self.seen["false signatures"] += self._shown[occasion] != status.signed
+        body = encode(replace(presence, status=replace(status, signed=self._shown[occasion])))
         signature = self.machine.core.context.identity.sign("note", stage.room, body)
         return encode(Note(self.machine.key, body, signature))
 

@@ -5,9 +5,10 @@ from msgspec.structs import replace
 from tablee_node._core.game.ledger import Ledger
 from tablee_node._core.game.remote_players import RemotePlayers
 from tablee_node._core.game.sync import LedgerSync
-from tablee_node._core.table import branches
-from tablee_node._core.table.branches import Branches
+from tablee_node._core.table import branches, following
+from tablee_node._core.table.following import Following
 from tablee_node._core.table.place import Place
+from tablee_node._core.table.repairs import Repairs
 from tablee_node._core.table.signing import Signing
 from tablee_node._storage.seat_folder import SeatFolder
 from tablee_protocol import Referee
@@ -83,7 +84,7 @@ def keep_the_old_pledge_as_an_onlooker(patch):
 
 def follow_one_peers_log(patch):
     patch.setattr(
-        Branches, "_must_follow", lambda s, other, own, *_: branches.keeps_scores(other, own)
+        Following, "must_follow", lambda s, other, _: following.keeps_scores(other, s._own)
     )
 
 
@@ -92,11 +93,12 @@ def sign_what_differs_from_the_draft(patch):
 
 
 def skip_the_scores_rule(patch):
-    patch.setattr(branches, "keeps_scores", lambda other, own: True)
+    for module in (branches, following):
+        patch.setattr(module, "keeps_scores", lambda other, own: True)
 
 
 def never_repair_a_held_node(patch):
-    patch.setattr(Signing, "_needs_repair", lambda *arguments: False)
+    patch.setattr(Repairs, "is_due", lambda *arguments: False)
 
 
 def _any(evening):
@@ -130,5 +132,5 @@ PLANTED = [
     (follow_one_peers_log, _cheat_with("evict"), 94, "without signatures"),
     (sign_what_differs_from_the_draft, _cheat_with("rival"), 61, "had not agreed"),
     (skip_the_scores_rule, _two_people, 314, "scored round undone"),
-    (never_repair_a_held_node, _last_guest_quits, 233, "is stuck.* held"),
+    (never_repair_a_held_node, _last_guest_quits, 233, "is stuck.* signed"),
 ]

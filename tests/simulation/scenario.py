@@ -300,7 +300,7 @@ class Scenario:
         network.wait(15)
         self._are_people_idle, self.cheat.is_active = False, True
         statuses = [m.core.stage.status() for m in self.honest if m.table]
-        free = [s.position for s in statuses if s.seated and not (s.held or s.position.won)]
+        free = [s.position for s in statuses if s.seated and not (s.signed or s.position.won)]
         stopped = {position.seating for position in free if position.stopped}
         assert all(at.stopped for at in free if at.seating in stopped), "a node kept its evidence"
 
@@ -414,4 +414,4 @@ def _was_ready(machine):
     return TableFile(machine.disk, machine.disk.tables()[-1]).read().in_lobby
 
 
-_FLAGS = ("seated", "draft", "agrees", "refuses", "frozen", "held", "rejects")
+_FLAGS = ("seated", "draft", "agrees", "refuses", "frozen", "signed", "rejects")

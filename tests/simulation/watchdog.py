@@ -79,7 +79,7 @@ class Watchdog:
         assert first == entry, f"{machine.name} signed twice for step {body.step}"
 
     def _check_presence(self, machine, status):
-        for entry in status.held.consents if status.held else ():
+        for entry in status.signed.consents if status.signed else ():
             assert _is_stored(machine, entry), f"{machine.name} sent a consent before its pledge"
         if status.frozen and (machine, status.nonce) not in self._frozen:
             self._frozen.add((machine, status.nonce))

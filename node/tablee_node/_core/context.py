@@ -5,12 +5,12 @@ from typing import Final
 
 from tablee_protocol import SigningKey
 
-from ..intents import Options
+from ..intents import Options, Wish
 from .environment import Advert, Environment
 from .limits import SPECTATOR_BYTES, RateLimit
 from .links.gossip import Gossip
 from .links.open_links import Links
-from .people import OwnPeople
+from .links.own_people import OwnPeople
 
 
 class NodeContext:
@@ -37,3 +37,16 @@ class NodeContext:
         self.for_spectators: Final = RateLimit(burst=4 * SPECTATOR_BYTES, rate=SPECTATOR_BYTES)
         self.pace = options.pace
         self.adverts: tuple[Advert, ...] = ()
+
+    def said_name(self, key: bytes) -> str:
+        """What that person last asked to be called; empty for someone who was never heard."""
+        if key in self.people:
+            return self.people[key].name
+        heard = self.gossip.last_from(key)
+        return heard.statuses[key].name if heard and key in heard.statuses else ""
+
+    def wishes(self) -> dict[bytes, Wish]:
+        """What the others who are here want, by key. At a shared keyboard, its people count too."""
+        own = self.people.items() if self.people.share_a_keyboard else ()
+        present = self.gossip.present().items()
+        return {key: each.wish for key, each in present} | {key: each.wish for key, each in own}

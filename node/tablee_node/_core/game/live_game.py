@@ -172,7 +172,9 @@ class LiveGame:
         wanted = seats.keyboard.wanted(seats.attended) if is_asked else None
         return replace(
             keyboard,
-            wanted=next((p for p in keyboard.people if wanted is not None and p.seat == wanted), None),
+            wanted=next(
+                (p for p in keyboard.people if wanted is not None and p.seat == wanted), None
+            ),
             calls=seats.calls() if is_asked else (),
             asks_next=seats.asks_next,
             catching_up=self._is_catching_up(),

@@ -15,10 +15,10 @@ from ...names import clean
 from ...snapshots import ChatLine
 from ..environment import Environment
 from ..limits import MAX_ADDRESSES, MAX_SPECTATORS, RateLimit, RateLimits
-from ..people import OwnPeople
 from ..timings import SEAT_SILENCE, next_beat
 from .messages import Chat, CompanionStatus, Note, PeerStatus, Presence, read_note
 from .open_links import Link, Links
+from .own_people import OwnPeople
 
 _BOOTS_KEPT = 16
 _AUTHORS_KEPT = 256

@@ -1,5 +1,6 @@
 """The side of an evening that faces the network: who comes in, whom to dial, what to advertise."""
 
+from collections.abc import Iterable
 from typing import Literal
 
 from tablee_protocol import Charter
@@ -16,6 +17,8 @@ from ..table.lobby import OpenLobby
 from ..table.place import Place
 from ..timings import BEAT
 
+_SEARCH_AGAIN = 5 * BEAT
+
 
 class Door:
     """The links that a node at a table wants and allows. ``hint`` is where the table was given."""
@@ -26,9 +29,17 @@ class Door:
             context.environment, context.key, context.links, context.gossip, lambda: context.adverts
         )
         self.book.known = {key: usable(addresses) for key, addresses in place.record.peers}
+        context.links.nodes = dict(place.record.nodes) | context.links.nodes
         self._called_a_copy: float | None = None
+        self._next_search = context.environment.now() + _SEARCH_AGAIN
 
     def knows(self, key: bytes) -> bool:
+        """Whether that person, or anyone on the node with that key, has had a seat here."""
+        context = self._context
+        people = context.people if key == context.key else context.links.people_on(key)
+        return any(map(self._has_had_a_seat, people))
+
+    def _has_had_a_seat(self, key: bytes) -> bool:
         place = self._place
         if key in place.record.known or (place.ledger and key in place.ledger.people):
             return True
@@ -36,7 +47,7 @@ class Door:
 
     def knock(self, key: bytes, port: int) -> Knock:
         secrets, are_known = self._place.secrets, self.knows(key) and self.knows(self._context.key)
-        return Knock(secrets.room, port, False, secrets.password is not None and not are_known)
+        return Knock(secrets.room, port, 0, secrets.password is not None and not are_known)
 
     def objection(self, key: bytes, knock: Knock, lobby: OpenLobby | None) -> Denial | None:
         if self._place.ledger or (self.knows(key) and not (lobby and lobby.editor)):
@@ -45,7 +56,8 @@ class Door:
             return "not-here"
         if key in lobby.editor.turned_away:
             return "turned-away"
-        return "table-full" if knock.needs_seat and not lobby.editor.has_room_for(key) else None
+        is_full = knock.seats and not lobby.editor.has_room_for(key, knock.seats)
+        return "table-full" if is_full else None
 
     def denied(self, reason: Denial | Literal["password-unproved"], game: LiveGame | None) -> None:
         """A copy of a seat that is being played stops before it can sign a second story.
@@ -67,12 +79,17 @@ class Door:
     def _linked(self) -> set[bytes]:
         return {link.key for link in self._context.links}
 
+    def _nodes_of(self, people: Iterable[bytes]) -> list[bytes]:
+        """The keys of those people's nodes, this one aside."""
+        context = self._context
+        others = (key for key in people if key and key not in context.people)
+        return list(dict.fromkeys(map(context.links.node_of, others)))
+
     def _fellows(self) -> list[bytes]:
-        """The other people of the present game, and of the proposal that holds this node."""
+        """The other nodes of the present game, and of the proposal that holds this one."""
         place = self._place
         keys = people_in(place.ledger.referee.players) if place.ledger else [place.record.host]
-        keys += people_in(place.held.players) if place.held else []
-        return [key for key in dict.fromkeys(keys) if key and key != self._context.key]
+        return self._nodes_of(keys + people_in(place.held.players if place.held else ()))
 
     def unlinked(self) -> list[bytes]:
         """Whom to dial. One link is enough for an onlooker; every player links to every other."""
@@ -81,10 +98,10 @@ class Door:
             return []
         if (ledger := self._place.ledger) and ledger.referee.winners is not None:
             # Those who went on apart may be in a lobby of their own.
-            fellows += [key for key in self._place.known() if key != context.key]
+            fellows += self._nodes_of(self._place.known())
         if not linked:  # The table may now have none of the people that this node knew.
             room = self._place.secrets.room
-            fellows += [a.key for a in context.adverts if a.room == room and a.key != context.key]
+            fellows += self._nodes_of(a.key for a in context.adverts if a.room == room)
         return [key for key in dict.fromkeys(fellows) if key not in linked]
 
     def poll(self, game: LiveGame | None) -> float:
@@ -94,22 +111,44 @@ class Door:
         is_there = any((link.host, link.port) == self._hint for link in context.links)
         is_settled = bool(self._linked()) and (game is None or game.others.may_sign())
         deadline = self.book.dial(self.unlinked(), None if is_there or is_settled else self._hint)
-        if self._place.secrets.room:  # Resuming needs these where there is no multicast.
-            port = next((address.port for address in context.environment.addresses()), 0)
-            known = self.book.known
-            peers = tuple((k, tuple(map(tuple, known[k]))) for k in fellows if k in known)
-            self._place.update(port=port or self._place.record.port, peers=peers)
+        if self._place.secrets.room:
+            leavers = [key for key in self._nodes_of(self._place.known()) if key not in fellows]
+            self._search_for(leavers)
+            self._store_addresses(fellows + leavers)
         return deadline
+
+    def _search_for(self, leavers: list[bytes]) -> None:
+        """Whoever was left out may have gone on apart, on the other side of a split network."""
+        if (now := self._context.environment.now()) >= self._next_search:
+            self._next_search, linked = now + _SEARCH_AGAIN, self._linked()
+            self.book.dial_once(key for key in leavers if key not in linked)
+
+    def _store_addresses(self, nodes: list[bytes]) -> None:
+        """Resuming needs these where there is no multicast."""
+        context, known = self._context, self.book.known
+        port = next((address.port for address in context.environment.addresses()), 0)
+        self._place.update(
+            port=port or self._place.record.port,
+            peers=tuple((k, tuple(map(tuple, known[k]))) for k in sorted(nodes) if k in known),
+            nodes=tuple(
+                sorted(p for p in context.links.nodes.items() if self._has_had_a_seat(p[0]))
+            ),
+        )
 
     def advert(self, game: LiveGame | None, lobby: OpenLobby | None) -> Advert | None:
         charter: Charter
         state: Literal["lobby", "playing", "over"]
         if lobby and lobby.editor and lobby.setup:
             charter, players, state = lobby.setup.charter, lobby.setup.players, "lobby"
-            seat, capacity, host = 0, lobby.editor.capacity, self._place.record.name
-        elif game and game.me is not None:
+            seat, capacity, host = (
+                0,
+                lobby.editor.capacity,
+                self._context.said_name(lobby.editor.host),
+            )
+        elif game and game.own_seats:
             charter, players = game.referee.charter, game.referee.players
-            seat, capacity, state = game.me, len(players), "over" if lobby else "playing"
+            seat, capacity = min(game.own_seats), len(players)
+            state = "over" if lobby else "playing"
             host = next(player.name for player in players if player.runner is None)
         else:
             return None

@@ -7,15 +7,16 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from ... import characters, commands, snapshots
+from ..._storage.records import TableRecord
 from ..._storage.seat_folder import SeatFolder, folder_name
 from ...errors import NodeError
 from ...intents import Address, Wish
 from ...names import clean, distinct
-from ...snapshots import Onlooker, Searching, Table
+from ...snapshots import Searching, Table
 from ..context import NodeContext
 from ..environment import Advert
+from ..game.ledger import Ledger
 from ..game.live_game import LiveGame
-from ..limits import RateLimits
 from ..links.messages import (
     Certificate,
     Denial,
@@ -29,56 +30,60 @@ from ..links.messages import (
     Setup,
 )
 from ..links.open_links import Link
+from ..links.own_people import OwnPerson
 from ..table import unattended
 from ..table.branches import Branches
 from ..table.changes import Changes
-from ..table.consent import Consent
-from ..table.fetching import Fetcher, log_part
+from ..table.fetching import Fetcher
 from ..table.lobby import OpenLobby
 from ..table.place import Place
-from ..table.reseating import former_seat, round_leavers
+from ..table.readiness import Readiness
+from ..table.serving import LogServer
 from ..table.signing import Signing
 from ..timings import BEAT, SEAT_SILENCE
 from .arriving import record_of_seat
 from .door import Door
+from .showing import onlookers_at, seat_choices, with_the_pause
 from .stage import NodeStage
 
 
 class Search(Protocol):
     """The stage that found this table, to which a guest goes back if its first host is lost."""
 
-    def search_again(self) -> NodeStage: ...
+    def search_again(self, record: TableRecord) -> NodeStage: ...
 
 
 class Arrival(Struct, frozen=True):
     """How a node came to its table. ``address`` is where it was reached, or is said to be."""
 
     wish: Wish
-    consent: Consent
+    readiness: Readiness
     address: Address | None = None
     search: Search | None = None
     can_sit: bool = True
 
 
 class Evening(NodeStage):
-    """A node at a table. At each poll it follows the table, asks its person, signs, then plays.
+    """A node at a table. At each poll it follows the table, asks its people, signs, then plays.
 
     ``game`` is the one being played, or the last. ``lobby`` is open while none is being played.
     """
 
     def __init__(self, context: NodeContext, place: Place, arrival: Arrival) -> None:
         self._context, self.place, self._arrival = context, place, arrival
-        self._wish, self._consent = arrival.wish, arrival.consent
+        self._people, self._readiness = context.people, arrival.readiness
+        for person in self._people.values():
+            person.wish = arrival.wish
         self._door = Door(context, place, arrival.address)
-        self._fetcher = Fetcher(context)
-        self._requests = RateLimits(burst=40, rate=10)
+        self._fetcher, self._logs = Fetcher(context), LogServer(context, place)
         self._signing = Signing(context, place, self._fetcher)
-        self._branches = Branches(context, place, self._fetcher, self._signing)
+        self._branches = Branches(context, place, self._fetcher, self._signing.certificates)
         self.game: LiveGame | None = None
         self.lobby: OpenLobby | None = None
         self._changes: Changes | None = None
-        self._stand_in: str | None = None
         self._since = self._linked_at = context.environment.now()
+        self._is_back = True  # It has seen no game being played since it started.
+        self._is_left_out = False
         # The games that this node has seen played, and those of them that it has seen won. To
         # resume a finished game is to look at it; to join its table is to come for the next.
         self._seen: set[bytes] = set()
@@ -87,7 +92,7 @@ class Evening(NodeStage):
             self._seen.add(place.ledger.id)
         record, ledger = place.record, place.ledger
         if record.in_lobby and record.setup:
-            self._consent.restore(Setup(ledger.referee.id if ledger else b"", record.setup))
+            self._readiness.restore(Setup(ledger.referee.id if ledger else b"", record.setup))
         self._follow_place()
 
     @property
@@ -123,8 +128,7 @@ class Evening(NodeStage):
         """An onlooker cannot go by the name of someone who has a seat."""
         setup, game = self.lobby and self.lobby.setup, self.game
         players = setup.players if setup else game.referee.players if game else ()
-        names, heard = {p.key: p.name for p in players}, self._context.gossip.heard.get(key)
-        said = heard.presence.status.name if heard else self.place.record.name
+        names, said = {p.key: p.name for p in players}, self._context.said_name(key)
         return names.get(key) or distinct(clean(said) or "?", names.values())
 
     def neighbours(self, key: bytes) -> Collection[bytes]:
@@ -139,9 +143,9 @@ class Evening(NodeStage):
                 self.place.close()
                 raise NodeError(reason, self._table_name())
             case Certificate(consents):
-                self._signing.receive(consents)
+                self._signing.certificates.receive(consents)
             case Fetch():
-                self._serve(link, message)
+                self._logs.serve(link, message, has_had_a_seat=self.knows(link.key))
             case LogPart():
                 self._fetcher.receive(link, message)
             case _ if self.game:
@@ -151,66 +155,80 @@ class Evening(NodeStage):
         setup = self.lobby and self.lobby.setup
         return clean(setup.charter.table) if setup else str(self._arrival.address or "")
 
-    def _serve(self, link: Link, request: Fetch) -> None:
-        """Give the log of the present game, or of an earlier one at this table."""
-        context, ledger = self._context, self.place.ledger
-        if not self._requests[link.key].spend(context.environment.now()):
-            return
-        if ledger and ledger.id == request.game:
-            ledger.sync()
-            part = log_part(ledger.log, request)
-        else:
-            folder = SeatFolder(context.environment.disk, folder_name(request.game, context.key))
-            part = log_part(folder.log_at(self.room), request)
-        size, now = sum(map(len, part.records)), context.environment.now()
-        if self.knows(link.key) or context.for_spectators.spend(now, size):
-            context.links.send(link, part)
-
     def command(self, command: commands.Command) -> None:
         match command:
-            case commands.SetWish(wish) if self._arrival.can_sit:
-                if wish == "seat" and self._wish != "go":
-                    self._branches.join_the_others()
-                if wish == "go" and self._changes:
-                    self._changes.agreed = None
-                self._wish = wish
-            case commands.StepAway(spec):
+            case commands.SetWish(wish, person) if self._arrival.can_sit:
+                self._set_wish(wish, self._people.meant_by(person))
+            case commands.StepAway(spec, person):
                 if spec:
                     characters.check(spec)
-                self._stand_in = spec
+                for each in self._people.meant_by(person):
+                    each.stand_in = spec
             case commands.OfferSeats() if self._changes:
                 self._changes.agree(self._changes.draft_for(command))
             case commands.AnswerOffer(offer, agree) if self._changes:
                 self._changes.answer(offer, agree)
             case _ if self.lobby:
                 self.lobby.command(command)
-                self.lobby.poll(self._wish)
+                self.lobby.poll()
             case _ if self.game:
                 self.game.command(command)
         self._follow_place()
 
+    def _set_wish(self, wish: Wish, people: list[OwnPerson]) -> None:
+        # Taking back "I must go", or seating one more person here, must not give up this game.
+        is_everyone = len(people) == len(self._people)
+        if wish == "seat" and is_everyone and all(person.wish != "go" for person in people):
+            self._branches.join_the_others()
+        if wish == "go" and self._changes:
+            self._changes.withdraw()
+        for person in people:
+            person.wish = wish
+
     def _follow_place(self) -> None:
         """Make the game and the lobby those of the place, if it has moved."""
-        context, place, game = self._context, self.place, self.game
-        ledger = place.ledger
+        place, game, ledger = self.place, self.game, self.place.ledger
         now_at = ledger and (ledger, ledger.referee.id, place.is_seated)
         if ledger and now_at != (game and (game.ledger, game.seating, game.seats is not None)):
-            self.game = LiveGame(ledger, context, place.secrets if place.is_seated else None)
-            self._changes = Changes(context, place, self.game, self._signing)
-            is_same_lobby = game and game.seating == ledger.referee.id
-            self.lobby = self.lobby if is_same_lobby else None
-            if self._wish == "go" and not place.is_seated:
-                self._wish = "watch"
+            self._open_game(ledger)
         if ledger and ledger.referee.winners is None:
             self._seen.add(ledger.id)
         elif self.lobby is None:
-            if ledger and ledger.id in self._seen:
-                self._won.add(ledger.id)
-                self._consent, self._stand_in = Consent(on_sight=False), None
-                self._wish = "seat" if self._wish == "go" else self._wish  # They may yet stay.
-            if context.options.auto and len(self._won) >= context.options.games:
-                self._wish = "go"
-            self.lobby = OpenLobby(context, place, self._consent)
+            self._open_lobby(ledger)
+
+    def _open_game(self, ledger: Ledger) -> None:
+        context, place, before = self._context, self.place, self.game
+        keys = place.keys_among(ledger.referee.players) if place.is_seated else {}
+        self.game = LiveGame(ledger, context, place.secrets, keys)
+        self._changes = Changes(context, place, self.game, self._signing)
+        if not (before and before.seating == ledger.referee.id):
+            self.lobby = None
+        if place.is_seated:
+            self._is_left_out = False
+        elif before and before.seats and before.referee.winners is None:
+            was_playing = any(before.referee.standings[seat] for seat in before.own_seats)
+            self._is_left_out = was_playing and self._people.wish != "go"
+        for key in self._people.wishing("go").keys() - place.seats:
+            self._people[key].wish = "watch"
+
+    def _open_lobby(self, won: Ledger | None) -> None:
+        options, was_seen = self._context.options, won is not None and won.id in self._seen
+        if won and was_seen:
+            self._won.add(won.id)
+            self._readiness, self._is_left_out = Readiness(on_sight=False), False
+        for person in self._people.values():
+            person.stand_in = None
+            if options.auto and len(self._won) >= options.games:
+                person.wish = "go"
+            elif was_seen and person.wish == "go":
+                person.wish = "seat"  # They may yet stay.
+        self.lobby = OpenLobby(
+            self._context,
+            self.place,
+            self._readiness,
+            comes_from_a_game=was_seen,
+            was_away=self._is_back,
+        )
 
     def poll(self) -> float:
         now = self._context.environment.now()
@@ -223,13 +241,9 @@ class Evening(NodeStage):
         self._follow_place()
         if game := self.game:
             game.others.gone_on = self._branches.gone_on
-            is_going = self._wish == "go" and game.ledger.rounds.sheet is not None
-            is_held = self.place.held is not None and self.place.is_seated
-            game.paused = (
-                is_held or self._signing.since is not None or (is_going and self._is_in_play(game))
-            )
-            if game.seats:
-                game.seats.let_play(self._context.options.auto or self._stand_in)
+            game.paused = self._must_pause(game)
+            if self._is_back and game.referee.winners is None:
+                self._is_back = not game.others.may_sign()
             deadlines.append(game.poll(self.neighbours))
             if game.referee.winners is not None and self.lobby is None:
                 self._follow_place()
@@ -237,6 +251,13 @@ class Evening(NodeStage):
                 deadlines.append(now)
         self._search_again_if_lost(now)
         return min(*deadlines, self._fetcher.poll(), self._door.poll(self.game))
+
+    def _must_pause(self, game: LiveGame) -> bool:
+        """Seats sign no entry during an agreement, nor the next deal while one of them must go."""
+        is_held = self.place.held is not None and self.place.is_seated
+        is_going = not game.ledger.needed().isdisjoint(self._people.wishing("go"))
+        is_signing = is_held or self._signing.since is not None
+        return is_signing or (is_going and game.ledger.rounds.sheet is not None)
 
     def _take_stored_seat(self) -> None:
         """`join` may find a game whose seat is stored here with no record of its table."""
@@ -249,20 +270,18 @@ class Evening(NodeStage):
             if record and record.secrets.room == self.room:
                 place.go_back_to(record)
 
-    def _is_in_play(self, game: LiveGame) -> bool:
-        return self._context.key in game.ledger.needed()
-
     def _draft_to_sign(self, now: float) -> Draft | None:
         context = self._context
         if self.lobby:
-            setup = self.lobby.poll(self._wish)
+            setup = self.lobby.poll()
             if self.lobby.unplayable and not (self.game and self.game.ledger.id in self._seen):
                 raise self.lobby.unplayable
             return setup
         assert self.game
         assert self._changes
-        if (context.options.auto or self._stand_in) and self._wish == "seat":
-            unattended.decide(self._changes, self.game, context.options, context.key, now)
+        staying = [self._people[key] for key in self._people.wishing("seat")]
+        if staying and (context.options.auto or all(person.stand_in for person in staying)):
+            unattended.decide(self._changes, self.game, context.options, self._people, now)
         return self._changes.poll()
 
     def _search_again_if_lost(self, now: float) -> None:
@@ -273,7 +292,7 @@ class Evening(NodeStage):
             not self.place.held or now > self._linked_at + 10 * BEAT
         ):
             self.place.close()
-            self.successor = search.search_again()
+            self.successor = search.search_again(self.place.record)
 
     def leave(self) -> None:
         if self.lobby and self.lobby.is_first and self.lobby.editor:
@@ -286,11 +305,7 @@ class Evening(NodeStage):
         draft: Draft | None = changes.agreed if changes else None
         if lobby:
             draft = lobby.setup if lobby.editor or lobby.agrees else None
-        return PeerStatus(
-            name=self.place.record.name,
-            wish=self._wish,
-            seated=self.place.is_seated,
-            stepped_away=self._stand_in is not None,
+        status = PeerStatus(
             position=game.ledger.position() if game else None,
             in_touch=game.others.in_touch() if game else (),
             draft=draft,
@@ -298,16 +313,18 @@ class Evening(NodeStage):
             refuses=changes.refuses if changes else b"",
             frozen=signing.is_ready,
             nonce=self.place.record.pledge.nonce if self._arrival.can_sit else b"",
-            held=signing.signature(),
+            signed=signing.signature(),
             rejects=signing.rejects,
+            gives_way=lobby.hosting.gives_way if lobby else self._is_back,
         )
+        return self._context.gossip.with_people(status, self.place.seats)
 
     @property
     def looking(self) -> bool:
         game, unlinked = self.game, self._door.unlinked()
         if game is None or not any(self._context.links):
             return bool(unlinked)
-        wanted = game.lacking_end if game.ledger.ended else game.others.needed() - {game.me}
+        wanted = game.lacking_end if game.ledger.ended else game.others.needed() - {*game.own_seats}
         return any(seat not in game.others.statuses() for seat in wanted)
 
     @property
@@ -319,6 +336,7 @@ class Evening(NodeStage):
 
     def snapshot(self) -> snapshots.Stage:
         game, lobby = self.game, self.lobby.snapshot() if self.lobby else None
+        lobby = lobby and replace(lobby, apart=self._apart())
         if game and game.ledger.id in self._seen:
             return self._table(game, lobby)
         is_linked, can_sit = any(self._context.links), self._arrival.can_sit
@@ -327,32 +345,20 @@ class Evening(NodeStage):
         status: snapshots.SearchStatus = "waiting" if lobby and is_linked else "dialling"
         return Searching(status if is_linked else "host-lost", self._arrival.address, self._since)
 
+    def _apart(self) -> tuple[str, ...]:
+        return tuple(sorted(map(self.name_of, self._branches.gone_on)))
+
     def _table(self, game: LiveGame, lobby: snapshots.Lobby | None) -> Table:
         assert self._changes
-        table, waiting = game.snapshot(self._door.book), self._changes.waiting()
-        keys, progress = [player.key for player in table.players], table.progress
-        left = {player.key for player in round_leavers(game.referee)}
-        onlookers = tuple(
-            Onlooker(
-                self.name_of(key), key, key in waiting, former_seat(key, game.referee), key in left
-            )
-            for key, status in self._context.gossip.present().items()
-            if key not in keys and status.wish != "go"
-        )
-        if game.paused and not progress.is_over:
-            awaited = self._signing.unready() if self._signing.since is not None else set()
-            progress = replace(
-                progress,
-                activity="reading-scores" if game.ledger.rounds.sheet else "shuffling",
-                awaiting=tuple(seat for seat, key in enumerate(keys) if key in awaited),
-            )
+        table = game.snapshot(self._door.book)
+        onlookers = onlookers_at(game, self._changes, self._context, self.name_of)
         return replace(
             table,
-            progress=progress,
-            own=table.own and replace(table.own, stand_in=self._stand_in),
-            company=replace(table.company, onlookers=onlookers),
-            seats=self._changes.snapshot(),
-            wish=self._wish,
+            progress=with_the_pause(table.progress, game, self._signing),
+            company=replace(table.company, onlookers=onlookers, apart=self._apart()),
+            seats=seat_choices(game, self._changes, self._people),
+            wish=self._people.wish,
             lobby=lobby,
             unplayable=self.lobby.unplayable if self.lobby else None,
+            left_out=self._is_left_out,
         )

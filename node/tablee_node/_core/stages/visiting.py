@@ -81,7 +81,9 @@ class Visiting(NodeStage):
         else:
             place = watch_table(context, secrets, self._name, link.key)
         self._reached = Address(link.host, link.port)
-        arrival = Arrival(self._wish, self._readiness, self._reached, self, isinstance(intent, Join))
+        arrival = Arrival(
+            self._wish, self._readiness, self._reached, self, isinstance(intent, Join)
+        )
         self.successor = Evening(context, place, arrival)
 
     def search_again(self, record: TableRecord) -> NodeStage:

@@ -1,7 +1,7 @@
 """Following the table when it is in a game, or under a seating, that this node did not sign.
 
 A peer's word only makes the node look. What moves it is a log that it has checked, and the
-signatures there.
+signatures there. `following` has the rules.
 """
 
 from collections.abc import Mapping
@@ -12,10 +12,11 @@ from ..context import NodeContext
 from ..game.ledger import Ledger
 from ..links.messages import PeerStatus, Position
 from ..timings import BEAT
+from .certificates import Certificates
 from .drafts import people_in
 from .fetching import Fetcher
+from .following import Following, goes_past, position_of, predecessor_id
 from .place import Place, keeps_scores
-from .signing import Signing
 
 
 class Branches:
@@ -26,47 +27,34 @@ class Branches:
     """
 
     def __init__(
-        self, context: NodeContext, place: Place, fetcher: Fetcher, signing: Signing
+        self, context: NodeContext, place: Place, fetcher: Fetcher, certificates: Certificates
     ) -> None:
-        self._context, self._place, self._fetcher, self._signing = context, place, fetcher, signing
+        self._context, self._place = context, place
+        self._fetcher, self._certificates = fetcher, certificates
+        self._present: Mapping[bytes, PeerStatus] = {}  # As at the last poll.
         self._first_seen: dict[tuple[bytes, bytes], float] = {}
         self._past: set[bytes] = set()  # The ids of the charters and seatings that it has been in.
         self.gone_on: set[bytes] = set()
         self._elsewhere: Ledger | None = None
 
     def poll(self) -> None:
-        place, present = self._place, self._context.gossip.present()
-        self.gone_on, self._elsewhere, own = set(), None, place.ledger
+        own, self._present = self._place.ledger, self._context.gossip.present()
+        self.gone_on, self._elsewhere = set(), None
         if own is None and self._fetcher.unplayable:
             raise self._fetcher.unplayable
         self._past.update(own.certificates if own else ())
-        for key, status in present.items():
+        for key, status in self._present.items():
             position = status.position
-            if position and self._is_news(key, position) and place.ledger is own:
-                self._look(key, position, present)
-        self._seek_certificate(present)
-
-    def _seek_certificate(self, present: Mapping[bytes, PeerStatus]) -> None:
-        """Another signer of the charter that holds this node may have entered it, and moved on."""
-        own, held = self._place.ledger, self._place.held
-        if not isinstance(held, Charter2):
-            return
-        for key in people_in(held.players):
-            at = _position(key, present)
-            has_moved = at and at.seating != held.id and not (own and at.game == own.id)
-            if has_moved and self._is_recent(held.id, key, 5 * BEAT):
-                begun = self._fetcher.whole(held.id, key, key, lambda got: bool(got.certificates))
-                self._signing.receive(begun.certificates[held.id] if begun else ())
-
-    def _is_recent(self, id_: bytes, key: bytes, wait: float) -> bool:
-        """Whether this was first asked, of that proposal and that person, so short a time ago."""
-        now = self._context.environment.now()
-        return now < self._first_seen.setdefault((id_, key), now) + wait
+            if position and self._place.ledger is own and self._is_news(key, position):
+                self._look(key, position)
+        self._seek_certificate()
 
     def join_the_others(self) -> None:
         """Leave this node's own game for the one that the others went on with, if there is one."""
         if self._elsewhere:
             self._watch(self._elsewhere, self.gone_on)
+
+    # Whose word makes the node look
 
     def _is_news(self, key: bytes, position: Position) -> bool:
         own, held = self._place.ledger, self._place.held
@@ -79,7 +67,9 @@ class Branches:
         if position.seating == own.referee.id:
             is_stopped = own.referee.conviction or (held and self._place.is_seated and position.won)
             return bool(is_stopped) and position.step > own.referee.step
-        return position.seating not in self._past
+        if position.seating in self._past:
+            return position.game != own.id and self._following(own).is_stranded
+        return True
 
     def _has_dialled(self, key: bytes) -> bool:
         return any(link.dialled for link in self._context.links.to(key))
@@ -90,34 +80,42 @@ class Branches:
         is_host_gone = host != self._context.key and not self._context.links.to(host)
         return key == host or (is_host_gone and self._has_dialled(key))
 
-    def _began_here(self, other: Ledger, present: Mapping[bytes, PeerStatus]) -> bool:
-        """Whether a guest entered a charter that this first lobby signed, and then gave up.
+    # Which logs it fetches
 
-        That game is worth the lobby if it awaits this node, or if nobody else is left here.
-        """
-        is_deserted = all(status.position for status in present.values())
-        is_wanted = is_deserted or self._context.key in other.needed()
-        return is_wanted and self._place.has_signed_charter(other)
-
-    def _look(self, key: bytes, position: Position, present: Mapping[bytes, PeerStatus]) -> None:
+    def _look(self, key: bytes, position: Position) -> None:
         own, fetcher = self._place.ledger, self._fetcher
         if own and position.seating == own.referee.id:
-            ended = fetcher.whole(own.id, own.referee.head, key, lambda got: _goes_past(got, own))
+            ended = fetcher.whole(own.id, own.referee.head, key, lambda got: goes_past(got, own))
             self._catch_up(ended)
             return
         seating, occasion = position.seating, (position.seating, position.won)
         other = fetcher.whole(position.game, occasion, key, lambda got: seating in got.certificates)
-        if own and own.referee.winners is None and position.game not in (own.id, _before(own)):
+        is_unfinished = own is not None and own.referee.winners is None
+        if own and is_unfinished and position.game not in (own.id, predecessor_id(own)):
             # They may have ended this game, or changed its seats, before they went on.
-            earlier = fetcher.whole(own.id, position.game, key, lambda got: True)
-            if earlier is None and self._is_recent(position.game, key, 3 * BEAT):
+            theirs = fetcher.whole(own.id, position.game, key, lambda got: True)
+            if theirs is None and self._is_recent(position.game, key, 3 * BEAT):
                 return  # Or they never had it, so it is not awaited for long.
-            if earlier and _goes_past(earlier, own) and self._catch_up(earlier):
+            if theirs and goes_past(theirs, own) and self._catch_up(theirs):
                 return
-            if earlier and earlier.referee.id not in own.certificates:
-                self._weigh(key, earlier, present)
+            if theirs and theirs.referee.id not in own.certificates:
+                self._weigh(key, theirs)
         if other and self._place.ledger is own:
-            self._weigh(key, other, present)
+            self._weigh(key, other)
+
+    def _seek_certificate(self) -> None:
+        """Another signer of the charter that holds this node may have entered it, and moved on."""
+        own, held = self._place.ledger, self._place.held
+        if not isinstance(held, Charter2):
+            return
+        for key in people_in(held.players):
+            at = position_of(key, self._present)
+            has_moved = at and at.seating != held.id and not (own and at.game == own.id)
+            if has_moved and self._is_recent(held.id, key, 5 * BEAT):
+                begun = self._fetcher.whole(held.id, key, key, lambda got: bool(got.certificates))
+                self._certificates.receive(begun.certificates[held.id] if begun else ())
+
+    # What it does with one
 
     def _catch_up(self, further: Ledger | None) -> bool:
         """Take what a log under the same seating has beyond this node's. Says if it moved."""
@@ -127,87 +125,64 @@ class Branches:
         step = own.referee.step
         if own.referee.conviction or (place.held and place.is_seated):
             place.take_ending(further)
-            if place.ledger is further:
-                self._fetcher.forget(further)
-            return place.ledger is further
+            return self._has_moved_to(further)
         for later in range(step, further.referee.step + 1):
             for entry in further.at(later).values():
                 own.add(entry)
         return own.referee.step > step
 
-    def _weigh(self, key: bytes, other: Ledger, present: Mapping[bytes, PeerStatus]) -> None:
-        place, me, own = self._place, self._context.key, self._place.ledger
-        held = place.held
-        if own is None and not (self._leads_the_lobby(key) or self._began_here(other, present)):
+    def _weigh(self, key: bytes, other: Ledger) -> None:
+        place, own = self._place, self._place.ledger
+        if own is None and not (self._leads_the_lobby(key) or self._began_here(other)):
             return
         if place.has_forgotten(other) and (own is None or keeps_scores(other, own)):
-            # It may also have signed something later, so everyone must say that this one stands.
-            positions = (_position(k, present) for k in other.needed() - {me})
-            if all(position and position.seating == other.referee.id for position in positions):
-                self._fetcher.forget(other)
-                place.recover(other)
-            return
-        if held and held.id in other.certificates:
-            self._signing.receive(other.certificates[held.id])
-            return
-        is_earlier = own is not None and self._is_earlier(other, own)
-        if own and is_earlier and not _ended_otherwise(other, own):
-            return  # A table never goes back. Only a person may, to a lobby that formed apart.
-        if held and me in other.needed():
-            place.wait_in(other)
-        elif own is None:
-            place.watch(other)
-        if own is None or place.ledger is other:
+            self._recover_seat_in(other)
+        elif place.held and place.held.id in other.certificates:
+            self._certificates.receive(other.certificates[place.held.id])
+        elif own and self._is_earlier(other, own):
+            self._weigh_earlier(key, other, self._following(own))
+        elif not self._wait_in(other):
+            if own:
+                self._weigh_later(key, other, own)
+            else:
+                place.watch(other)
+                self._has_moved_to(other)
+
+    def _recover_seat_in(self, other: Ledger) -> None:
+        """It may also have signed something later, so everyone must say that this log stands."""
+        others = other.needed() - self._context.people.keys()
+        positions = (position_of(key, self._present) for key in others)
+        if all(position and position.seating == other.referee.id for position in positions):
             self._fetcher.forget(other)
-            return
-        new = (keys for id_, keys in other.signers.items() if id_ not in own.certificates)
-        witnesses = set().union(*new) & {key, *place.known()} - {me}
-        if other.id != own.id and _before(other) != own.id:
-            # Nothing ties it to this table, so its signatures may be from another evening.
-            witnesses = {
-                k for k in witnesses if (at := _position(k, present)) and at.game == other.id
-            }
-        if witnesses and not is_earlier and self._must_follow(other, own, witnesses, present):
+            self._place.recover(other)
+
+    def _wait_in(self, other: Ledger) -> bool:
+        """Move to a log that needs this node while it is held, if it may. Says if it did."""
+        if self._place.held and not other.needed().isdisjoint(self._context.people):
+            self._place.wait_in(other)
+        return self._has_moved_to(other)
+
+    def _weigh_earlier(self, key: bytes, other: Ledger, following: Following) -> None:
+        """A table never goes back. Only a person may, from a dead end or a lobby formed apart."""
+        is_witness = key in following.witnesses(other, key)
+        has_parted = following.ended_otherwise(other) and (is_witness or not self._place.is_seated)
+        if has_parted or following.is_stranded:
+            self._offer(key, other)
+
+    def _weigh_later(self, key: bytes, other: Ledger, own: Ledger) -> None:
+        following, is_won = self._following(own), own.referee.winners is not None
+        witnesses = following.witnesses(other, key)
+        must_follow = bool(witnesses) and following.must_follow(other, witnesses)
+        if must_follow and not (is_won and self._lets_them_come(other, witnesses)):
             self._watch(other, witnesses)
-        elif key in witnesses or (not place.is_seated and own.referee.winners is not None):
-            # An onlooker in a lobby may know none of the signers, so only its person can choose.
-            self.gone_on.add(key)
-            self._elsewhere = other
+        elif key in witnesses or (is_won and not self._place.is_seated) or following.is_stranded:
+            # An onlooker may know none of the signers, so only its person can choose.
+            self._offer(key, other)
 
-    def _is_earlier(self, other: Ledger, own: Ledger) -> bool:
-        was_here = (
-            other.id in self._past or other.id == _before(own) or self._place.has_played(other)
-        )
-        return other.id != own.id and was_here
-
-    def _must_follow(
-        self, other: Ledger, own: Ledger, witnesses: set[bytes], present: Mapping[bytes, PeerStatus]
-    ) -> bool:
-        me, won = self._context.key, own.referee.winners is not None
-        in_play = set(people_in(own.referee.players)) if won else own.needed()
-        others = in_play - {me, own.referee.culprit_key}
-        staying = {
-            k for k in others if (at := _position(k, present)) and at.seating == own.referee.id
-        }
-        held, positions = self._place.held, (status.position for status in present.values())
-        if held and any(at and at.seating == held.id for at in positions):
-            return False  # What this node signed has begun.
-        if other.id == own.id and (own.folder or won) and not keeps_scores(other, own):
-            return False
-        if won or not (self._place.is_seated and me in in_play):
-            is_wanted = any(present[key].wish == "seat" for key in staying - witnesses)
-            return not is_wanted and not (won and self._lets_them_come(other, witnesses))
-        # A seat in play is given up only on the signature of everyone else. A seating that does not
-        # come after this node's own may have been abandoned, so they must also say that it stands.
-        comes_after = own.referee.id in other.certificates
-        stands = comes_after or others <= present.keys() - staying
-        return bool(others) and others <= witnesses and stands and keeps_scores(other, own)
-
-    def _lets_them_come(self, other: Ledger, witnesses: set[bytes]) -> bool:
-        """Two nodes in two lobbies would only swap, so the one with the lower key waits a while."""
-        is_lobby, first = other.referee.winners is not None, min(witnesses)
-        is_lower = self._context.key < first
-        return is_lobby and is_lower and self._is_recent(other.referee.id, first, 2 * BEAT)
+    def _offer(self, key: bytes, other: Ledger) -> None:
+        """Leave it to the person whether to join that log."""
+        self.gone_on.add(key)
+        self._elsewhere = other
 
     def _watch(self, other: Ledger, witnesses: set[bytes]) -> None:
         own = self._place.ledger
@@ -216,26 +191,36 @@ class Branches:
         self._place.watch(other, next(iter(informers), ""))
         self.gone_on, self._elsewhere = set(), None
 
+    def _has_moved_to(self, other: Ledger) -> bool:
+        """If so, that ledger is no longer the fetcher's."""
+        if has_moved := self._place.ledger is other:
+            self._fetcher.forget(other)
+        return has_moved
 
-def _position(key: bytes, present: Mapping[bytes, PeerStatus]) -> Position | None:
-    return present[key].position if key in present else None
+    def _following(self, own: Ledger) -> Following:
+        return Following(self._place, own, self._context.people, self._present)
 
+    def _began_here(self, other: Ledger) -> bool:
+        """Whether a guest entered a charter that this first lobby signed, and then gave up.
 
-def _before(ledger: Ledger) -> bytes | None:
-    """The id of the game that this one follows."""
-    charter = ledger.referee.charter
-    earlier = charter.follows if isinstance(charter, Charter2) else charter.continues
-    return earlier.id if earlier else None
+        That game is worth the lobby if it awaits this node, or if nobody else is left here.
+        """
+        is_deserted = all(status.position for status in self._present.values())
+        is_awaited = not other.needed().isdisjoint(self._context.people)
+        return (is_deserted or is_awaited) and self._place.has_signed_charter(other)
 
+    def _is_earlier(self, other: Ledger, own: Ledger) -> bool:
+        was_here = other.id in (*self._past, predecessor_id(own)) or self._place.has_played(other)
+        return other.id != own.id and was_here
 
-def _ended_otherwise(earlier: Ledger, own: Ledger) -> bool:
-    """Whether both games are won, and this node's does not follow on from that ending."""
-    charter = own.referee.charter
-    follows = charter.follows if isinstance(charter, Charter2) else None
-    are_won = None not in (earlier.referee.winners, own.referee.winners)
-    return are_won and not (follows and follows.head == earlier.referee.head)
+    def _lets_them_come(self, other: Ledger, witnesses: set[bytes]) -> bool:
+        """Two nodes in two lobbies would only swap, so the one with the lower key waits a while."""
+        is_lobby = other.referee.winners is not None
+        first = min(map(self._context.links.node_of, witnesses))
+        is_lower = self._context.key < first
+        return is_lobby and is_lower and self._is_recent(other.referee.id, first, 2 * BEAT)
 
-
-def _goes_past(other: Ledger, own: Ledger) -> bool:
-    is_further = other.referee.step > own.referee.step and own.referee.id == other.referee.id
-    return is_further and other.referee.head_at(own.referee.step) == own.referee.head
+    def _is_recent(self, id_: bytes, key: bytes, wait: float) -> bool:
+        """Whether this was first asked, of that proposal and that person, so short a time ago."""
+        now = self._context.environment.now()
+        return now < self._first_seen.setdefault((id_, key), now) + wait

@@ -9,21 +9,21 @@ from collections.abc import Mapping
 from msgspec.structs import replace
 
 from tablee_protocol import Charter2
-from tablee_protocol.wire import can_cut
 
 from ...commands import OfferSeats
 from ...names import clean
-from ...snapshots import SeatChoices, SeatOffer
 from ..context import NodeContext
 from ..game.live_game import LiveGame
-from ..links.messages import Change, PeerStatus
+from ..links.messages import Change, PeerStatus, Source
 from ..timings import BEAT
 from . import drafts
+from .former_seats import former_seats
 from .place import Place
-from .reseating import reseat, round_leavers, stand_in_seats
+from .reseating import reseat, round_leavers
 from .signing import Signing
 
 _NEWCOMERS_TIME = 10 * BEAT  # A deal waits no longer for a change that is slow to be signed.
+_ANSWER_TIME = 30 * BEAT
 _HELD_TIME = 5 * BEAT
 
 
@@ -31,19 +31,24 @@ class Changes:
     """The changes of seats on offer under one seating.
 
     Attributes:
-        agreed: the draft that this node's person agrees to.
+        agreed: the draft that this node's people agree to.
         refuses: the id of the one that they have turned down.
-        declined: the ids of the drafts that this node gave up, and when.
+        lapsed_at: by id, when each draft came to nothing.
+        promised: the last draft for the next deal to which everyone agreed. Its newcomers keep
+            their seats in the draft that replaces it, should a player then have to go.
     """
 
     def __init__(
         self, context: NodeContext, place: Place, game: LiveGame, signing: Signing
     ) -> None:
         self._context, self._place, self._game, self._signing = context, place, game, signing
-        self._referee, self._me = game.referee, context.key
+        self._referee, self._own = game.referee, context.people
         self.agreed: Change | None = None
         self.refuses = b""
-        self.declined: dict[bytes, float] = {}
+        self.lapsed_at: dict[bytes, float] = {}
+        self.promised: Change | None = None
+        self._former_seats = former_seats(game.referee, context)
+        self._unanswered_since: float | None = None
         self._excused: set[bytes] = set()  # Who was missing or going, when this node agreed.
         self._refused_since: float | None = None
         self._sound: dict[bytes, bytes] = {}  # By a draft's id, the last head at which it fitted.
@@ -59,26 +64,57 @@ class Changes:
         return keys & self._game.ledger.needed()
 
     def going(self) -> set[bytes]:
-        present = self._context.gossip.present()
-        going = {key for key, status in present.items() if status.wish == "go"}
+        going = {key for key, wish in self._context.wishes().items() if wish == "go"}
         return going & self._game.ledger.needed() - self.missing()
 
     def waiting(self) -> dict[bytes, str]:
         """The names of those who ask for a seat, by key. Whoever was put out waits for the end."""
         barred = {*(p.key for p in self._referee.players), *self._game.ledger.eliminated}
-        return {
+        asking = {
             key: clean(status.name) or "?"
             for key, status in self._context.gossip.present().items()
-            if status.wish == "seat" and status.nonce and not status.seated and key not in barred
+            if status.wish == "seat" and status.nonce and not status.seated
         }
+        asking |= self._own.wishing("seat") if self._own.share_a_keyboard else {}
+        return {key: name for key, name in asking.items() if key not in barred}
+
+    def former_seats(self) -> dict[bytes, int]:
+        """By key, the seat in play that each leaver had, if a character holds it."""
+        standings = self._referee.standings
+        return {key: seat for key, seat in self._former_seats.items() if standings[seat]}
+
+    def stand_in_seats(self) -> tuple[int, ...]:
+        return tuple(sorted(set(self.former_seats().values())))
+
+    def newcomers(self, change: Change | None) -> dict[bytes, Source]:
+        """The people whom that draft would seat, each with the source of their seat."""
+        seated = {player.key for player in self._referee.players}
+        seats = zip(change.players, change.sources, strict=True) if change else ()
+        return {p.key: source for p, source in seats if p.runner is None and p.key not in seated}
 
     @property
     def can_offer(self) -> bool:
-        me, referee = self._game.me, self._referee
-        in_play = me is not None and referee.standings[me] is not None
-        return in_play and referee.winners is None and self._me not in self.missing()
+        referee = self._referee
+        in_play = any(referee.standings[seat] for seat in self._game.own_seats)
+        return in_play and referee.winners is None and self.missing().isdisjoint(self._own)
 
     def draft_for(self, offer: OfferSeats) -> Change | None:
+        if offer.among not in (None, self._referee.players):
+            return None
+        kept = self._with_promised_seats(offer)
+        return (self._draft(kept) if kept != offer else None) or self._draft(offer)
+
+    def _with_promised_seats(self, offer: OfferSeats) -> OfferSeats:
+        waiting, named = self.waiting(), dict(offer.newcomers)
+        for key, source in self.newcomers(self.promised).items():
+            if offer.without and key in waiting and key not in named:
+                if not isinstance(source, int):
+                    offer = replace(offer, newcomers=(*offer.newcomers, (key, None)), worst=source)
+                elif source not in named.values():
+                    offer = replace(offer, newcomers=(*offer.newcomers, (key, source)))
+        return offer
+
+    def _draft(self, offer: OfferSeats) -> Change | None:
         referee, waiting, missing = self._referee, self.waiting(), self.missing()
         if not self.can_offer or not all(key in waiting for key, _ in offer.newcomers):
             return None
@@ -88,7 +124,7 @@ class Changes:
             return None
         if at_once and (change := self._keeping_the_round(offer, names)):
             return change
-        if (seats := reseat(offer, referee, names, self._place, self._me)) is None:
+        if (seats := reseat(offer, referee, names, self._place, self._own)) is None:
             return None
         change = Change(referee.id, *seats, at_once=at_once)
         has_seatings = isinstance(referee.charter, Charter2)
@@ -98,8 +134,8 @@ class Changes:
 
     def _keeping_the_round(self, offer: OfferSeats, names: dict[bytes, str]) -> Change | None:
         """The offer as a draft that moves no seat, if the round would then go on."""
-        keeps = {self._me, *self._context.gossip.present()} - self.missing()
-        seats = reseat(offer, self._referee, names, self._place, self._me, in_place_with=keeps)
+        keeps = {*self._own, *self._context.gossip.present()} - self.missing()
+        seats = reseat(offer, self._referee, names, self._place, self._own, in_place_with=keeps)
         change = seats and Change(self._referee.id, *seats)
         if change and not self._is_forked() and self._stands(change):
             outcome = drafts.outcome(change, self._game.ledger)
@@ -108,16 +144,24 @@ class Changes:
 
     def agree(self, change: Change | None) -> None:
         if change:
-            self.agreed, self.refuses, self._refused_since = change, b"", None
+            self.agreed, self.refuses = change, b""
+            self._refused_since = self._unanswered_since = None
             self._excused = (self.missing() | self.going()) - set(drafts.asked_in(change))
 
     def answer(self, offer: bytes, agree: bool) -> None:
         shown = self.shown()
-        if shown and shown.id == offer and self._me in drafts.asked_in(shown):
+        if shown and shown.id == offer and self.asks_here(shown):
             if agree:
                 self.agree(shown)
             else:
-                self.agreed, self.refuses = None, offer
+                self.withdraw()
+                self.refuses = offer
+
+    def withdraw(self) -> None:
+        self.agreed = self.promised = None
+
+    def asks_here(self, change: Change) -> bool:
+        return any(key in self._own for key in drafts.asked_in(change))
 
     def _is_forked(self) -> bool:
         """Whether someone is held at a step that this node closed otherwise, or never will."""
@@ -137,12 +181,16 @@ class Changes:
     def _stands(self, change: Change) -> bool:
         """Whether the game can be seated so, and everyone that it seats is there."""
         people = set(drafts.asked_in(change))
-        if change.after != self._referee.id or self._referee.winners is not None:
+        is_whole = len(change.players) == len(change.sources)
+        if change.after != self._referee.id or self._referee.winners is not None or not is_whole:
             return False
-        if not people <= {self._me, *self._context.gossip.present()}:
+        if not people <= {*self._own, *self._context.gossip.present()}:
+            return False
+        if any(self._own[key].wish != "seat" for key in self.newcomers(change) if key in self._own):
             return False
         # An onlooker cannot tell who stalls from who is held up, but it can tell who has cheated.
-        can_judge = self._me in self._game.ledger.needed() or self._referee.conviction
+        is_needed = not self._game.ledger.needed().isdisjoint(self._own)
+        can_judge = is_needed or self._referee.conviction
         if can_judge and people & self.missing():
             return False
         if not change.at_once and people & self.going():
@@ -157,7 +205,7 @@ class Changes:
 
     def _answers(self) -> Mapping[bytes, PeerStatus]:
         own = PeerStatus(draft=self.agreed, agrees=True, refuses=self.refuses)
-        return self._context.gossip.present() | {self._me: own}
+        return self._context.gossip.present() | dict.fromkeys(self._own, own)
 
     def shown(self) -> Change | None:
         """The draft that is put to people. Only someone who is in play can offer one."""
@@ -171,15 +219,15 @@ class Changes:
         }
 
         def rank(change: Change) -> tuple[bool, bool, bool, bytes]:
-            return bool(self._refusers(change)), not change.at_once, not change.carries, change.id
+            return bool(self.refusers(change)), not change.at_once, not change.carries, change.id
 
         return min(filter(self._stands, offered.values()), key=rank, default=None)
 
-    def _refusers(self, change: Change) -> list[bytes]:
+    def refusers(self, change: Change) -> list[bytes]:
         answers, people, id_ = self._answers(), drafts.asked_in(change), change.id
         return [key for key in people if key in answers and answers[key].refuses == id_]
 
-    def _backers(self, change: Change) -> list[bytes]:
+    def backers(self, change: Change) -> list[bytes]:
         answers, people = self._answers(), drafts.asked_in(change)
         return [key for key in people if key in answers and answers[key].draft == change]
 
@@ -190,31 +238,63 @@ class Changes:
             self.refuses = b""
         if self.agreed and self._has_lapsed(self.agreed, shown, now):
             self.agreed = None
+        if self.promised:
+            self._keep_promise(self.promised, shown)
         if self._needs_new_log(now) and not (self.agreed and self.agreed.carries):
             stuck = self.agreed or (
                 None if shown or self.missing() else self.draft_for(OfferSeats())
             )
             self.agree(replace(stuck, carries=True) if stuck else None)
         change = self.agreed
-        if change and self._backers(change) == drafts.asked_in(change):
+        if change and self.backers(change) == drafts.asked_in(change):
+            if not change.at_once and self.newcomers(change):
+                self.promised = change
             return change if self._is_due(change) else None
         return None
+
+    def _keep_promise(self, promised: Change, shown: Change | None) -> None:
+        """Nobody is asked twice for one thing, when a player has to go or stays after all."""
+        if promised.id in self.lapsed_at or (shown and self.refusers(shown)):
+            self.promised = None
+        elif self.agreed is None and shown in (None, promised):
+            self.agree(promised if self._stands(promised) else None)
+        elif self.agreed is None and shown and self._seats_as_promised(shown, promised):
+            self.agree(shown)
+
+    def _seats_as_promised(self, change: Change, promised: Change) -> bool:
+        """Whether this node's people, all newcomers, get the same seats among no other people."""
+        before, now = self.newcomers(promised), self.newcomers(change)
+        asked = [key for key in drafts.asked_in(change) if key in self._own]
+        is_same = bool(asked) and all(key in now and now[key] == before.get(key) for key in asked)
+        is_no_larger = len(change.players) <= len(promised.players)
+        people = set(drafts.people_in(change.players))
+        return is_same and is_no_larger and people <= set(drafts.people_in(promised.players))
 
     def _has_lapsed(self, change: Change, shown: Change | None, now: float) -> bool:
         is_someone_back = not self._excused <= self.missing() | self.going()
         if is_someone_back or shown is None or not self._stands(change):
             return True
-        if not self._refusers(change):
+        if not self.refusers(change):
             self._refused_since = None
         elif self._refused_since is None:
             self._refused_since = now  # It stays for a moment, so that people see who said no.
         since, needed = self._signing.since, self._game.ledger.needed()
         is_slow = since is not None and now > since + _NEWCOMERS_TIME
         is_slow = is_slow and bool(unready := self._signing.unready()) and not unready & needed
-        if is_slow or (self._refused_since is not None and now > self._refused_since + BEAT):
-            self.declined[change.id] = now
-            return True
-        return False
+        is_refused = self._refused_since is not None and now > self._refused_since + BEAT
+        if has_lapsed := is_slow or is_refused or self._is_unanswered(change, now):
+            self.lapsed_at[change.id] = now
+        return has_lapsed
+
+    def _is_unanswered(self, change: Change, now: float) -> bool:
+        """Whether the game has long stood still, for a leaver, on a newcomer's answer alone."""
+        awaited = set(drafts.asked_in(change)) - set(self.backers(change))
+        is_stopped = bool(self._excused) and self._is_due(change)
+        if not (is_stopped and awaited and awaited <= self.newcomers(change).keys()):
+            self._unanswered_since = None
+        elif self._unanswered_since is None:
+            self._unanswered_since = now
+        return self._unanswered_since is not None and now > self._unanswered_since + _ANSWER_TIME
 
     def _needs_new_log(self, now: float) -> bool:
         """Whether this node is held where no seating can release it."""
@@ -230,40 +310,3 @@ class Changes:
         rejected = {status.rejects for status in self._game.others.statuses().values()}
         is_format_1 = not isinstance(self._referee.charter, Charter2)
         return self._is_forked() or is_format_1 or self._place.held.id in rejected
-
-    def snapshot(self) -> SeatChoices:
-        if self._referee.winners is not None:
-            return SeatChoices()
-        keys, shown = [player.key for player in self._referee.players], self.shown()
-        missing, going = (tuple(sorted(map(keys.index, k))) for k in (self.missing(), self.going()))
-        return SeatChoices(
-            missing,
-            going,
-            self.can_offer,
-            self._offer(shown) if shown else None,
-            keeps_round=bool(missing) and can_cut(self._referee),
-            stand_ins=stand_in_seats(self._referee),
-        )
-
-    def _offer(self, change: Change) -> SeatOffer:
-        keys, referee = [player.key for player in change.players], self._referee
-        agreed, refused = self._backers(change), self._refusers(change)
-        awaited = [key for key in drafts.asked_in(change) if key not in agreed + refused]
-        outcome = drafts.outcome(change, self._game.ledger) if change.at_once else None
-        return SeatOffer(
-            id=change.id,
-            players=change.players,
-            sources=tuple(s if isinstance(s, int) else None for s in change.sources),
-            totals=tuple(
-                referee.state.totals[s]
-                if isinstance(s, int)
-                else drafts.standing_of(s, referee).total
-                for s in change.sources
-            ),
-            at_once=change.at_once,
-            me=keys.index(self._me) if self._me in keys else None,
-            agreed=tuple(map(keys.index, agreed)),
-            awaiting=tuple(map(keys.index, awaited)),
-            refused=tuple(map(keys.index, refused)),
-            outcome=outcome,
-        )

@@ -5,18 +5,16 @@ log that leads to a proposal. Nothing that it fetches changes its own game by it
 """
 
 from collections.abc import Callable, Hashable
-from contextlib import suppress
 from dataclasses import dataclass
-from io import BytesIO
-from itertools import count, islice
+from itertools import count
 
-from tablee_protocol.wire import DecodeError, LogError, read_records
+from tablee_protocol.wire import DecodeError
 
 from ..._storage.seat_folder import read_charter
 from ...errors import NodeError
 from ..context import NodeContext
 from ..game.ledger import Ledger
-from ..limits import MAX_BATCH, MAX_BATCH_ENTRIES, RateLimits
+from ..limits import RateLimits
 from ..links.messages import Fetch, LogPart
 from ..links.open_links import Link
 from ..timings import BEAT

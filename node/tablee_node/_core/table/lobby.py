@@ -4,63 +4,79 @@ One person hosts it, and shows the `Setup` in their presence. Whoever is ready f
 same, and the game starts once all of its people do.
 """
 
+from collections import deque
+from collections.abc import Collection
 from contextlib import suppress
-
-from msgspec.structs import replace
 
 from tablee_protocol import Charter, Game
 
 from ... import commands, games
 from ...errors import NodeError
-from ...intents import Address, Wish
+from ...intents import Address
 from ...names import clean
 from ...snapshots import Lobby, LobbySeat, Onlooker
 from ..context import NodeContext
 from ..links.messages import Position, Setup
-from ..links.password import salt_password, stretch_password
 from ..timings import BEAT
-from .consent import Consent, terms
 from .drafts import people_in
+from .hosting import Hosting
+from .lock import TableLock
 from .place import Place
+from .readiness import Readiness, terms
 from .setup import SetupEditor
+
+_SETUPS_KEPT = 16  # A player may answer a setup that has been changed so many times since.
 
 
 class OpenLobby:
     """This node's part in one lobby.
 
+    With ``comes_from_a_game``, the node saw the last game played. With ``was_away``, it was not
+    there as that game ended.
+
     Attributes:
         setup: as its host last showed it.
-        editor: this node's, while it is the host.
-        agrees: this node's person is ready for that setup.
+        editor: this node's, while one of its people is the host.
+        agrees: this node's people are ready for that setup.
         unplayable: why this program cannot play what the host shows, if so.
     """
 
-    def __init__(self, context: NodeContext, place: Place, consent: Consent) -> None:
-        self._context, self._place, self._consent, self._me = context, place, consent, context.key
-        self._before = place.ledger.referee if place.ledger else None
-        self._after = self._before.id if self._before else b""
+    def __init__(
+        self,
+        context: NodeContext,
+        place: Place,
+        readiness: Readiness,
+        *,
+        comes_from_a_game: bool,
+        was_away: bool,
+    ) -> None:
+        self._context, self._place, self._readiness = context, place, readiness
+        self._people = context.people
+        self._before = before = place.ledger.referee if place.ledger else None
+        self._after = before.id if before else b""
+        self._last_game = before.charter if before and comes_from_a_game else None
+        self.hosting = Hosting(
+            context, people_in(before.players if before else ()), was_away=was_away
+        )
         self.setup: Setup | None = None
         self.editor: SetupEditor | None = None
         self.agrees = False
+        self.unplayable: NodeError | None = None
+        self._lock = TableLock(context, place)
         self._games: dict[tuple[str, int], Game] = {}
+        self._shown: deque[Setup] = deque(maxlen=_SETUPS_KEPT)
         self._opened = context.environment.now()
         self._is_starting = False
-        self.unplayable: NodeError | None = None
         self._refused: Setup | None = None
         self._host: bytes | None = None
-        # A host numbers its passwords, and a guest remembers which number it proved.
-        self._lock = int(place.secrets.password is not None)
-        self._passwords = 1
-        self._proved = place.secrets.password
-        self._proved_lock: int | None = None
 
     @property
     def is_first(self) -> bool:
         return self._before is None
 
-    def _guests(self, wish: Wish) -> dict[bytes, str]:
+    def _guests(self) -> dict[bytes, str]:
         """The names of those who want a seat."""
-        guests = {self._me: self._place.record.name} if wish == "seat" else {}
+        guests = self._people.wishing("seat")
         for key, status in self._context.gossip.present().items():
             if status.wish == "seat" and status.nonce and self._is_here(key, status.position):
                 guests[key] = status.name
@@ -76,57 +92,64 @@ class OpenLobby:
             position is not None and position.seating in places and key != self._before.culprit_key
         )
 
-    def _find_host(self, guests: dict[bytes, str]) -> bytes | None:
-        if self._before is None:
-            return self._place.record.host
-        order = people_in(self._before.players)
-        if len(order) > 1 and not self._context.gossip.heard and not self._has_waited(BEAT):
-            return None  # This node has just come back, and the table may have a lobby already.
-        return next((key for key in order if key in guests), min(guests, default=None))
-
-    def poll(self, wish: Wish) -> Setup | None:
+    def poll(self) -> Setup | None:
         """The setup to sign now, once everyone is ready for it."""
-        before, guests = self.setup, self._guests(wish)
-        self._host = self._find_host(guests)
-        if self._host == self._me:
-            self.setup, self.unplayable, self._refused = self._own_setup(guests), None, None
+        if self.is_first and (opener := self._people.get(self._place.record.host)):
+            opener.wish = "seat"  # Nobody else could host a first lobby.
+        before, guests = self.setup, self._guests()
+        self._host = self._place.record.host if self.is_first else self.hosting.host_among(guests)
+        if self._host is not None and self._host in self._people:
+            self.setup = self._own_setup(self._host, guests)
+            self.unplayable = self._refused = None
         else:
             self.editor, self.setup = None, self._hosts_setup()
-        setup = self.setup
-        if setup is None or wish != "seat" or self._me not in people_in(setup.players):
+        if (setup := self.setup) and setup != before:
+            self._shown.append(setup)
+        if setup is None or not self._seats_as_wished(setup):
             self.agrees = self._is_starting = False
             return None
-        has_lost_someone = before and not {*people_in(before.players)} <= {
-            *people_in(setup.players)
-        }
-        if self.editor and self._is_starting and has_lost_someone:
-            self._consent.give(None)  # They went as the game was starting, and may come back.
-        self.agrees = self._consent.covers(setup, is_host=self.editor is not None)
+        lost = set(people_in(before.players if before else ())) - set(people_in(setup.players))
+        if self.editor and self._is_starting and lost:
+            self._readiness.give(None)  # They went as the game was starting, and may come back.
+        self.agrees = self._readiness.covers(setup, is_host=self.editor is not None)
         if self.editor and self.is_first:
             self.agrees = self.agrees or len(setup.players) == setup.starts_at
         elif self._context.options.auto:
-            self.agrees = not self.editor or self._is_complete(guests)
-        if self.agrees:
-            self._place.update(in_lobby=True, setup=setup.charter)
-        elif self.editor and self.is_first:
-            self._place.update(in_lobby=False, setup=setup.charter)
-        else:
-            self._place.update(in_lobby=False, setup=None)
+            self.agrees = self._suits_unattended(setup, guests)
+        keeps_setup = self.agrees or (self.editor and self.is_first)
+        self._place.update(in_lobby=self.agrees, setup=setup.charter if keeps_setup else None)
         self._is_starting = self.agrees and self._can_start(setup)
         return setup if self._is_starting else None
 
-    def _has_waited(self, seconds: float) -> bool:
-        return self._context.environment.now() >= self._opened + seconds
+    def _seats_as_wished(self, setup: Setup) -> bool:
+        """Whether it seats someone here, and nobody here who wants no seat."""
+        seated = self._people.seats_in(setup.players).keys()
+        return bool(seated) and seated <= self._people.wishing("seat").keys()
+
+    def _suits_unattended(self, setup: Setup, guests: dict[bytes, str]) -> bool:
+        """Nobody is there to agree to another game or other rules, so it leaves if those start."""
+        last, charter = self._last_game, setup.charter
+        if last and (last.game, last.revision, last.rules) != (
+            charter.game,
+            charter.revision,
+            charter.rules,
+        ):
+            if self.editor or (self._host and self._is_ready(self._host, setup)):
+                for person in self._people.values():
+                    person.wish = "go"
+            return False
+        return not self.editor or self._is_complete(guests)
 
     def _is_complete(self, guests: dict[bytes, str]) -> bool:
         """Whether an unattended host has waited enough for those who are on their way."""
         present = self._context.gossip.present()
         coming = {key for key, status in present.items() if status.wish == "seat" and status.nonce}
-        return coming <= guests.keys() or self._has_waited(10 * BEAT)
+        has_waited = self._context.environment.now() >= self._opened + 10 * BEAT
+        return coming <= guests.keys() or has_waited
 
-    def _own_setup(self, guests: dict[bytes, str]) -> Setup:
+    def _own_setup(self, host: bytes, guests: dict[bytes, str]) -> Setup:
         place = self._place
-        if self.editor is None:
+        if self.editor is None or self.editor.host != host:
             model: Charter
             shown = (status.draft for status in self._context.gossip.present().values())
             others = [d for d in shown if isinstance(d, Setup) and d.after == self._after]
@@ -139,9 +162,9 @@ class OpenLobby:
             else:
                 assert place.record.setup
                 model, players = place.record.setup, place.record.setup.players
-            self.editor = SetupEditor(place, self._me, model, players)
+            self.editor = SetupEditor(place, host, model, players)
         self.editor.seat_people(guests)
-        return self.editor.setup(self._after, self._lock)
+        return self.editor.setup(self._after, self._lock.number)
 
     def _hosts_setup(self) -> Setup | None:
         status = self._context.gossip.present().get(self._host or b"")
@@ -156,7 +179,8 @@ class OpenLobby:
                 self.unplayable, self._refused = error, setup
             else:
                 self.unplayable = self._refused = None
-                self._follow_lock(setup.lock)
+                if self.is_first and (self.setup is None or setup.lock != self.setup.lock):
+                    self._lock.follow(setup.lock)
         return None if setup == self._refused else setup
 
     def _game_of(self, setup: Setup) -> Game:
@@ -183,16 +207,8 @@ class OpenLobby:
         if not is_sound or self._host not in people_in(setup.players):
             raise NodeError("incompatible", clean(charter.table))
 
-    def _follow_lock(self, lock: int) -> None:
-        """Keep the password to ask of latecomers. If this guest never proved it, nobody has it."""
-        if self.is_first and (self.setup is None or lock != self.setup.lock):
-            self._proved_lock = lock if self._proved_lock is None else self._proved_lock
-            password = self._proved if lock == self._proved_lock else None
-            password = (password or self._context.environment.entropy(32)) if lock else None
-            self._place.update(secrets=replace(self._place.secrets, password=password))
-
     def _is_ready(self, key: bytes, setup: Setup) -> bool:
-        if key == self._me:
+        if key in self._people:
             return self.agrees
         status = self._context.gossip.present().get(key)
         return status is not None and status.agrees and status.draft == setup
@@ -206,38 +222,43 @@ class OpenLobby:
 
     def _can_start(self, setup: Setup, but: bytes | None = None) -> bool:
         game = self._game_of(setup)
-        people = (key for key in people_in(setup.players) if key != but)
+        excused = self._keyboard_of(but) if but else ()
+        people = (key for key in people_in(setup.players) if key not in excused)
         return len(setup.players) in game.seats and all(self._is_ready(k, setup) for k in people)
+
+    def _keyboard_of(self, key: bytes) -> Collection[bytes]:
+        """That person, and those who give one answer with them."""
+        links = self._context.links
+        return self._people if key in self._people else links.people_on(links.node_of(key))
 
     def command(self, command: commands.Command) -> None:
         setup, editor, links = self.setup, self.editor, self._context.links
         match command:
-            case commands.SetReady(ready):
-                self._consent.give(setup if ready else None)
-            case commands.Start() if editor and setup and self._can_start(setup, but=self._me):
-                self._consent.give(setup)
+            case commands.SetReady(ready, seen):
+                self._readiness.give(self._seen(seen) if ready else None)
+            case commands.Start(seen) if editor and setup and self._can_start(setup, editor.host):
+                self._readiness.give(self._seen(seen))
+            case commands.SetName(name, person):
+                self._place.rename(clean(name) or "?", person)
+            case commands.Remove(key) if editor and key in self._people and key != editor.host:
+                self._people[key].wish = "watch"
             case commands.SetPassword(typed) if editor and setup and self.is_first:
-                self._set_password(typed, setup)
+                self._lock.change(typed, people_in(setup.players))
             case commands.Start() | commands.SetPassword():
                 pass
             case _ if editor:
                 editor.command(command)
                 if setup and editor.setup(setup.after, setup.lock) != setup:
-                    self._consent.give(None)
+                    self._readiness.give(None)
                 for link in links if self.is_first else ():
                     if link.key in editor.turned_away:
                         links.drop(link, "turned-away")
 
-    def _set_password(self, typed: str | None, setup: Setup) -> None:
-        place, links = self._place, self._context.links
-        password = salt_password(stretch_password(typed), place.secrets.room)
-        place.update(secrets=replace(place.secrets, password=password))
-        self._passwords += 1
-        self._lock = self._passwords if password else 0
-        # Whoever is not seated yet has proved, or is proving, the old password.
-        for link in list(links.open.values()):
-            if link.key not in people_in(setup.players) or not link.admitted:
-                links.drop(link)
+    def _seen(self, lobby: bytes | None) -> Setup | None:
+        """The setup that the player was looking at. A yes to it may not cover the present one."""
+        if lobby is None:
+            return self.setup
+        return next((setup for setup in reversed(self._shown) if setup.id == lobby), None)
 
     def snapshot(self) -> Lobby | None:
         context, setup = self._context, self.setup
@@ -251,24 +272,25 @@ class OpenLobby:
                 p.key,
                 # A first lobby's host says that it is ready by starting the game.
                 p.runner is not None
-                or (self.is_first and p.key == host)
+                or (self.is_first and p.key in self._keyboard_of(host))
                 or self._looks_ready(p.key, setup),
                 None if p.runner is None else clean(p.character or "?"),
             )
             for p in setup.players
         )
         onlookers = tuple(
-            Onlooker(clean(status.name) or "?", key, status.wish == "seat")
-            for key, status in context.gossip.present().items()
-            if key not in keys and status.wish != "go"
+            Onlooker(clean(context.said_name(key)) or "?", key, wish == "seat")
+            for key, wish in context.wishes().items()
+            if key not in keys and wish != "go"
         )
+        own = self._people.seats_in(setup.players)
         addresses = tuple(Address(link.host, link.port) for link in context.links.to(host))[-1:]
         return Lobby(
             table=clean(charter.table),
             game=self._game_of(setup),
             rules=charter.rules,
             seats=seats,
-            me=keys.index(self._me) if self._me in keys else None,
+            me=own.get(host, next(iter(own.values()), None)),
             locked=bool(setup.lock),
             starts_at=setup.starts_at,
             can_start=self._can_start(setup, but=host),
@@ -277,4 +299,7 @@ class OpenLobby:
             host=keys.index(host),
             is_first=self.is_first,
             onlookers=onlookers,
+            id=setup.id,
+            wish=self._people.wish,
+            keyboard=self._people.keyboard(setup.players),
         )

@@ -118,7 +118,7 @@ class Place:
             self._file.release()
 
     def seat_character(self, name: str, spec: str, runner: bytes) -> bytes:
-        """Note what is to play a character that one of this node's people may run. Gives its key."""
+        """Note what is to play a character that ``runner`` may run here, and give its key."""
         characters = self.secrets.characters | {name: spec}
         self.update(secrets=replace(self.secrets, characters=characters))
         return self._character_key(name, runner).public

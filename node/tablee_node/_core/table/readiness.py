@@ -4,14 +4,16 @@ from typing import TypeAlias
 
 from ..links.messages import Setup
 
-_Seat: TypeAlias = tuple[str, bytes | None, str | None]  # A name, a person's key, and a label.
+_Seat: TypeAlias = (
+    bytes | tuple[str, str | None]
+)  # A person's key, or a character's name and label.
 
 
-class Consent:
+class Readiness:
     """A person's yes to a lobby as they saw it. It outlasts a lost link.
 
-    It holds while seats are only added, or only taken out. It ends if the game or a rule changes,
-    or if someone who was there is gone while another has come, since that one could pass for them.
+    It holds while seats are only added, only taken out, or renamed. It ends if the game or a rule
+    changes, or if someone who was there is gone while another has come, who could pass for them.
     ``on_sight`` gives it to the first lobby in which another seats the person, who came to play.
     """
 
@@ -43,7 +45,7 @@ class Consent:
         if (given := self._given) is None:
             return False
         seats, at_first = _seats(setup), _seats(given)
-        self._seen |= {seat for seat in at_first | seats if seat[1]}
+        self._seen |= {seat for seat in at_first | seats if isinstance(seat, bytes)}
         is_swapped = bool(self._seen - seats and seats - at_first)
         if is_swapped or terms(setup) != terms(given):
             self._given = None
@@ -52,7 +54,7 @@ class Consent:
 
 def _seats(setup: Setup) -> set[_Seat]:
     """A character has no key here, since a new host runs it under another."""
-    return {(p.name, p.key if p.runner is None else None, p.character) for p in setup.players}
+    return {p.key if p.runner is None else (p.name, p.character) for p in setup.players}
 
 
 def terms(setup: Setup) -> object:

@@ -21,13 +21,13 @@ def reseat(
     referee: Referee,
     names: dict[bytes, str],
     place: Place,
-    me: bytes,
+    own: Collection[bytes],
     in_place_with: Collection[bytes] = (),
 ) -> tuple[tuple[Player, ...], tuple[Source, ...]] | None:
     """The players of the offer, and the source of each. None for an offer that cannot be made.
 
-    ``names`` gives each newcomer's. Seats that are out of the game are dropped, and this node
-    takes over the characters whose runners go.
+    ``names`` gives each newcomer's. Seats that are out of the game are dropped, and the first of
+    this node's ``own`` people who stays takes over the characters whose runners go.
 
     A round goes on only if no seat moves. So given the people who are there, ``in_place_with``, the
     seats that are out stay too, and any of those people keeps their characters in play.
@@ -37,7 +37,8 @@ def reseat(
     given = {seat: key for key, seat in offer.newcomers if seat is not None}
     staying = {old[s].key for s in in_play if s not in given and s not in offer.without}
     is_free = all(s in offer.without or old[s].runner is not None for s in in_play if s in given)
-    if me not in staying or not is_free:
+    me = next((key for key in own if key in staying), None)
+    if me is None or not is_free:
         return None
     runners = {old[by].key for s in in_play if (by := old[s].runner) is not None}
     staying |= runners.intersection(in_place_with) - {old[s].key for s in offer.without}
@@ -50,7 +51,7 @@ def reseat(
         seats.append((Player(taken[-1], key, BLANK), None, source))
 
     def add_character(name: str, spec: str, source: Source) -> None:
-        key = place.seat_character(name, spec)
+        key = place.seat_character(name, spec, me)
         seats.append((Player(name, key, BLANK, None, characters.label(spec)), me, source))
 
     leaving = {old[s].key for s in in_play if s in given or s in offer.without}
@@ -92,24 +93,3 @@ def round_leavers(referee: Referee) -> list[Player]:
     """Who has left this round by a cut. They have seen one hand, and wait for the next deal."""
     cuts = takewhile(lambda s: s.cut and s.round > referee.rounds, reversed(referee.seatings))
     return [player for change in cuts for player in change.left]
-
-
-def stand_in_seats(referee: Referee) -> tuple[int, ...]:
-    """The seats in play that a character has taken over from a person."""
-    leavers = (p for change in referee.seatings for p in change.left if p.runner is None)
-    seated = {player.key for player in referee.players}
-    seats = {former_seat(p.key, referee) for p in leavers if p.key not in seated}
-    return tuple(sorted(seat for seat in seats if seat is not None))
-
-
-def former_seat(key: bytes, referee: Referee) -> int | None:
-    """The seat that this person left, if a character now holds it."""
-    seat = None
-    for change in referee.seatings:
-        if key in (before := [player.key for player in change.before]):
-            seat = before.index(key)
-        seat = (
-            change.continues.index(seat) if seat is not None and seat in change.continues else None
-        )
-    is_free = seat is not None and referee.players[seat].runner is not None
-    return seat if is_free and seat is not None and referee.standings[seat] else None

@@ -19,21 +19,22 @@ from .place import Place
 class SetupEditor:
     """The game that a host is setting up. It begins as a copy of ``model``, with these ``players``.
 
-    ``turned_away`` are the people whose seat the host has taken out.
+    ``host`` is the host's key. ``turned_away`` are the people whose seat they have taken out.
     """
 
     def __init__(
-        self, place: Place, me: bytes, model: Charter, players: tuple[Player, ...]
+        self, place: Place, host: bytes, model: Charter, players: tuple[Player, ...]
     ) -> None:
-        self._place, self._me, self._table = place, me, model.table
+        self._place, self.host, self._table = place, host, model.table
         self._game, self._rules = games.find(model.game, model.revision).game, model.rules
         self.turned_away: set[bytes] = set()
         self._seats: dict[bytes, Player] = {}
+        self._names: dict[bytes, str] = {}  # What each person last asked to be called.
         for player in players[: MAX_SEATS - 1]:
             if player.runner is None:
                 self._seats[player.key] = Player(player.name, player.key, BLANK)
             else:
-                runs_here = players[player.runner].key == me
+                runs_here = players[player.runner].key in place.record.keys
                 spec = place.secrets.characters.get(player.name) if runs_here else None
                 self._seat_character(player.name, spec or cast_member(player.character))
 
@@ -42,8 +43,9 @@ class SetupEditor:
         starts_at = None if self._place.ledger else self._place.record.starts_at
         return min(starts_at or self._game.seats[-1], MAX_SEATS)
 
-    def has_room_for(self, key: bytes) -> bool:
-        return key in self._seats or len(self._seats) < self.capacity
+    def has_room_for(self, key: bytes, seats: int = 1) -> bool:
+        """``seats`` counts those who share that person's keyboard too."""
+        return key in self._seats or len(self._seats) + seats <= self.capacity
 
     def seat_people(self, names: Mapping[bytes, str]) -> None:
         """These are the people who want a seat, the host among them, as they came."""
@@ -51,9 +53,11 @@ class SetupEditor:
         if self._place.ledger:  # They are still at the table, and may ask again.
             self.turned_away &= names.keys()
         for key, name in names.items():
-            has_room = key == self._me or self.has_room_for(key)
-            if key not in self._seats and key not in self.turned_away and has_room:
-                self._seats[key] = Player(self._free_name(name), key, BLANK)
+            has_room = key == self.host or self.has_room_for(key)
+            is_as_before = key in self._seats and self._names.get(key) == name
+            if has_room and not (is_as_before or key in self.turned_away):
+                self._seats[key] = Player(self._free_name(name, key), key, BLANK)
+        self._names = dict(names)
 
     def command(self, command: commands.Command) -> None:
         match command:
@@ -70,7 +74,7 @@ class SetupEditor:
                 characters.check(spec)
                 if len(self._seats) < self.capacity:
                     self._seat_character(self._free_name(characters.display_name(spec)), spec)
-            case commands.Remove(key) if key in self._seats and key != self._me:
+            case commands.Remove(key) if key in self._seats and key != self.host:
                 if not self._seats.pop(key).character:
                     self.turned_away.add(key)
             case commands.MoveSeat(key, place) if key in self._seats:
@@ -78,15 +82,16 @@ class SetupEditor:
                 order.insert(max(place, 0), key)
                 self._seats = {each: self._seats[each] for each in order}
 
-    def _free_name(self, name: str) -> str:
-        return distinct(clean(name) or "?", [player.name for player in self._seats.values()])
+    def _free_name(self, name: str, owner: bytes | None = None) -> str:
+        taken = [player.name for key, player in self._seats.items() if key != owner]
+        return distinct(clean(name) or "?", taken)
 
     def _seat_character(self, name: str, spec: str) -> None:
-        key = self._place.seat_character(name, spec)
+        key = self._place.seat_character(name, spec, self.host)
         self._seats[key] = Player(name, key, BLANK, None, characters.label(spec))
 
     def setup(self, after: bytes, lock: int) -> Setup:
-        host = list(self._seats).index(self._me)
+        host = list(self._seats).index(self.host)
         players = (replace(p, runner=host) if p.character else p for p in self._seats.values())
         charter = Charter2(
             game=self._game.name,

@@ -56,9 +56,9 @@ def test_a_guest_signs_no_charter_but_the_one_it_agreed_to(change):
     network, host, guest, _ = lobby(2, characters=("random",))
 
     def alter(peer, status):
-        if not status.held:
+        if not status.signed:
             return status
-        charter = read_proposal(status.held.proposal)
+        charter = read_proposal(status.signed.proposal)
         players = list(charter.players)
         seat, fields = {
             "rules": (0, {}),
@@ -70,7 +70,7 @@ def test_a_guest_signs_no_charter_but_the_one_it_agreed_to(change):
         players[seat] = replace(players[seat], **fields)
         rules = charter.rules | ({} if fields else {"target": 1})
         other = replace(charter, players=tuple(players), rules=rules)
-        return replace(status, held=Signature(other.id, encode(other), ()))
+        return replace(status, signed=Signature(other.id, encode(other), ()))
 
     rewrite_status(host, alter)
     host.send_command(commands.Start())

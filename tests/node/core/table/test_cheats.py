@@ -18,7 +18,6 @@ from tablee_node._core.links.messages import (
 )
 from tablee_node._core.links.password import PasswordExchange
 from tablee_node._core.table import drafts
-from tablee_node._core.table.fetching import log_part
 from tablee_node._core.timings import LEAST_WINDOW, STALL
 from tablee_node.intents import Host, Join, Watch
 from tablee_node.snapshots import Lobby
@@ -128,7 +127,7 @@ def test_one_draft_completed_with_two_nonces_does_not_split_the_table(table):
     def two_faces(peer, status):
         rival = rivals[peer]
         held = Signature(rival.id, encode(rival), (signed_by(zoe, rival),))
-        return replace(status, draft=draft, agrees=True, frozen=True, held=held, nonce=peer.key)
+        return replace(status, draft=draft, agrees=True, frozen=True, signed=held, nonce=peer.key)
 
     rewrite_status(zoe, two_faces)
     network.until(lambda: [m.core.stage.place.held for m in rivals] == list(rivals.values()))
@@ -368,7 +367,7 @@ def test_a_spectator_cannot_take_a_first_lobby_away_to_another_game(table):
     network, host, guest = lobby()
     eye = network.machine("eye").start(Watch(host.address))
     network.wait(1)
-    eye.core.stage._serve = lambda link, asked: tell(eye, host, log_part(ledger.log, asked))
+    eye.core.stage._logs._log_of = lambda game: ledger.log
     rewrite_status(eye, lambda _, status: replace(status, position=ledger.position()))
     network.wait(10)
     assert (type(host.stage), type(guest.stage)) == (Lobby, Lobby)

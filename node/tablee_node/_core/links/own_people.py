@@ -5,10 +5,10 @@ from dataclasses import dataclass
 
 from tablee_protocol import Player, SigningKey
 
-from .._storage.records import TableRecord
-from ..intents import Wish
-from ..names import clean
-from ..snapshots import Keyboard, LocalPerson
+from ..._storage.records import TableRecord
+from ...intents import Wish
+from ...names import clean
+from ...snapshots import Keyboard, LocalPerson
 
 
 @dataclass
@@ -62,7 +62,9 @@ class OwnPeople(dict[bytes, OwnPerson]):
         names = {key: clean(players[seat].name) for key, seat in seats.items()}
         return Keyboard(
             tuple(
-                LocalPerson(names.get(key, each.name), key, seats.get(key), each.wish, each.stand_in)
+                LocalPerson(
+                    names.get(key, each.name), key, seats.get(key), each.wish, each.stand_in
+                )
                 for key, each in self.items()
             )
         )

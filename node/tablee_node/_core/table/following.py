@@ -1,0 +1,101 @@
+"""The rules by which a node judges a log that it has fetched against its own."""
+
+from collections.abc import Mapping
+
+from tablee_protocol import Charter2
+
+from ..game.ledger import Ledger
+from ..links.messages import PeerStatus, Position
+from ..links.own_people import OwnPeople
+from .drafts import people_in
+from .place import Place, keeps_scores
+
+
+class Following:
+    """Where this node stands at one instant, in its ``own`` log, and where the others say they are.
+
+    The *witnesses* of another log are the people of this table who signed something there that the
+    node's own lacks. Only their signatures can make it follow.
+    """
+
+    def __init__(
+        self, place: Place, own: Ledger, people: OwnPeople, present: Mapping[bytes, PeerStatus]
+    ) -> None:
+        self._place, self._own, self._people, self._present = place, own, people, present
+        self._is_won = own.referee.winners is not None
+
+    @property
+    def is_playing(self) -> bool:
+        """Whether the node runs a seat that is in play."""
+        return not self._is_won and not self._own.needed().isdisjoint(self._place.seats)
+
+    @property
+    def is_stranded(self) -> bool:
+        """Whether it looks on at a game that none of the players is in any more."""
+        return not (self._is_won or self.is_playing or self._staying())
+
+    def witnesses(self, other: Ledger, informer: bytes) -> set[bytes]:
+        """``informer`` is the person who said that they are in that log."""
+        own = self._own
+        new = (keys for id_, keys in other.signers.items() if id_ not in own.certificates)
+        signers = set().union(*new) & {informer, *self._place.known()} - self._people.keys()
+        if own.id in (other.id, predecessor_id(other)):
+            return signers
+        # Nothing ties it to this table, so its signatures may be from another evening.
+        return {k for k in signers if (at := position_of(k, self._present)) and at.game == other.id}
+
+    def must_follow(self, other: Ledger, witnesses: set[bytes]) -> bool:
+        own, held = self._own, self._place.held
+        positions = (status.position for status in self._present.values())
+        if held and any(at and at.seating == held.id for at in positions):
+            return False  # What this node signed has begun.
+        if other.id == own.id and (own.folder or self._is_won) and not keeps_scores(other, own):
+            return False
+        if self.is_playing:
+            return self._has_lost_its_seat(other, witnesses)
+        return not any(self._present[key].wish == "seat" for key in self._staying() - witnesses)
+
+    def _has_lost_its_seat(self, other: Ledger, witnesses: set[bytes]) -> bool:
+        """A seat in play is given up only on the signature of everyone else.
+
+        A seating that does not come after this node's own may have been abandoned, so they must
+        also say that it stands.
+        """
+        others = self._other_players()
+        comes_after = self._own.referee.id in other.certificates
+        stands = comes_after or others <= self._present.keys() - self._staying()
+        return bool(others) and others <= witnesses and stands and keeps_scores(other, self._own)
+
+    def _other_players(self) -> set[bytes]:
+        referee = self._own.referee
+        players = set(people_in(referee.players) if self._is_won else self._own.needed())
+        return players - {referee.culprit_key, *self._people}
+
+    def _staying(self) -> set[bytes]:
+        """Those of the other players who say that they are under this node's seating."""
+        positions = {key: position_of(key, self._present) for key in self._other_players()}
+        return {key for key, at in positions.items() if at and at.seating == self._own.referee.id}
+
+    def ended_otherwise(self, earlier: Ledger) -> bool:
+        """Whether both games are won, and this node's does not follow on from that ending."""
+        charter = self._own.referee.charter
+        follows = charter.follows if isinstance(charter, Charter2) else None
+        are_won = self._is_won and earlier.referee.winners is not None
+        return are_won and not (follows and follows.head == earlier.referee.head)
+
+
+def position_of(key: bytes, present: Mapping[bytes, PeerStatus]) -> Position | None:
+    return present[key].position if key in present else None
+
+
+def predecessor_id(ledger: Ledger) -> bytes | None:
+    """The id of the game that this one follows."""
+    charter = ledger.referee.charter
+    earlier = charter.follows if isinstance(charter, Charter2) else charter.continues
+    return earlier.id if earlier else None
+
+
+def goes_past(other: Ledger, own: Ledger) -> bool:
+    """Whether the other log is one's own, under the same seating, with more steps."""
+    is_further = other.referee.step > own.referee.step and own.referee.id == other.referee.id
+    return is_further and other.referee.head_at(own.referee.step) == own.referee.head
