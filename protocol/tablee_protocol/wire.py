@@ -15,7 +15,6 @@ from ._proposals import (
     read_proposal,
     read_seating,
 )
-from ._verify import replay
 
 __all__ = [
     "FORMAT",
@@ -39,5 +38,4 @@ __all__ = [
     "read_records",
     "read_seating",
     "record",
-    "replay",
 ]

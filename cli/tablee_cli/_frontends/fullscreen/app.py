@@ -40,7 +40,7 @@ from ..._ui.screen import SIGNS
 from ..._ui.shell import Frontend, Shell
 from ...games._wording import Notation
 from .canvas import Canvas
-from .keyboard import Keyboard
+from .keyboard import KeyReader
 from .painter import Painter
 from .theme import TONES, Theme
 
@@ -98,7 +98,7 @@ class Console(Frontend):
             include_default_pygments_style=False,
             color_depth=self._depth,
             terminal_size_polling_interval=1 if os.name == "nt" else None,
-            input=Keyboard(keyboard or create_input()),
+            input=KeyReader(keyboard or create_input()),
             output=screen,
         )
         self._app.ttimeoutlen = 0.05

@@ -38,7 +38,7 @@ _MOUSE_MODIFIERS = 4 | 8 | 16
 _LEFT_BUTTON, _WHEEL = 0, (64, 65)
 
 
-class Keyboard(Input):
+class KeyReader(Input):
     """A terminal's input, less all that has no meaning here.
 
     Left to itself, prompt_toolkit reads Alt-x as Esc and then x, types out the sequences that it
