@@ -1,14 +1,10 @@
-"""A compiled Le Huit, for `tune` alone. Strength is measured on the real rules, in the arena."""
+"""Le Huit with one pack, for `tune` to compile. The arena measures strength on the real rules."""
 
 from typing import NamedTuple, TypeAlias
 
 import numpy as np
-from numba import njit
-from tape import Tape, Weights, cards_of, compile_too, decide, offer, reward, shuffled
 
-from tablee_node.characters import _bits
-from tablee_node.characters._bits import ACES, DECK, SUIT, same_suit
-from tablee_node.characters.huit import _features
+from tablee_node.characters._bits import ACES, DECK, SUIT, Bag, same_suit
 from tablee_node.characters.huit._features import (
     ATTACKS,
     EIGHTS,
@@ -23,7 +19,8 @@ from tablee_node.characters.huit._features import (
     playable_on,
 )
 
-compile_too(_bits, _features)
+from .tape import Tape, Weights, cards_of, decide, offer, reward, shuffled
+
 FEATURES = 69
 MEASURE = "games won against one random:"
 _SEATS = np.array([2] * 9 + [3] * 3 + [4] * 6 + [5, 6])
@@ -46,7 +43,6 @@ class _HuitTable(NamedTuple):
     now: np.ndarray
 
 
-@njit
 def blank_table(rules: TableRules, learners: int) -> _HuitTable:
     """The first ``learners`` seats play by the network, and the others as `random` does."""
     seats = rules.seats
@@ -57,14 +53,12 @@ def blank_table(rules: TableRules, learners: int) -> _HuitTable:
     )
 
 
-@njit
 def _restock(table: _HuitTable, cards: int) -> None:
     for index, card in enumerate(shuffled(cards)):
         table.stock[index] = card
     table.now[_STOCK], table.now[_POOL] = cards.bit_count(), cards
 
 
-@njit
 def _draw(table: _HuitTable, seat: int, count: int) -> int:
     """Draw what there is, and return the last card."""
     now, card = table.now, 0
@@ -83,21 +77,17 @@ def _draw(table: _HuitTable, seat: int, count: int) -> int:
     return card
 
 
-@njit
 def _exclude(table: _HuitTable, seat: int, cards: int) -> None:
     for place in range(table.hands[seat].bit_count()):
         table.may_be[seat, place] &= ~cards
 
 
-@njit
 def _opponent(table: _HuitTable, seat: int, unseen: int) -> HuitOpponent:
-    cards = np.empty(table.hands[seat].bit_count(), np.int64)
-    for place in range(len(cards)):
-        cards[place] = table.may_be[seat, place] & unseen or unseen
-    return HuitOpponent(cards, table.named[seat], table.totals[seat])
+    places = range(table.hands[seat].bit_count())
+    cards = [table.may_be[seat, place] & unseen or unseen for place in places]
+    return HuitOpponent(cards, 0, table.named[seat], table.totals[seat])
 
 
-@njit
 def _choose(
     tape: Tape,
     network: Weights,
@@ -121,9 +111,10 @@ def _choose(
             )
             others |= table.hands[other]
     known = HuitKnowledge(
-        *(table.rules, hand, table.totals[seat], unseen, now[_TOP], now[_SUIT], now[_STOCK]),
-        *(owed, drawn, _opponent(table, ahead, unseen), _opponent(table, second, unseen)),
-        *(_opponent(table, behind, unseen), fewest_cards, lowest_total, highest_total),
+        *(table.rules, Bag(hand, 0), table.totals[seat], Bag(unseen, 0), now[_TOP], now[_SUIT]),
+        *(now[_STOCK], owed, drawn, _opponent(table, ahead, unseen)),
+        *(_opponent(table, second, unseen), _opponent(table, behind, unseen)),
+        *(fewest_cards, lowest_total, highest_total),
     )
     for number, (card, suit) in enumerate(options):
         offer(tape, number, features(known, card, suit))
@@ -133,7 +124,7 @@ def _choose(
         (theirs & TWOS).bit_count(),
         (theirs & JACKS).bit_count(),
         theirs & SPADE_TWO != 0,
-        hand_points(theirs & ~EIGHTS) / 40,
+        hand_points(Bag(theirs & ~EIGHTS, 0)) / 40,
         (same_suit(theirs) & ACES).bit_count() / 4,
         (theirs & now[_SUIT]).bit_count() / 2,
         (hand & ~same_suit(theirs & ~EIGHTS)).bit_count() / 2,
@@ -145,7 +136,6 @@ def _choose(
     return decide(tape, network, seat, len(options), hidden_facts)
 
 
-@njit
 def _move(
     tape: Tape,
     network: Weights,
@@ -173,7 +163,6 @@ def _move(
     return options[_choose(tape, network, table, seat, options, owed, drawn)]
 
 
-@njit
 def _turn(tape: Tape, network: Weights, table: _HuitTable, seat: int, owed: int) -> _Play:
     rules, now, hand = table.rules, table.now, table.hands[seat]
     allowed = TWOS if owed else playable_on(now[_TOP], now[_SUIT])
@@ -194,7 +183,6 @@ def _turn(tape: Tape, network: Weights, table: _HuitTable, seat: int, owed: int)
     return 0, 0
 
 
-@njit
 def _put_down(table: _HuitTable, seat: int, card: int, suit: int) -> None:
     last = table.hands[seat].bit_count() - 1
     for place in range(last):
@@ -208,7 +196,6 @@ def _put_down(table: _HuitTable, seat: int, card: int, suit: int) -> None:
         table.named[seat] = suit
 
 
-@njit
 def _round(tape: Tape, network: Weights, table: _HuitTable, seat: int) -> None:
     rules, now, seats, owed = table.rules, table.now, table.rules.seats, 0
     table.hands[:], table.named[:], now[_PILE], now[_DIRECTION] = 0, 0, 0, 1
@@ -241,7 +228,6 @@ def _round(tape: Tape, network: Weights, table: _HuitTable, seat: int) -> None:
         owed, seat = 0, (seat + now[_DIRECTION]) % seats
 
 
-@njit
 def _chances(totals: np.ndarray) -> np.ndarray:
     """A rough chance of winning the game, for each seat."""
     points_left = 100 - totals.max()
@@ -249,21 +235,20 @@ def _chances(totals: np.ndarray) -> np.ndarray:
     return odds / odds.sum()
 
 
-@njit
 def play(tape: Tape, network: Weights) -> float:
     """One game, against itself or `random`. Returns its share of a win against one `random`."""
     seats = _SEATS[np.random.randint(len(_SEATS))]
     learners = 1 if np.random.random() < 0.55 else seats
     varied = np.random.random(5) < (0.5 if np.random.random() < 0.45 else 0)
     reversers = (1 if varied[4] else ACES) if varied[3] and seats > 2 else 0
-    rules = TableRules(seats, varied[0], varied[1], not varied[2], reversers, 100)
+    rules = TableRules(seats, 1, varied[0], varied[1], not varied[2], reversers, 100)
     table = blank_table(rules, learners)
     first, points = np.random.randint(seats), np.zeros(seats, np.int64)
     while table.totals.max() < 100:
         first, before = (first + 1) % seats, _chances(table.totals)
         _round(tape, network, table, first)
         for seat in range(seats):
-            points[seat] = hand_points(table.hands[seat])
+            points[seat] = hand_points(Bag(table.hands[seat], 0))
             table.totals[seat] += points[seat]
         after = _chances(table.totals)
         for seat in range(learners):

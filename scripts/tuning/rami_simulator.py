@@ -1,14 +1,20 @@
-"""A compiled Rami, for `tune` alone. Strength is measured on the real rules, in the arena."""
+"""Rami with one pack, for `tune` to compile. The arena measures strength on the real rules."""
 
 from typing import NamedTuple, TypeAlias
 
 import numpy as np
-from numba import njit
-from tape import Tape, Weights, cards_of, compile_too, decide, offer, reward, shuffled
 
-from tablee_node.characters import _bits
-from tablee_node.characters._bits import ACES, DECK, FIRST_JOKER, JOKERS, pips, ranks, same_rank
-from tablee_node.characters.rami import _features, _melding
+from tablee_node.characters._bits import (
+    ACES,
+    DECK,
+    FIRST_JOKER,
+    JOKERS,
+    Bag,
+    pips,
+    ranks,
+    same_rank,
+    size,
+)
 from tablee_node.characters.rami._features import (
     ADD,
     DISCARD,
@@ -31,7 +37,8 @@ from tablee_node.characters.rami._melding import (
     with_meld,
 )
 
-compile_too(_bits, _melding, _features)
+from .tape import Tape, Weights, cards_of, decide, offer, reward, shuffled
+
 FEATURES = 64
 MEASURE = "mean points a round:"
 _SEATS = np.array([2] * 4 + [3] * 2 + [4] * 3 + [5])
@@ -54,7 +61,6 @@ class _RamiTable(NamedTuple):
     now: np.ndarray
 
 
-@njit
 def _openings(table: _RamiTable, changed: int, cards: int, place: int) -> Openings:
     """With one meld replaced or added, unless ``changed`` is -1."""
     result = Openings(0, 0, 0, 0, 0)
@@ -64,7 +70,6 @@ def _openings(table: _RamiTable, changed: int, cards: int, place: int) -> Openin
     return with_meld(result, cards, place) if changed >= 0 else result
 
 
-@njit
 def _grow(
     moves: list[_Move],
     kind: int,
@@ -92,7 +97,6 @@ def _grow(
                 paths.append((given | joker, cards | joker, card, beyond))
 
 
-@njit
 def _new_melds(moves: list[_Move], number: int, hand: int) -> None:
     joker = hand & JOKERS & -(hand & JOKERS)
     starts = (hand | hand >> 1) & DECK if joker else hand & hand >> 1 & hand >> 2
@@ -106,7 +110,6 @@ def _new_melds(moves: list[_Move], number: int, hand: int) -> None:
             subset = subset - 1 & alike
 
 
-@njit
 def _moves(table: _RamiTable, seat: int, deposited: bool, taken: int) -> list[_Move]:
     """Each move is its kind, the cards given, then the meld's number, cards and joker's place."""
     hand = table.hands[seat]
@@ -131,7 +134,6 @@ def _moves(table: _RamiTable, seat: int, deposited: bool, taken: int) -> list[_M
     return moves
 
 
-@njit
 def _hand_after(table: _RamiTable, seat: int, move: _Move) -> int:
     kind, cards, number, _, _ = move
     hand = table.hands[seat]
@@ -140,7 +142,6 @@ def _hand_after(table: _RamiTable, seat: int, move: _Move) -> int:
     return hand ^ cards
 
 
-@njit
 def _choose(
     tape: Tape,
     network: Weights,
@@ -165,7 +166,8 @@ def _choose(
             buybacks = max(buybacks, table.buybacks[other])
     theirs, unseen = table.hands[ahead], now[_UNSEEN] & ~hand
     known = RamiKnowledge(
-        *(seats, unseen, now[_STOCK], now[_TURNS], table.melded[seat] > 0, deposited, taken),
+        *(seats, 1, Bag(unseen, 0), now[_STOCK], now[_TURNS]),
+        *(table.melded[seat] > 0, deposited, taken),
         RamiOpponent(
             theirs.bit_count(),
             table.melded[ahead] > 0,
@@ -182,19 +184,19 @@ def _choose(
         if kind in (LAY, ADD) and rest.bit_count() <= 1:
             return move
         after = before if number < 0 else _openings(table, number, cards, place)
-        offer(tape, index, features(known, Candidate(kind, given, rest, after)))
-    loose, melds, additions = plan(theirs, before)
-    nearest = 9
+        offer(tape, index, features(known, Candidate(kind, given, Bag(rest, 0), after)))
+    their_plan, nearest = plan(Bag(theirs, 0), before), 9
+    loose = their_plan.loose.faces
     for other in range(seats):
         if other != seat:
-            nearest = min(nearest, plan(table.hands[other], before).loose.bit_count())
+            nearest = min(nearest, size(plan(Bag(table.hands[other], 0), before).loose))
     hidden_facts = [
         loose.bit_count() / 4,
         loose.bit_count() <= 1,
         pips(loose) / 30,
         pips(theirs) / 40,
-        melds,
-        additions,
+        their_plan.melds,
+        their_plan.additions,
         (theirs & JOKERS).bit_count(),
         (completing(loose) & unseen).bit_count() / 3,
         waiting_on(loose, unseen).bit_count() / 3,
@@ -205,7 +207,6 @@ def _choose(
     return moves[decide(tape, network, seat, len(moves), hidden_facts)]
 
 
-@njit
 def _turn(tape: Tape, network: Weights, table: _RamiTable, seat: int) -> None:
     now, moves = table.now, [(DRAW, 0, -1, 0, 0), (TAKE, table.now[_UP], -1, 0, 0)]
     taken, deposited = _choose(tape, network, table, seat, moves, False, 0)[1], False
@@ -234,7 +235,6 @@ def _turn(tape: Tape, network: Weights, table: _RamiTable, seat: int) -> None:
         table.melded[seat], deposited = 1, deposited or kind != SWAP
 
 
-@njit
 def _round(
     tape: Tape, network: Weights, totals: np.ndarray, buybacks: np.ndarray, deck: int, first: int
 ) -> np.ndarray:
@@ -259,7 +259,6 @@ def _round(
     return points
 
 
-@njit
 def _chances(totals: np.ndarray, buybacks: np.ndarray) -> np.ndarray:
     """A rough chance of winning the game, for each seat; -1 buy-backs for one that is out."""
     playing = buybacks >= 0
@@ -273,7 +272,6 @@ def _chances(totals: np.ndarray, buybacks: np.ndarray) -> np.ndarray:
     return odds / odds.sum()
 
 
-@njit
 def play(tape: Tape, network: Weights) -> float:
     """One game against itself. Returns the mean points of its last round."""
     seats = _SEATS[np.random.randint(len(_SEATS))]

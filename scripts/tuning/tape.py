@@ -1,38 +1,12 @@
 """What the two simulators share: choosing with the network, and recording it for `tune`."""
 
-from collections.abc import Callable
-from types import ModuleType
-from typing import Any, NamedTuple, TypeAlias
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
-from numba import njit, types
-from numba.cpython.unsafe.numbers import trailing_zeros
-from numba.extending import intrinsic, overload_method, register_jitable
 
 HIDDEN_FACTS = 12
 
 Weights: TypeAlias = tuple[np.ndarray, ...]
-
-
-@intrinsic
-def _population(_: object, value: types.Integer) -> tuple[Any, Callable[..., Any]]:
-    return types.int64(types.int64), lambda _c, builder, _s, args: builder.ctpop(args[0])
-
-
-@overload_method(types.Integer, "bit_count")
-def _bit_count(value: int) -> Callable[[int], int]:
-    def compiled(value: int) -> int:
-        return _population(value)
-
-    return compiled
-
-
-def compile_too(*modules: ModuleType) -> None:
-    """Let compiled code call the functions of these modules, so that features exist only once."""
-    for module in modules:
-        for function in vars(module).values():
-            if hasattr(function, "__code__") and function.__module__ == module.__name__:
-                register_jitable(function)
 
 
 class Tape(NamedTuple):
@@ -68,22 +42,15 @@ def blank_tape(decisions: int, features: int) -> Tape:
     )
 
 
-@njit
-def seed(value: int) -> None:
-    np.random.seed(value)
-
-
-@njit
 def cards_of(cards: int) -> list[int]:
     """Each card of a set, alone."""
     found = []
     while cards:
-        found.append(1 << trailing_zeros(cards))
+        found.append(cards & -cards)
         cards &= cards - 1
     return found
 
 
-@njit
 def shuffled(cards: int) -> np.ndarray:
     order = np.array(cards_of(cards))
     for index in range(len(order)):
@@ -92,7 +59,6 @@ def shuffled(cards: int) -> np.ndarray:
     return order
 
 
-@njit
 def offer(tape: Tape, number: int, features: list[float]) -> None:
     """Write down one option of the coming decision."""
     row = tape.options[tape.starts[tape.size[0]] + number]
@@ -100,8 +66,7 @@ def offer(tape: Tape, number: int, features: list[float]) -> None:
         row[index] = value
 
 
-@njit(fastmath=True)
-def _score(network: Weights, row: np.ndarray, first: np.ndarray, second: int) -> float:
+def score_of(network: Weights, row: np.ndarray, first: np.ndarray, second: int) -> np.float32:
     w1, b1, w2, b2, w3, _ = network
     for j in range(len(first)):
         total = b1[j]
@@ -117,14 +82,13 @@ def _score(network: Weights, row: np.ndarray, first: np.ndarray, second: int) ->
     return score
 
 
-@njit(fastmath=True)
 def decide(tape: Tape, network: Weights, seat: int, count: int, hidden_facts: list[float]) -> int:
     """Draw one of the options offered, by the softmax of their scores, and record it."""
     now = tape.size[0]
     options = tape.options[tape.starts[now] : tape.starts[now] + count]
     hidden, chances = np.empty(len(network[1]), np.float32), np.empty(count, np.float32)
     for number in range(count):
-        chances[number] = _score(network, options[number], hidden, len(network[3]))
+        chances[number] = score_of(network, options[number], hidden, len(network[3]))
     best, total = chances.max(), 0.0
     for number in range(count):
         chances[number] = np.exp(chances[number] - best)
@@ -149,7 +113,6 @@ def decide(tape: Tape, network: Weights, seat: int, count: int, hidden_facts: li
     return choice
 
 
-@njit
 def reward(tape: Tape, seat: int, gain: float, points: np.ndarray, seats: int) -> None:
     """End the seat's round, given how much its chance of winning the game has risen.
 

@@ -1,7 +1,7 @@
 """Tune the expert for one game, from nothing, by policy gradient (PPO) on simulated games.
 
     pip install -e ".[tune]"
-    python scripts/tuning/tune.py huit
+    python -m scripts.tuning.tune huit
 
 It replaces the game's weights.json, in node/tablee_node/characters/, unless given --output.
 """
@@ -11,18 +11,29 @@ import importlib
 import json
 import os
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from itertools import pairwise
 from pathlib import Path
-from types import ModuleType
 
 # The matrices are small: more threads only cost time.
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 import numpy as np
-from numba import njit
-from tape import Tape, Weights, blank_tape, seed
 
+from tablee_node.characters import _bits
+from tablee_node.characters.huit import _features as huit_features
+from tablee_node.characters.rami import _features as rami_features
+from tablee_node.characters.rami import _melding
+
+from . import huit_simulator, rami_simulator
+from . import tape as recording
+from .compiling import allow_calls_to, compiled, compiled_inexactly
+from .tape import Tape, Weights, blank_tape
+
+allow_calls_to(_bits, huit_features, rami_features, _melding, huit_simulator, rami_simulator)
+allow_calls_to(recording, inexact=(recording.score_of, recording.decide))
+
+SIMULATORS = {"huit": huit_simulator, "rami": rami_simulator}
 BATCHES = {"huit": 2000, "rami": 1400}
 BATCH_SIZE = 32_000
 MINIBATCH_SIZE = 2_000
@@ -45,6 +56,7 @@ class TrainableNetwork:
             weights = rng.normal(0, spread, (outputs, inputs)).astype(np.float32)
             self.parameters += [weights, np.zeros(outputs, np.float32)]
         self.moments = [(np.zeros_like(p), np.zeros_like(p)) for p in self.parameters]
+        self.seen: list[np.ndarray] = []
         self.steps = 0
 
     def unscaled(self) -> Weights:
@@ -64,7 +76,8 @@ class TrainableNetwork:
 
     def adam_step(self, slope: np.ndarray, rate: float) -> None:
         """One step up an objective, given its slope at each output of the last call."""
-        slope, slopes = slope.astype(np.float32)[:, None], []
+        slope = slope.astype(np.float32)[:, None]
+        slopes: list[np.ndarray] = []
         for layer in reversed(range(len(self.seen))):
             slopes[:0] = [slope.T @ self.seen[layer], np.ones(len(slope), np.float32) @ slope]
             if layer:
@@ -87,7 +100,13 @@ class TrainableNetwork:
         path.write_text("[\n" + ",\n".join(layers) + "\n]\n", encoding="utf-8")
 
 
-@njit
+@compiled
+def seed_simulators(value: int) -> None:
+    """Compiled code has a generator of its own, which only compiled code can seed."""
+    np.random.seed(value)
+
+
+@compiled
 def advantages(follows: np.ndarray, rewards: np.ndarray, values: np.ndarray) -> np.ndarray:
     """How much better each decision turned out than the critic expected."""
     result = np.zeros_like(values)
@@ -98,7 +117,7 @@ def advantages(follows: np.ndarray, rewards: np.ndarray, values: np.ndarray) -> 
     return result
 
 
-@njit(fastmath=True)
+@compiled_inexactly
 def policy_slope(
     scores: np.ndarray,
     starts: np.ndarray,
@@ -126,11 +145,11 @@ def policy_slope(
     return slope
 
 
-def record(simulator: ModuleType, tape: Tape, parameters: Weights) -> list[float]:
+def record(play: Callable[[Tape, Weights], float], tape: Tape, parameters: Weights) -> list[float]:
     """Fill the tape with games, and return the simulator's measures of progress."""
     tape.size[0], measures = 0, []
     while tape.size[0] < BATCH_SIZE:
-        measures.append(simulator.play(tape, parameters))
+        measures.append(play(tape, parameters))
     return measures
 
 
@@ -153,15 +172,16 @@ def learn(policy: TrainableNetwork, critic: TrainableNetwork, tape: Tape, left: 
 
 
 def tune(game: str, batches: int, number: int, output: Path) -> None:
-    simulator, rng = importlib.import_module(f"{game}_simulator"), np.random.default_rng(number)
-    seed(number)
+    simulator, rng = SIMULATORS[game], np.random.default_rng(number)
+    play = compiled(simulator.play)
+    seed_simulators(number)
     tape = blank_tape(2 * BATCH_SIZE, simulator.FEATURES)
-    record(simulator, tape, TrainableNetwork(tape.options[:1], POLICY_LAYERS, rng).unscaled())
+    record(play, tape, TrainableNetwork(tape.options[:1], POLICY_LAYERS, rng).unscaled())
     policy = TrainableNetwork(tape.options[:BATCH_SIZE], POLICY_LAYERS, rng)
     critic = TrainableNetwork(tape.summaries[:BATCH_SIZE], CRITIC_LAYERS, rng)
     measures = []
     for batch in range(1, batches + 1):
-        measures += record(simulator, tape, policy.unscaled())
+        measures += record(play, tape, policy.unscaled())
         learn(policy, critic, tape, 1 - (batch - 1) / batches)
         if batch % 50 == 0 or batch == batches:
             progress = f"{simulator.MEASURE} {np.nanmean(measures):.3f}"

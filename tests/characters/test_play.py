@@ -50,12 +50,12 @@ def test_no_choice_changes_when_the_hidden_cards_do(game):
 def test_every_variant_of_le_huit_is_played_to_someones_last_card():
     options = {option.key: option.values for option in HUIT.options} | {"target": [1]}
     for seed, values in enumerate(product(*options.values())):
-        specs = ["expert", *characters.pick(1 + seed % 5, Random(seed))]
+        specs = ["expert", *characters.pick(1 + seed % 7, Random(seed))]
         table = played(HUIT, specs, dict(zip(options, values, strict=True)), seed)
         assert not all(table.state.hands), (specs, values)
 
 
-@pytest.mark.parametrize(("seats", "jokers"), list(product(RAMI.seats, (1, 2))))
+@pytest.mark.parametrize(("seats", "jokers"), list(product((2, 3, 4, 5, 8), (1, 2))))
 def test_rami_is_played_to_its_end_at_any_table_and_buy_backs_are_taken(seats, jokers):
     specs = ["expert", *characters.pick(seats - 1, Random(seats * jokers))]
     history = played(RAMI, specs, {"jokers": jokers, "target": 20, "buybacks": 1}).history

@@ -46,10 +46,11 @@ def same_deal(seats, rng):
     return Position(HUIT, hands, upcard, " ".join(deck[dealt:]), rules=rules), theirs
 
 
-@pytest.mark.parametrize("seats", [2, 3, 4, 5])
+@pytest.mark.parametrize("seats", [2, 3, 4, 5, 7, 8])
 def test_playable_cards_and_turn_order_agree_with_crazy_eights(seats):
+    """Their game has one pack, so at seven and eight seats only one of our two is dealt."""
     rng, met = Random(seats), Counter()
-    for _ in range(500):
+    for _ in range(500 if seats < 7 else 1500):
         ours, theirs = same_deal(seats, rng)
         # The games part ways at the end of the stock, and on a last card.
         while len(ours.state.stock) > 6:
@@ -80,8 +81,8 @@ def numbers(gin, cards):
     return [gin.card_int(card[:-1].replace("10", "T") + card.suit.lower()) for card in cards]
 
 
-def depositing():
-    return Position(RAMI, ["AS", "2S"], "3S", phase="meld").state
+def depositing(seats=2):
+    return Position(RAMI, PACK[:seats], "KS", phase="meld").state
 
 
 def test_every_three_cards_are_a_meld_in_both_or_in_neither(gin):
@@ -95,16 +96,18 @@ def test_every_three_cards_are_a_meld_in_both_or_in_neither(gin):
     assert melds == 13 * 4 + 4 * 11
 
 
-def test_melds_of_a_hand_agree_with_gin_rummy(gin):
-    state, rng, sizes = depositing(), Random(0), Counter()
+@pytest.mark.parametrize(("seats", "packs"), [(2, 1), (8, 2)])
+def test_melds_of_a_hand_agree_with_gin_rummy(gin, seats, packs):
+    """Twins add no meld to those of the different cards, which are all that gin rummy knows."""
+    state, rng, sizes = depositing(seats), Random(0), Counter()
     for _ in range(3000):
         low = rng.randrange(13)
         near = [Card.of((low + i) % 13 + 1, suit) for i in range(6) for suit in "SHDC"]
-        hand = rng.sample(near, 10)
+        hand = rng.sample(near * packs, 10)
         lays = [move.cards for move in state.moves(0, hand) if isinstance(move, rami.Lay)]
         # Their list leaves out runs of more than five cards.
         ours = sorted(sorted(numbers(gin, cards)) for cards in lays if len(cards) <= 5)
-        assert ours == sorted(map(sorted, gin.all_melds(numbers(gin, hand))))
+        assert ours == sorted(map(sorted, gin.all_melds(numbers(gin, set(hand)))))
         assert all(gin.is_suit_meld(numbers(gin, cards)) for cards in lays if len(cards) > 5)
         sizes.update(map(len, lays))
     assert sizes.keys() == {3, 4, 5, 6}

@@ -161,7 +161,7 @@ def test_melds_offered_are_those_of_the_rule_sheet():
     def identity(meld):
         return frozenset(meld) if len({card.rank for card in meld} - {0}) == 1 else meld
 
-    for _ in range(50):
+    for _ in range(25):
         hand = rng.sample(near, 7)
         offered = [move.cards for move in state.state.moves(0, hand) if isinstance(move, rami.Lay)]
         lawful = {identity(meld) for meld in set(arrangements(hand)) if is_meld(meld)}

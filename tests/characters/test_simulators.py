@@ -1,27 +1,21 @@
-"""Check the simulators of `tune` against the real rules and the real expert, move by move.
-
-    python scripts/tuning/check.py
+"""The simulators of scripts/tuning, against the real rules and the real expert, move by move.
 
 Each simulator plays at random, uncompiled, on the cards of an `OpenTable` that repeats its moves.
 At each decision both must describe the same options by the same numbers, and a round must end
 with the same points.
 """
 
-import os
 from collections.abc import Callable, Iterable
-from itertools import product
 from random import Random
 from types import ModuleType
 from typing import Any
 from unittest.mock import patch
 
-os.environ["NUMBA_DISABLE_JIT"] = "1"
-
-import huit_simulator
 import numpy as np
-import rami_simulator
+import pytest
 
-from tablee_node.characters._bits import BIT, DECK, FIRST_JOKER, mask, same_suit
+from scripts.tuning import huit_simulator, rami_simulator
+from tablee_node.characters._bits import BIT, DECK, FIRST_JOKER, Bag, mask, same_suit
 from tablee_node.characters.huit import _expert as huit_expert
 from tablee_node.characters.huit._features import hand_points
 from tablee_node.characters.rami import _expert as rami_expert
@@ -87,7 +81,7 @@ class _Mirror:
         with patch.object(expert.NETWORK, "score", lambda features: real.append(features) or 0):
             choose()
         if real:
-            # The options come in different orders: each must have its twin on the other side.
+            # The options come in different orders: each must have its match on the other side.
             gaps = abs(np.array(real, float)[:, None] - np.array(self.offered, float)).max(2)
             assert len(real) == len(self.offered), self.table.state
             assert max(*gaps.min(0), *gaps.min(1)) < 1e-9, self.table.state
@@ -131,7 +125,7 @@ def check_huit(seats: int, rules: Rules, seed: int) -> int:
     table = huit_simulator.blank_table(table_rules, seats)
     with mirror.patches(huit_simulator, _move=move, _turn=turn):
         huit_simulator._round(None, None, table, real.awaiting[0])
-    return mirror.end(map(hand_points, table.hands))
+    return mirror.end(hand_points(Bag(hand, 0)) for hand in table.hands)
 
 
 def _as_simulated(view: View[rami.RamiState], move: Move) -> tuple[int, ...]:
@@ -167,17 +161,21 @@ def check_rami(seats: int, seed: int) -> int:
     return mirror.end(points)
 
 
-def main() -> None:
-    options = [option for option in huit.HUIT.options if option.key not in ("carte", "target")]
-    variants = product(*(option.values for option in options))
-    keys = [option.key for option in options]
-    decisions = sum(
-        check_huit(2 + seed % 5, dict(zip(keys, values, strict=True)), seed)
-        for seed, values in enumerate(variants)
-    )
-    print(f"huit: {decisions} decisions agree")
-    print(f"rami: {sum(check_rami(2 + seed % 4, seed) for seed in range(24))} decisions agree")
+@pytest.mark.parametrize(
+    ("seats", "rules"),
+    [
+        (2, {}),
+        (2, {"stack": "on", "reverse": "ace", "draw": "until"}),
+        (3, {"reverse": "spade-ace", "must_play": "off"}),
+        (4, {"stack": "on", "reverse": "ace"}),
+        (5, {"draw": "until", "must_play": "off"}),
+        (6, {"stack": "on", "draw": "until"}),
+    ],
+)
+def test_le_huit_is_simulated_by_its_rules(seats, rules):
+    assert check_huit(seats, rules, seed=seats) >= 10
 
 
-if __name__ == "__main__":
-    main()
+@pytest.mark.parametrize("seats", range(2, 6))
+def test_rami_is_simulated_by_its_rules(seats):
+    assert sum(check_rami(seats, seed) for seed in range(2)) >= 20
