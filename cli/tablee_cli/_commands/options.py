@@ -62,6 +62,7 @@ _HOSTING = ("table", "players", "bots", "rule", *_PEOPLE, "password", *_EVENING,
 MENU = Subcommand("", options=("as", "name", "pace", "plain", *_NETWORK))
 COMMANDS = (
     Subcommand("play", ("jouer",), "game", ("bots", "rule", *_PEOPLE, *_SEATED)),
+    Subcommand("learn", ("apprendre",), "game", ("pace", "plain", *_NETWORK)),
     Subcommand("host", ("ouvrir",), "game", _HOSTING),
     Subcommand("join", ("rejoindre",), "table", (*_PEOPLE, "password", *_EVENING, *_NETWORK)),
     Subcommand("watch", ("regarder",), "table", ("password", "log", "plain", *_NETWORK)),
@@ -69,6 +70,7 @@ COMMANDS = (
     Subcommand("resume", ("reprendre",), "stored", ("as", "at", *_EVENING, *_NETWORK)),
     Subcommand("forget", ("oublier",), "stored", ("yes",), required=("stored",)),
     Subcommand("games", ("parties",), options=("json",)),
+    Subcommand("standings", ("classement",), "game", ("json",)),
     Subcommand("verify", ("vérifier",), "log", ("json", "expect")),
     Subcommand("export", ("exporter",), "log"),
     Subcommand("replay", ("revoir",), "log", ("plain",)),

@@ -13,11 +13,11 @@ from .._parsing.values import read_pace
 from .._ui.help import basics_tab, keys_tabs, rules_tab
 from .._ui.page import Action, Only, Tab, only
 from .._ui.screen import Screen, command
-from .chat import Chat
+from .chat import TableTalk
 from .leaving import ask_to_leave, at_stake, leave_button
 from .sitting import Sitting
 from .table.own_seat import OwnSeatPanel
-from .table.scores import all_rounds
+from .table.scores import all_rounds, details, details_button
 from .table.seats_screen import seats_command
 from .table.viewpoint import Viewpoint
 
@@ -30,7 +30,7 @@ class NodeScreen(Screen, Generic[StageT]):
     def __init__(self, sitting: Sitting, stage: StageT) -> None:
         super().__init__(sitting.shell)
         self.sitting, self.stage = sitting, stage
-        self.talk = Chat(sitting) if isinstance(stage, Lobby | Table) else None
+        self.talk = TableTalk(sitting) if isinstance(stage, Lobby | Table) else None
 
     def show(self, stage: StageT) -> None:
         """Take a snapshot's stage: the one that the screen was made for, then each new one."""
@@ -48,6 +48,7 @@ class NodeScreen(Screen, Generic[StageT]):
                 t, "scores", lambda: shell.read(all_rounds(Viewpoint.of(shell, stage)))
             )
             found += [scores, replace(pace, enter=self._set_pace)]
+            found.append(details_button(shell, Viewpoint.of(shell, stage)))
             if stage.progress.winners is None:
                 found += [seats_command(self.sitting), *self._own_seat(stage).actions()]
         return found
@@ -77,7 +78,7 @@ class NodeScreen(Screen, Generic[StageT]):
             return [
                 basics_tab(t, stage.game, stage.charter.rules),
                 *keys_tabs(at.t, self.words(), at_table=True),
-                *only("drawn", rules_tab(t, stage.game), all_rounds(at)),
+                *only("drawn", rules_tab(t, stage.game), all_rounds(at), details(at)),
             ]
         return super().help_tabs()
 
