@@ -2,9 +2,11 @@
 
 from collections.abc import Iterator, Sequence
 
+from msgspec.structs import replace
+
 from tablee_node.character_policy import Traits
 from tablee_node.characters.huit import grudge
-from tablee_protocol import Choose, Drew, Event, Move, View
+from tablee_protocol import Choose, Drew, Event, Move, Scored, View
 from tablee_protocol.huit import (
     Caught,
     HuitState,
@@ -13,11 +15,13 @@ from tablee_protocol.huit import (
     Played,
     SaidCarte,
     penalty,
+    points,
 )
 
-from .._extras import Moment
+from .._extras import Feat, Moment
 from .._presenter import Board
 from .._shedding import SheddingExtras, SheddingPresenter
+from .._steps import Demand, Step
 from .._wording import Wording
 from .moves import VERBS, followers, plays_of
 
@@ -32,6 +36,8 @@ class HuitPresenter(SheddingPresenter[HuitState]):
         demand = top and words.text(
             "board.asked", suit=words.suit(state.suit), rank=words.any_of_rank(top)
         )
+        if state.phase == "counter":
+            demand = words.text("board.counter")
         return Board(
             alarming_hand=1,
             to_play=(state.turn,) if any(state.hands) else (),
@@ -112,6 +118,31 @@ class HuitPresenter(SheddingPresenter[HuitState]):
         return text
 
 
+def _with_effect(
+    words: Wording, state: HuitState, played: Played, later: Sequence[Event], step: Step
+) -> list[Step]:
+    """No event tells of a lost turn or a reversal, so they are worked out from the cards since."""
+    card, seats = played.card, len(state.hands)
+    if card.rank == _EIGHT:
+        return [replace(step, caption=words.text("picture.asks", suit=words.pip(played.suit)))]
+    if penalty(card):
+        return [replace(step, caption=f"+{penalty(card)}")]
+    reversers = state.variants.reversers if seats > 2 else frozenset()
+    if card.rank != _JACK and card not in reversers:
+        return [step]
+    effective = [event.card for event in (played, *later) if isinstance(event, Played)]
+    if state.phase in ("window", "caught") or not all(state.hands):
+        effective.pop()  # The last card has had no effect yet, or has ended the round.
+    if not effective:
+        return [step]
+    if card in reversers:
+        return [replace(step, caption=words.text("picture.reverses"))]
+    direction = state.direction * (-1) ** sum(each in reversers for each in effective)
+    lost = words.text("picture.skipped")
+    victim = Step((played.seat + direction) % seats, lost, lost, is_suffered=True)
+    return [replace(step, caption=words.text("picture.skips")), victim]
+
+
 class HuitExtras(SheddingExtras[HuitState]):
     """The lost turns and reversals that no event tells, and what the characters remark on."""
 
@@ -124,6 +155,38 @@ class HuitExtras(SheddingExtras[HuitState]):
         if just_played and after.pile[-1].rank == _JACK and after.turns - before.turns <= 1:
             return [words.says("told.skipped", after.next_seat(-1))]
         return []
+
+    def steps(
+        self, words: Wording, state: HuitState, events: Sequence[Event], index: int, step: Step
+    ) -> Sequence[Step]:
+        match events[index]:
+            case Played() as played:
+                step = replace(step, shout=words.text("told.call") if played.carte else "")
+                return _with_effect(words, state, played, events[index + 1 :], step)
+            case SaidCarte():
+                return [replace(step, caption="", shout=step.note)]
+            case Caught():
+                return [replace(step, shout=words.text("button.catch"), is_suffered=True)]
+        return [step]
+
+    def demand(self, words: Wording, state: HuitState) -> Demand | None:
+        if state.phase == "counter":
+            detail = words.text("picture.or_draw", n=state.owed)
+            return Demand(words.text("picture.counter"), detail, penalty=state.owed)
+        if not state.pile:
+            return None
+        detail = words.text("picture.or", rank=words.any_of_rank(state.pile[-1]))
+        return Demand(words.suit_name(state.suit).capitalize(), detail, suit=state.suit)
+
+    def feats(self, words: Wording, event: Event) -> Iterator[Feat]:
+        yield from super().feats(words, event)
+        if isinstance(event, Caught):
+            yield Feat("picture.catches", event.seat, 1, adds_up=True)
+        for seat, hand in enumerate(event.hands) if isinstance(event, Scored) else ():
+            if eights := [card for card in hand or () if card.rank == _EIGHT]:
+                yield Feat(
+                    "picture.worst_eight", seat, sum(map(points, eights)), words.cards(eights)
+                )
 
     def moments(
         self, history: Sequence[Event], index: int, traits: Sequence[Traits]
