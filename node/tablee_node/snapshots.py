@@ -140,6 +140,16 @@ class Keyboard(Struct, frozen=True):
         return tuple(person.seat for person in self.people if person.seat is not None)
 
 
+class Tally(Struct, frozen=True):
+    """The games that were won at this table, and who won them, most wins first.
+
+    Each of ``wins`` is a name, a character's label or None, and a number of games.
+    """
+
+    games: int = 0
+    wins: tuple[tuple[str, str | None, int], ...] = ()
+
+
 class Lobby(Struct, frozen=True):
     """A table before a game starts. Seats are in the order of play.
 
@@ -168,6 +178,7 @@ class Lobby(Struct, frozen=True):
     unlisted: bool = False
     host: int = 0
     is_first: bool = True
+    tally: Tally = Tally()
     onlookers: tuple[Onlooker, ...] = ()
     id: bytes = b""
     wish: Wish = "seat"
@@ -353,6 +364,7 @@ class Table(Struct, frozen=True):
     wish: Wish = "seat"
     lobby: Lobby | None = None
     unplayable: NodeError | None = None
+    tally: Tally = Tally()
     keyboard: Keyboard | None = None
     left_out: bool = False
 

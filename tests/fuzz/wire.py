@@ -282,7 +282,8 @@ def _statuses_in_a_game():
     pair = in_a_game()
     stage, nonces = pair.guest.core.stage, _nonces(pair)
     referee, key = stage.game.referee, stage.place.secrets.character_key("Gaston").public
-    players = (*referee.players, Player("Gaston", key, bytes(32), 1, "gaston"))
+    kept = (replace(player, nonce=drafts.BLANK) for player in referee.players)
+    players = (*kept, Player("Gaston", key, bytes(32), 1, "gaston"))
     change = Change(referee.id, players, (0, 1, "highest"))
     for draft in (None, change, replace(change, carries=True)):
         yield from _signing(pair.guest, draft, nonces)

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from tablee_node.home import StoredGame, UnreadableGame
 from tablee_node.interfaces import LocalNetwork
 from tablee_node.names import clean
-from tablee_node.snapshots import Listing
+from tablee_node.snapshots import Listing, Tally
 
 from .._errors import explain, printable
 from .._text.cast_names import seat_name
@@ -55,6 +55,12 @@ def scores(t: Translator, game: StoredGame) -> str:
 def won_by(t: Translator, game: StoredGame, winners: Sequence[int]) -> str:
     names = [name for seat, name in enumerate(player_names(t, game)) if seat in winners]
     return t("lists.won-by", names=t.join(names)) if names else t("lists.no-winner")
+
+
+def tally_line(t: Translator, tally: Tally) -> str:
+    """Who has won how many games at a table. It is empty until one is won."""
+    wins = ", ".join(f"{seat_name(t, label, clean(name))} {n}" for name, label, n in tally.wins)
+    return wins and t("lists.tally", n=tally.games, wins=wins)
 
 
 def is_open(game: StoredGame) -> bool:

@@ -15,6 +15,7 @@ from .checksums import read_checked, with_checksum
 from .disk import Disk
 from .order import Milestone, put_last
 from .records import SeatRecord, SeatRecord2, SeatStatus
+from .results import Result, write_result
 
 LOG_NAME = "game.tablee"
 
@@ -109,6 +110,9 @@ class SeatFolder:
     def set_players(self, players: tuple[Player, ...]) -> None:
         if players != self.players():
             self._disk.replace(self._seats, with_checksum(players))
+
+    def set_result(self, result: Result | None) -> None:
+        write_result(self._disk, self.name, result)
 
     def log(self) -> bytes:
         return self._disk.read(self._log) or b""

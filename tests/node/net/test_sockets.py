@@ -128,7 +128,7 @@ def test_junk_idlers_and_a_flood_on_the_port_do_not_disturb_the_game(home):
         guest = await enter(Node(home, Join("Max", address), OPTIONS))
         await reach(host, Lobby, lambda lobby: lobby.can_start)
         deaf = await stranger(address)
-        deaf.send(encode(Knock("watch", b"", 0, b"")))
+        deaf.send(encode(Knock(b"", 0, 0, False)))
         deaf._writer.transport.pause_reading()
         host.send(Start())
         held = []
@@ -279,7 +279,7 @@ def test_a_link_is_bound_to_both_keys(home):
         with pytest.raises(LinkError, match="another player"):
             await link.answer(STRANGER, expected=bytes(32))
         link.send(encode(Hello(SigningKey(bytes(32)).public, bytes(32), STRANGER.sign("x"))))
-        link.send(encode(Knock("seat", b"", 0, b"")))
+        link.send(encode(Knock(b"", 0, 1, False)))
         with pytest.raises((EOFError, ConnectionError)):
             await link.receive()
         link.abort()

@@ -7,6 +7,7 @@ from tablee_protocol import Charter, Referee, Ruling
 from tablee_protocol.wire import MAX_LOG, read_seating, record
 
 from ... import games
+from ..._storage.results import Result
 from ..._storage.seat_folder import SeatFolder
 from ...errors import NodeError
 from ...names import clean
@@ -184,6 +185,7 @@ class Ledger:
                 self.folder.set_players(self.referee.players)
             if summary["finished"]:
                 self.folder.seal()
+                self.folder.set_result(Result.of(self.referee))
             self.folder.update(**summary)
             self.folder.note("played")
         self._summary = (summary, self.referee.id)

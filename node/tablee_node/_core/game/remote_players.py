@@ -91,6 +91,16 @@ class RemotePlayers:
             or (statuses[seat].leaving if seat in statuses else now >= at + SEAT_SILENCE)
         }
 
+    def shown_absent(self) -> dict[int, float]:
+        """As `silent`, but when all fell quiet within one beat they are missed at one instant.
+
+        It is then likely this computer that is cut off, and none of them should be blamed first.
+        """
+        heard, now = self._last_heard.values(), self._context.environment.now()
+        are_together = bool(heard) and max(heard) - min(heard) <= _OVERDUE
+        is_cut_off = are_together and now >= min(heard) + SEAT_SILENCE
+        return dict(self._last_heard) if is_cut_off else self.silent()
+
     def shown_silent_since(self) -> dict[int, float]:
         """When each of them was first shown so: at once for someone who said goodbye."""
         said_so = self.statuses()

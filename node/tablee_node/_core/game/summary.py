@@ -49,7 +49,8 @@ def absences(
     """The seats that are not heard. Until the game ends, those that were free to go are omitted."""
     referee, needed = ledger.referee, others.needed()
     people = {
-        seat: _absence(seat, at, others, book, environment) for seat, at in others.silent().items()
+        seat: _absence(seat, at, others, book, environment)
+        for seat, at in others.shown_absent().items()
     }
     return {
         seat: people[others.runner(seat)]

@@ -40,6 +40,7 @@ from ..table.place import Place
 from ..table.readiness import Readiness
 from ..table.serving import LogServer
 from ..table.signing import Signing
+from ..table.tally import TallyKeeper
 from ..timings import BEAT, SEAT_SILENCE
 from .arriving import record_of_seat
 from .door import Door
@@ -78,6 +79,7 @@ class Evening(NodeStage):
         self._fetcher, self._logs = Fetcher(context), LogServer(context, place)
         self._signing = Signing(context, place, self._fetcher)
         self._branches = Branches(context, place, self._fetcher, self._signing.certificates)
+        self._tally = TallyKeeper(context)
         self.game: LiveGame | None = None
         self.lobby: OpenLobby | None = None
         self._changes: Changes | None = None
@@ -188,6 +190,8 @@ class Evening(NodeStage):
     def _follow_place(self) -> None:
         """Make the game and the lobby those of the place, if it has moved."""
         place, game, ledger = self.place, self.game, self.place.ledger
+        if ledger:
+            self._tally.follow(ledger)
         now_at = ledger and (ledger, ledger.referee.id, place.is_seated)
         if ledger and now_at != (game and (game.ledger, game.seating, game.seats is not None)):
             self._open_game(ledger)
@@ -336,7 +340,7 @@ class Evening(NodeStage):
 
     def snapshot(self) -> snapshots.Stage:
         game, lobby = self.game, self.lobby.snapshot() if self.lobby else None
-        lobby = lobby and replace(lobby, apart=self._apart())
+        lobby = lobby and replace(lobby, apart=self._apart(), tally=self._tally.tally)
         if game and game.ledger.id in self._seen:
             return self._table(game, lobby)
         is_linked, can_sit = any(self._context.links), self._arrival.can_sit
@@ -359,6 +363,7 @@ class Evening(NodeStage):
             seats=seat_choices(game, self._changes, self._people),
             wish=self._people.wish,
             lobby=lobby,
+            tally=self._tally.tally,
             unplayable=self.lobby.unplayable if self.lobby else None,
             left_out=self._is_left_out,
         )

@@ -322,5 +322,5 @@ def test_a_guest_that_dials_its_own_address_keeps_looking():
     guest.tell(lambda core: core.opened(-1, context.key, guest.host, 0, dialled=False))
     answers = []
     guest.send = lambda link, data: answers.append(read_message(data))
-    guest.tell(lambda core: core.received(-1, encode(Knock(b"", 0, True, False))))
+    guest.tell(lambda core: core.received(-1, encode(Knock(b"", 0, 1, False))))
     assert answers == [Denied("not-here")]

@@ -89,7 +89,7 @@ def test_people_with_one_name_are_told_apart_and_names_are_cleaned():
 
 
 def test_a_full_lobby_says_so_and_keeps_whoever_will_wait():
-    network, host, guest = lobby(characters=("random",) * 4)
+    network, host, guest = lobby(characters=("random",) * 6)
     late = network.machine("late").start(Join("Late", "chez lea"))
     network.until(lambda: late.error)
     assert late.error.reason == "table-full"
