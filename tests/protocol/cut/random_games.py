@@ -34,7 +34,7 @@ MOMENTS = {
     "turn": _in_play("move"),
     "draw": _in_play("share"),
     "reshuffle": _in_play("shuffle", lambda state: isinstance(state.need, Shuffle)),
-    "reshuffled": _in_play("move", lambda state: max(state.stock, default=0) > 51),
+    "reshuffled": _in_play("move", lambda state: max(state.stock, default=0) >= 52 * state.packs),
     "window": _in_play("move", lambda state: state.phase == "window"),
     "meld": _in_play("move", lambda state: state.taken),
     "opening": _in_play("open", lambda state: isinstance(state.need, Open)),
@@ -84,7 +84,7 @@ class RandomGame:
         holders = [self._person(), self._person()]
         while len(holders) < seats:
             runner = holders[rng.randrange(2)]
-            holders.append(rng.choice([self._person(), runner.character(f"Robot {len(holders)}")]))
+            holders.append(rng.choice([self._person(), runner.character(f"Guest {len(holders)}")]))
         self.table = started(holders, game, _rules(game, first, rng))
 
     def _person(self):
@@ -147,7 +147,7 @@ class RandomGame:
             shown = [*state.pile, *(c for meld in getattr(state, "melds", ()) for c in meld.cards)]
         pack = [*PACK, *[JOKER] * getattr(state, "jokers", 0)]
         found = Counter(filter(None, hidden + shown))
-        assert found in (Counter(pack), Counter(pack * 2))
+        assert found == Counter(pack * getattr(state, "packs", 1))
 
         seatings = self.referee.seatings
         for index, frame in enumerate(opened.frames):

@@ -28,3 +28,9 @@ def test_game_ends_with_all_its_cards_wherever_a_second_player_leaves(game, kind
     first, second = reached(game, 2, "turn" if game is TRICKS else "draw", kind)
     assert first.round == second.round == 1
     assert set(first.cut.stock) >= set(second.cut.stock) or kind == "open"
+
+
+@pytest.mark.parametrize(("game", "seats"), [(HUIT, 7), (RAMI, 6)], ids=named)
+def test_game_of_two_packs_ends_with_all_its_cards(game, seats):
+    (change,) = reached(game, seats, "draw")
+    assert len(change.cut.stock) > 52 - 8
