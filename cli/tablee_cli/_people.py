@@ -206,19 +206,10 @@ class People:
 
     # Unfinished games
 
-    def own_games(self, games: Sequence[StoredGame]) -> list[StoredGame]:
-        """The player's, and those whose key nobody has any more."""
-        people = self.household.people()
-        return [
-            game
-            for game in games
-            if self.person.owns(game) or not any(person.owns(game) for person in people)
-        ]
-
     def lobby_to_resume(self) -> str | None:
         """The player's own or, if they have no game waiting, anyone's. See `Home`."""
         own = self._home.lobby_to_resume(self.person)
-        if own or self.is_pinned or any(map(self.person.owns, self._home.waiting())):
+        if own or self.is_pinned or self._home.recently_waiting(self.person):
             return own
         return self._home.lobby_to_resume()
 
