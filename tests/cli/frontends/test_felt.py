@@ -64,7 +64,7 @@ def check_nothing_overlaps(frame):
     canvas, places = frame.canvas, {k: box for k, box in frame.places.items() if k[0] != "card"}
     assert [(a, b) for a, b in combinations(places, 2) if places[a].meets(places[b])] == []
     for (kind, _), box in frame.places.items():
-        assert frame.places["hand", 0].holds(box) or kind != "card"
+        assert kind != "card" or frame.places["hand", 0].holds(box)
     felt = {
         (x, y)
         for y in range(canvas.rows)

@@ -20,8 +20,6 @@ from prompt_toolkit.layout import (
     FormattedTextControl,
     HSplit,
     Layout,
-    UIContent,
-    UIControl,
     Window,
 )
 from prompt_toolkit.layout.processors import BeforeInput, ConditionalProcessor, PasswordProcessor
@@ -34,7 +32,7 @@ from tablee_node.names import clean, fold
 
 from ..._session import Session
 from ..._terminal.modes import USUAL_SCREEN
-from ..._text.typography import fit, has_doubtful_width, width, wrap
+from ..._text.typography import fit, has_doubtful_width, wrap
 from ..._ui.page import Action, Page, Text
 from ..._ui.screen import SIGNS
 from ..._ui.shell import Frontend, Shell
@@ -42,6 +40,7 @@ from ...games._wording import Notation
 from .canvas import Canvas
 from .keyboard import KeyReader
 from .painter import Painter
+from .surface import Line, Surface
 from .theme import TONES, Depth, Theme
 
 LEAST_COLUMNS, LEAST_ROWS = 80, 24
@@ -58,20 +57,6 @@ _DEPTHS: dict[ColorDepth, Depth] = {
 vars(defaults)["load_vi_bindings"] = KeyBindings
 
 
-class _Picture(UIControl):
-    """The part of the screen that the painter draws."""
-
-    def __init__(self, console: "Console") -> None:
-        self._console = console
-
-    def create_content(self, width: int, height: int) -> UIContent:
-        lines = self._console.paint(width, height)
-        return UIContent(lines.__getitem__, len(lines), show_cursor=False)
-
-    def mouse_handler(self, mouse_event: MouseEvent) -> None:
-        self._console.on_mouse(mouse_event)
-
-
 class Console(Frontend):
     """The full-screen front end."""
 
@@ -85,7 +70,6 @@ class Console(Frontend):
         self._painter = Painter()
         self._prompt = Buffer(multiline=False, on_text_changed=self._on_typing)
         self._page = Page("", "")
-        self._lines: list[StyleAndTextTuples] = []
         self._margin = 0
         self._title = ""
         self._tick: asyncio.TimerHandle | None = None
@@ -96,7 +80,10 @@ class Console(Frontend):
         )
         roomy = Condition(lambda: not self._too_small)
         self._app: Application[None] = Application(
-            Layout(HSplit([Window(_Picture(self)), ConditionalContainer(footer, roomy)]), prompt),
+            Layout(
+                HSplit([Surface(self.paint, self.on_mouse), ConditionalContainer(footer, roomy)]),
+                prompt,
+            ),
             key_bindings=self._bindings(),
             full_screen=True,
             mouse_support=True,
@@ -207,7 +194,7 @@ class Console(Frontend):
             self._title = title
             self._app.output.set_title(title)
 
-    def paint(self, columns: int, rows: int) -> list[StyleAndTextTuples]:
+    def paint(self, columns: int, rows: int) -> list[Line]:
         canvas, theme = Canvas(columns, rows), self._theme
         if self._too_small:
             size = self._app.output.get_size()
@@ -216,21 +203,21 @@ class Console(Frontend):
                 canvas.put(0, y, line)
         elif self.shell.has_screen:
             self._painter.paint(canvas, theme, self.shell.top, self._page, self._status())
-        self._lines = [
-            [(theme.tuned(style), theme.displayable(text)) for style, text in canvas.line(y)]
+        lines = (
+            tuple((theme.tuned(style), theme.displayable(text)) for style, text in canvas.line(y))
             for y in range(rows)
-        ]
-        return list(map(self._whole_if_doubtful, self._lines))
+        )
+        return list(map(self._whole_if_doubtful, lines))
 
-    def _whole_if_doubtful(self, line: StyleAndTextTuples) -> StyleAndTextTuples:
+    def _whole_if_doubtful(self, line: Line) -> Line:
         """Only changed cells are written, which needs the terminal to count columns as we do.
 
         Where it may not, a style that shows nothing changes every cell, blank or not, each time.
         """
-        if not any(has_doubtful_width(text) for _, text, *_ in line):
+        if not any(has_doubtful_width(text) for _, text in line):
             return line
         unseen = f"fg:ansidefault class:frame-{self._app.render_counter % 2}"
-        return [(f"{unseen} {style}", text) for style, text, *_ in line]
+        return tuple((f"{unseen} {style}", text) for style, text in line)
 
     def _status(self) -> Text:
         """Why the last input was refused, or what Enter will do."""
@@ -352,8 +339,6 @@ class Console(Frontend):
         if event.event_type in (MouseEventType.SCROLL_UP, MouseEventType.SCROLL_DOWN):
             self._painter.scroll(-1 if event.event_type is MouseEventType.SCROLL_UP else 1)
         elif event.event_type is MouseEventType.MOUSE_DOWN and event.button is MouseButton.LEFT:
-            # The position counts characters, and a wide one takes two columns.
-            line = "".join(fragment[1] for fragment in self._lines[event.position.y])
-            x = width(line[: event.position.x])
-            if click := self._painter.canvas.click_at(x, event.position.y):
+            click = self._painter.canvas.click_at(*event.position)
+            if click:
                 self.shell.do(click)

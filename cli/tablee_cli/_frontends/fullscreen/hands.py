@@ -120,7 +120,8 @@ def draw_open_hands(brush: Brush, box: Box, seats: Sequence[SeatRow]) -> None:
             line.rows < FACE_ROWS
             and (spare := room.columns - max(used + 2, room.columns // 2)) > _NAME // 2
         ):
-            draw_note(brush, Box(room.right - spare, y, spare, 1), seat)
+            canvas.places["note", seat.number] = note = Box(room.right - spare, y, spare, 1)
+            draw_note(brush, note, seat)
 
 
 def draw_cards_in(brush: Brush, box: Box, cards: Sequence[Card | None]) -> int:
