@@ -35,9 +35,11 @@ def named_in_full(
 
 
 def named_by_start(t: Translator, text: str, known: Sequence[Action]) -> Action | None:
-    """The one action whose name starts with the text."""
+    """The one action whose name starts with the text. A label that shows comes before any word."""
     typed = fold(text)
-    starting = [a for a in known if any(name.startswith(typed) for name in _names(t, a))]
+    starting = [a for a in known if fold(a.label).startswith(typed)] or [
+        a for a in known if any(name.startswith(typed) for name in _names(t, a))
+    ]
     one = 1 in (len({a.run for a in starting}), len({a.label for a in starting}))
     return starting[0] if one and len(typed) >= _SHORTEST_PREFIX else None
 

@@ -168,3 +168,17 @@ def test_a_game_with_no_lesson_says_how_else_to_learn_it(tablee, tmp_path, monke
     assert result.code == 2
     assert "no lesson; Le Huit and Rami do" in result.said
     assert "tablee rules tricks" in result.said
+
+
+@in_a_loop
+async def test_playing_with_others_goes_to_a_menu_that_offers_the_game_just_learnt(session):
+    screen, visits = lesson_in(session, GAMES["rami"])
+    async with screen as term:
+        for line in TYPED["rami", "en"].split("|"):
+            await term.until(lambda: not term.console.shell.top.busy)
+            await term.type(line)
+        await term.until("Play with others")
+        await term.click("Play with others")
+        await term.task
+    assert (visits[0].wants_company, visits[0].intent) == (True, None)
+    assert session.settings.game == "rami"

@@ -7,6 +7,7 @@ from msgspec.structs import replace
 from tablee_node.snapshots import Table
 from tablee_protocol import Move
 
+from ..._text.typography import NO_BREAK
 from ..._ui.focus import Cursor, Spot
 from ..._ui.page import Action, Page, Text, in_media, only
 from ..._ui.screen import Navigator, command
@@ -38,11 +39,12 @@ def _heading(at: Viewpoint, lesson: Lesson, idea: str) -> str:
 def _advice(at: Viewpoint, idea: str, part: str, move: Move | None = None) -> str:
     """One of the lesson's texts, with its cards in this reader's notation."""
     words, shown, top = at.words, move.shown() if move else (), at.board.top
+    listed = words.cards(shown)
     return at.t.get(
         f"game.lesson.{idea}.{part}",
         name=words.names[TEACHER],
         card=words.the(shown[0]) if shown else "",
-        cards=words.cards(shown),
+        cards=listed if words.notation == "words" else listed.replace(" ", NO_BREAK),
         top=words.the(top) if top else "",
         n=at.table.shown.state.totals[TEACHER],
     )

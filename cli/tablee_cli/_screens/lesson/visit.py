@@ -18,6 +18,7 @@ from ..._ui.shell import Shell
 from ...games._lesson import Lesson
 from ...games._plugin import games_with_lessons, plugin_of
 from ..news import News
+from ..option_rows import remember
 from ..sitting import Sitting
 from .practice_table import PracticeTable
 from .screens import LessonScreen, LessonSheet
@@ -98,7 +99,12 @@ class LessonVisit:
         t = self._shell.t
         ways = [
             Action(t("lesson.play"), partial(self._play, game), "play", t("lesson.play_about")),
-            Action(t("lesson.company"), self._seek_company, "join", t("lesson.company_about")),
+            Action(
+                t("lesson.company"),
+                partial(self._seek_company, game),
+                "join",
+                t("lesson.company_about"),
+            ),
         ]
         for other in games_with_lessons():
             if other.game.name != game.name:
@@ -117,6 +123,8 @@ class LessonVisit:
         self.intent = Solo(self._shell.session.name, game.name, usual_opponents(game))
         self._shell.leave()
 
-    def _seek_company(self) -> None:
+    def _seek_company(self, game: Game) -> None:
+        """The menu will offer the game that was just learnt."""
+        remember(self._shell, game, self._shell.session.settings.rules.get(game.name, {}))
         self.wants_company = True
         self._shell.leave()
