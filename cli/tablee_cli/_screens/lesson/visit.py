@@ -97,14 +97,10 @@ class LessonVisit:
 
     def _ways_on(self, game: Game) -> list[Action]:
         t = self._shell.t
+        play, company = partial(self._play, game), partial(self._seek_company, game)
         ways = [
-            Action(t("lesson.play"), partial(self._play, game), "play", t("lesson.play_about")),
-            Action(
-                t("lesson.company"),
-                partial(self._seek_company, game),
-                "join",
-                t("lesson.company_about"),
-            ),
+            Action(t("lesson.play"), play, "play", t("lesson.play_about")),
+            Action(t("lesson.company"), company, "join", t("lesson.company_about")),
         ]
         for other in games_with_lessons():
             if other.game.name != game.name:
