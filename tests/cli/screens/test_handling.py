@@ -16,6 +16,7 @@ from ..driver.terminal import (
     ESCAPE,
     F1,
     HOME,
+    LEFT,
     RIGHT,
     TAB,
     absent,
@@ -179,7 +180,7 @@ async def test_enter_on_a_tab_of_the_help_opens_it_and_on_back_closes_it(seated)
         assert melds.lines()[0] == "a run (ace low): 4♥ 5♥ 6♥"
         await term.press(RIGHT, ENTER)
         assert page(term).title == "Keys"
-        await term.press(RIGHT, RIGHT, RIGHT, ENTER)
+        await term.press(LEFT, LEFT, ENTER)
         assert page(term).scene
 
 
