@@ -136,6 +136,7 @@ def test_every_piece_of_advice_fits_three_lines_of_the_smallest_window(language)
         for idea in ("count", *(exercise.idea for exercise in plugin.lesson.exercises)):
             parts = [t.get(f"game.lesson.{idea}.{p}", n=66, **values) for p in ("text", "keys")]
             assert 40 < len(" ".join(parts)) <= 215, idea
+            assert len(t.get(f"game.lesson.{idea}.slip", **values)) <= 78, idea
 
 
 TYPED = {
