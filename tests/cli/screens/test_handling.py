@@ -7,6 +7,8 @@ from tablee_cli._screens.table.arrangement import Arrangement
 from tablee_cli._text.translator import Translator
 from tablee_cli._ui import focus
 from tablee_cli._ui.page import CardRow
+from tablee_cli.games._wording import in_order
+from tablee_node.intents import Solo
 from tablee_protocol import Card, Player, SigningKey
 from tablee_protocol.huit import Catch, Play
 
@@ -20,6 +22,7 @@ from ..driver.terminal import (
     RIGHT,
     TAB,
     absent,
+    console,
     huit,
     in_a_loop,
     rami,
@@ -56,6 +59,29 @@ async def test_moved_cards_stay_put_through_a_draw_a_sort_and_a_change_of_seats(
         stage.reseat((lea, Player("Zoé", SigningKey(bytes(range(32))).public, bytes(32))), (0, 1))
         await term.until(lambda: term.console.shell.base is not screen)
         assert held(term) == "5H 9S 2C 3S QD"
+
+
+@in_a_loop
+async def test_two_people_at_one_keyboard_each_find_their_own_order(session):
+    async def take_the_keyboard():
+        await term.until("show my hand")
+        await term.press(ENTER)
+        await term.until(lambda: term.stage.view and page(term).scene.hand)
+        return held(term).split()
+
+    async def draw_and_discard_it():
+        await term.press("+")
+        await term.until(lambda: len(term.stage.view.hand) == 8)
+        await term.type(f"discard {term.stage.view.hand[-1]}")
+
+    async with console(session, Solo("Léa", "rami", (), {}, ("Max",))) as term:
+        first = await take_the_keyboard()
+        await term.press(END, ">")
+        await draw_and_discard_it()
+        second = await take_the_keyboard()
+        assert second == in_order(term.stage.view.hand)
+        await draw_and_discard_it()
+        assert await take_the_keyboard() == [first[-1], *first[:-1]]
 
 
 @pytest.mark.parametrize("line", ["move", "move 5h", "move kd 1", "move 5h first"])

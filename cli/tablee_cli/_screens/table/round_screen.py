@@ -254,6 +254,8 @@ class RoundScreen(NodeScreen[Table]):
             self._sideways(page, focused, -1 if key == "left" else 1)
         elif key in _SHIFTS:
             hand.shift(_SHIFTS[key])
+            if not hand.choices:
+                picker.focus_hand()
         elif key in ("home", "end") and hand.order:
             hand.pointer = hand.order[0 if key == "home" else -1]
             picker.focus_hand()
