@@ -16,6 +16,7 @@ from tablee_protocol import (
     Game,
     Move,
     Player,
+    Reseated,
     Rules,
     State,
     View,
@@ -83,13 +84,15 @@ class LobbySeat(Struct, frozen=True):
 class Onlooker(Struct, frozen=True):
     """Someone who is at the table with no seat in play. ``waits`` if they ask for one.
 
-    ``former_seat`` is the seat that they left in this game, if a character now holds it.
+    ``former_seat`` is the seat that they left in this game, if a character now holds it. Someone
+    who has ``left_this_round`` cannot sit again before the next deal.
     """
 
     name: str
     key: bytes
     waits: bool
     former_seat: int | None = None
+    left_this_round: bool = False
 
 
 class LocalPerson(Struct, frozen=True):
@@ -113,9 +116,10 @@ class Keyboard(Struct, frozen=True):
     """The people who share this computer, and whose turn it is to look at its screen.
 
     A `Table` holds the hand of whoever has sent `TakeKeyboard`, as its ``own`` seat, and no other.
-    The node hides that hand again once its turn is played, when another person here is asked for a
-    move, when a window for calls opens, and when the round ends. While at most one of these people
-    is in play, there is nobody to hide a hand from, and it always shows.
+    The node hides that hand again when a window for calls opens, and when the round ends. It also
+    does once its turn is played or another person here is asked for a move, unless its last move
+    brought a card, which its owner must see. While at most one of these people is in play, there is
+    nobody to hide a hand from, and it always shows.
 
     Attributes:
         wanted: the person who must take the keyboard, to make a move.
@@ -136,6 +140,16 @@ class Keyboard(Struct, frozen=True):
         return tuple(person.seat for person in self.people if person.seat is not None)
 
 
+class Tally(Struct, frozen=True):
+    """The games that were won at this table, and who won them, most wins first.
+
+    Each of ``wins`` is a name, a character's label or None, and a number of games.
+    """
+
+    games: int = 0
+    wins: tuple[tuple[str, str | None, int], ...] = ()
+
+
 class Lobby(Struct, frozen=True):
     """A table before a game starts. Seats are in the order of play.
 
@@ -149,6 +163,7 @@ class Lobby(Struct, frozen=True):
         unlisted: the table is in no menu.
         id: it changes whenever the game, a rule or a seat does.
         wish: what this player has last said that they want.
+        apart: as in `Company`.
     """
 
     table: str
@@ -163,10 +178,12 @@ class Lobby(Struct, frozen=True):
     unlisted: bool = False
     host: int = 0
     is_first: bool = True
+    tally: Tally = Tally()
     onlookers: tuple[Onlooker, ...] = ()
     id: bytes = b""
     wish: Wish = "seat"
     keyboard: Keyboard | None = None
+    apart: tuple[str, ...] = ()
 
     @property
     def hosting(self) -> bool:
@@ -180,9 +197,11 @@ class SeatOffer(Struct, frozen=True):
         id: it tells this offer from any other.
         sources: the present seat that each one continues, or None for a new seat.
         totals: what each would have if the change were made now.
-        at_once: the round under way is dealt again. Otherwise the change waits for the next deal.
+        at_once: the change does not wait for the next deal.
         me: this player's place, or None if the offer does not seat them. A shared keyboard gives
             one answer, so it is the place of the first of its people.
+        outcome: the event that a seating made ``at_once`` would be. It says what becomes of the
+            round. Without one, a change made at once deals the round again.
     """
 
     id: bytes
@@ -194,6 +213,7 @@ class SeatOffer(Struct, frozen=True):
     agreed: tuple[int, ...]
     awaiting: tuple[int, ...]
     refused: tuple[int, ...]
+    outcome: Reseated | None = None
 
 
 Activity: TypeAlias = Literal["shuffling", "dealing", "moving", "opening", "reading-scores", "over"]
@@ -204,6 +224,8 @@ class Progress(Struct, frozen=True):
 
     ``awaiting`` are the seats that owe that step. While the ``activity`` is ``reading-scores`` the
     next deck is ready, and they are those who have not left the score sheet.
+
+    A conviction's seat may have changed hands since the lie: ``culprit`` is the key that signed it.
     """
 
     head: bytes
@@ -213,6 +235,7 @@ class Progress(Struct, frozen=True):
     awaiting: tuple[int, ...]
     winners: tuple[int, ...] | None = None
     conviction: Conviction | None = None
+    culprit: bytes | None = None
 
     @property
     def is_over(self) -> bool:
@@ -225,7 +248,7 @@ class ShownRound(Struct, frozen=True):
 
     Attributes:
         history: every event of the game; this round's begin at ``round_start``.
-        faces: the faces of this round that this player knows.
+        faces: the faces of this round that this player knows; at a shared keyboard, public ones.
         is_over: the round has been opened.
     """
 
@@ -302,12 +325,16 @@ class SeatChoices(Struct, frozen=True):
         going: the people who have said that they leave at the end of the round.
         can_offer: this player may send `OfferSeats`.
         offer: the change on offer.
+        keeps_round: the round would go on if each of the ``missing`` had a successor.
+        stand_ins: the characters that sit in a person's place, whose seats the table may drop.
     """
 
     missing: tuple[int, ...] = ()
     going: tuple[int, ...] = ()
     can_offer: bool = False
     offer: SeatOffer | None = None
+    keeps_round: bool = False
+    stand_ins: tuple[int, ...] = ()
 
 
 class Table(Struct, frozen=True):
@@ -321,6 +348,7 @@ class Table(Struct, frozen=True):
         wish: what this player has last said that they want. At a shared keyboard, it is a seat if
             any of its people wants one.
         lobby: once the game is won, the table's next one.
+        left_out: the others went on without this player, who has had no seat since.
         unplayable: why there is no lobby, if its host has chosen what this program lacks.
     """
 
@@ -336,7 +364,9 @@ class Table(Struct, frozen=True):
     wish: Wish = "seat"
     lobby: Lobby | None = None
     unplayable: NodeError | None = None
+    tally: Tally = Tally()
     keyboard: Keyboard | None = None
+    left_out: bool = False
 
     @property
     def view(self) -> View[State] | None:
