@@ -6,10 +6,11 @@ from contextlib import suppress
 from itertools import islice
 from pathlib import Path
 
-from .._storage.disk import RealDisk, disk_errors
+from .._storage.disk import RealDisk
 from .._storage.order import latest_played
 from .._storage.seat_folder import SeatFolder, folder_name
 from ..errors import NodeError
+from ._folders import latest_first, seat_names
 from ._household import Household, Person
 from ._stored_game import StoredGame, read_game
 
@@ -28,11 +29,9 @@ def recently_waiting(data: Path, person: Person | None) -> list[StoredGame]:
     def is_theirs(game: StoredGame) -> bool:
         return bool(person and person.owns(game)) or not any(p.owns(game) for p in others)
 
-    names: set[str] = set()
-    with disk_errors(data), suppress(FileNotFoundError, NotADirectoryError):
-        names = set(os.listdir(data / "games"))  # noqa: PTH208 - a Path for each takes too long
+    names = seat_names(data)
     played = [name for name in latest_played(RealDisk(data)) if name in names]
-    likely = islice(_likeliest_first(f"{data}/games", names, played, others), _MOST_OPENED)
+    likely = islice(_likeliest_first(data, names, played, others), _MOST_OPENED)
     waiting = filter(None, (_waiting_in(data, name) for name in likely))
     found = islice(filter(is_theirs, waiting), _MOST_FOUND)
     rank = {name: -place for place, name in enumerate(played)}
@@ -40,7 +39,7 @@ def recently_waiting(data: Path, person: Person | None) -> list[StoredGame]:
 
 
 def _likeliest_first(
-    games: str, names: set[str], played: list[str], others: list[Person]
+    data: Path, names: set[str], played: list[str], others: list[Person]
 ) -> Iterator[str]:
     """The latest seats, then the unfinished ones that are not under those people's keys.
 
@@ -51,16 +50,9 @@ def _likeliest_first(
     if len(rest) > _ALWAYS_OPENED:
         endings = tuple(folder_name(b"", key) for person in others for key in person.keys)
         own = (name for name in rest if not name.endswith(endings))
+        games = f"{data}/games"
         rest = {name for name in own if os.access(f"{games}/{name}/journal", os.F_OK)}
-    yield from (name for name in played if name in rest)
-    yield from sorted(rest.difference(played), key=lambda n: -_modified(f"{games}/{n}/secret"))
-
-
-def _modified(path: str) -> float:
-    try:
-        return os.stat(path).st_mtime  # noqa: PTH116 - a Path takes longer than the question
-    except OSError:
-        return 0
+    yield from latest_first(data, rest, played)
 
 
 def _waiting_in(data: Path, name: str) -> StoredGame | None:
