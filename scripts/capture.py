@@ -27,7 +27,7 @@ from tablee_cli._ui import focus
 from tablee_cli.games._plugin import plugin_named
 from tablee_node.commands import AddCharacter, SetPace
 from tablee_node.intents import Host, Solo
-from tablee_node.snapshots import ChatLine, Lobby, Onlooker
+from tablee_node.snapshots import ChatLine, Lobby, Onlooker, Tally
 from tests.cli.driver import positions
 from tests.cli.driver.players import table
 from tests.cli.driver.terminal import ENTER, console, session_in, staged
@@ -92,7 +92,9 @@ async def _screen(session, name, game, seats, seed, size):
     if name == "watching":
         changes = {"own": None, "wish": "watch", "onlookers": (Onlooker("Papi", b"p", True),)}
     elif name == "game-end":
-        changes = {"winners": position.state.need.winners}
+        winners = position.state.need.winners
+        winner = stage.charter.players[winners[0]]
+        changes = {"winners": winners, "tally": Tally(1, ((winner.name, winner.character, 1),))}
     elif name == "round-end":
         last = rounds[-1].frames[-1].state
         history = tuple(event for frame in rounds[-1].frames for event in frame.events)

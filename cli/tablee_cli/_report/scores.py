@@ -11,7 +11,7 @@ from tablee_protocol import Charter, Event, Faces, Reseated, Round, Scored
 from ..games._lineup import Lineup
 
 
-class Tally(Struct, frozen=True):
+class RoundTotals(Struct, frozen=True):
     """One player's round: their total at the deal, as it was counted, and after any buy-back.
 
     ``points`` is None in a game that tells no score.
@@ -34,7 +34,7 @@ class RoundScore(Struct, frozen=True):
     events: tuple[Event, ...]
     lineup: Lineup
     scored: Scored | None
-    tallies: Mapping[int, Tally | None]
+    tallies: Mapping[int, RoundTotals | None]
 
     def faces_at(self, place: int) -> Faces:
         """The faces as they were at ``events[place]``, less those that a cut took away unseen."""
@@ -56,10 +56,12 @@ def round_scores(charter: Charter, rounds: Iterable[Round]) -> Iterator[RoundSco
         playing, after = lineup.after(play), lineup.after(events)
         end = opened.frames[-1].state.totals
         settled = after.by_column(end)  # A buy-back by their successor is not a leaver's.
-        tallies: dict[int, Tally | None] = dict.fromkeys(playing.columns)
+        tallies: dict[int, RoundTotals | None] = dict.fromkeys(playing.columns)
         for seat, column in enumerate(playing.columns):
             if (total := scored.totals[seat] if scored else end[seat]) is not None:
                 points = (scored.points[seat] or 0) if scored else None
-                tallies[column] = Tally(start[seat], points, total, settled.get(column, total))
+                tallies[column] = RoundTotals(
+                    start[seat], points, total, settled.get(column, total)
+                )
         yield RoundScore(opened, events, lineup, scored, tallies)
         lineup, start = after, end

@@ -7,7 +7,7 @@ import pytest
 
 from tablee_cli._files.logs import check_log
 from tablee_cli._screens.table.replay_screen import ReplayScreen
-from tablee_node.snapshots import ChatLine, Onlooker
+from tablee_node.snapshots import ChatLine, Onlooker, Tally
 from tablee_protocol import Card, Reseated
 from tablee_protocol.huit import Catch, Draw, Play
 from tablee_protocol.rami import Add, Discard, Lay
@@ -102,9 +102,11 @@ async def test_a_bubble_lasts_a_few_lines_and_a_wide_window_has_a_panel(seated):
         assert "Your go" in term.at("bubble", 1)
         stage.report([ChatLine(n, "Papi", "Hm") for n in range(1, 5)])
         await term.until(lambda: ("bubble", 1) not in term.places)
-        stage.report(onlookers=(Onlooker("Papi", b"p", True),))
+        tally = Tally(2, (("Max", None, 2),))
+        stage.report(onlookers=(Onlooker("Papi", b"p", True),), tally=tally)
         term.resize(140, 40)
         await term.until("wants a seat")
+        assert "Max ●● 2" in term.prose
         assert term.find("Max: “Your go”")[0] > 100
 
 
@@ -135,14 +137,16 @@ async def test_the_windows_title_calls_the_player_whose_turn_it_is(seated):
 
 @in_a_loop
 async def test_a_game_ends_with_the_last_card_a_podium_and_highlights_and_no_hexadecimal(seated):
-    stage = huit("3H", "8S 8D 4C", "9C", "KC", totals=(20, 10, 5, 90))
+    stage = huit("3H", "8S 8D 4C", "9C", "KD", totals=(20, 10, 5, 90))
     async with seated(stage, columns=120, rows=36) as term:
         stage.move({0: Play(Card("3H"))})
-        stage.report(winners=(2,), rounds=1)
+        tally = Tally(3, (("Inès", None, 2), ("Léa", None, 1)))
+        stage.report(winners=(2,), rounds=1, tally=tally)
         await term.until("Inès wins the game!")
         assert term.find("2 You") < term.find("1 Inès") < term.find("3 Théo")
         for told in ("Last card: You", "Max +104", "Worst 8: Max, left with 8♠ 8♦ for 100 points"):
             assert told in term.prose
+        assert "Inès 2, Léa 1" in term.prose
         assert "0000" not in term.text
         await term.type("details")
         assert "0" * 64 in term.text
@@ -164,7 +168,10 @@ async def test_a_replay_shows_a_card_that_nobody_saw_face_down(session):
 
     async with console(session, replay) as term:
         await term.press(*["+" * frame] * bool(frame))
-        assert term.text.count("??") == unseen
+        hands = checked.rounds[number].frames[frame].state.hands
+        shown = [term.cards_at("open hand", seat) for seat in range(len(hands))]
+        assert sum(map(len, shown)) == sum(map(len, hands)) - unseen
+        assert "░" in "".join(term.at("open hand", seat) for seat in range(len(hands)))
 
 
 @pytest.mark.parametrize(("name", "unseen"), [("cuts", True), ("rami", False)])

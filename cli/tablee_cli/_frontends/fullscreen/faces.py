@@ -45,5 +45,7 @@ def draw_face(canvas: Canvas, theme: Theme, x: int, y: int, face: Face, scale: i
 
 def draw_sign(canvas: Canvas, x: int, y: int, face: Face) -> int:
     """The face in one row. Returns the column at which a name can follow."""
+    if face == Face():  # Someone whose key is not known here.
+        return x + SIGN_COLUMNS + 1
     look = _look(face)
     return canvas.put(x, y, look.sign, look.style) + 1

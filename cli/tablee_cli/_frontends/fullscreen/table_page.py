@@ -25,6 +25,7 @@ class TablePage:
         self.history_rows = 1
         self._history = history
         self._has_panel = False
+        self._opened_itself = False
         self._last = ("", 0, 0, False)
 
     def scroll(self, rows: int) -> None:
@@ -35,7 +36,7 @@ class TablePage:
 
     def close_history(self) -> None:
         if self.is_open:
-            self.is_open, self._history.back = False, 0
+            self.is_open, self._opened_itself, self._history.back = False, False, 0
 
     def draw(self, canvas: Canvas, theme: Theme, box: Box, page: Page, scene: Scene) -> None:
         feed, t = page.feed or (), scene.words.t
@@ -70,14 +71,16 @@ class TablePage:
         )
 
     def _follow(self, page: Page, scene: Scene) -> None:
-        """The history opens for a long answer, and closes when the reader's turn comes."""
+        """The history opens for a long answer, until the next move. The reader's turn closes it."""
         feed = page.feed or ()
         name, lines, steps, my_turn = self._last
         self._last = (page.name, len(feed), len(scene.steps), scene.my_turn)
-        if self._has_panel or page.name != name or scene.my_turn > my_turn:
+        has_moved = len(scene.steps) != steps or bool(scene.open_hands)
+        is_stale = page.name != name or (has_moved and self._opened_itself)
+        if self._has_panel or is_stale or scene.my_turn > my_turn:
             self.close_history()
-        elif len(scene.steps) == steps and not scene.open_hands:
-            self.is_open |= sum(not line.tone for line in feed[lines:]) >= _LONG_ANSWER
+        elif not has_moved and sum(not line.tone for line in feed[lines:]) >= _LONG_ANSWER:
+            self.is_open = self._opened_itself = True
 
 
 def _draw_panel(canvas: Canvas, box: Box, scene: Scene) -> Box:

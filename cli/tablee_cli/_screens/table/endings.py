@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from tablee_protocol import Event, Scored
 
 from ..._ui.page import CardGroup, CardRow, Guest, Podium, Showdown
+from ..._wording.lists import tally_line
 from ...games._extras import Feat
 from ...games._narration import round_steps
 from ...games._wording import in_order
@@ -34,7 +35,7 @@ def showdown(at: Viewpoint, place: int) -> Showdown:
     return Showdown(CardRow(words, groups))
 
 
-def podium(at: Viewpoint, tally: str) -> Podium:
+def podium(at: Viewpoint) -> Podium:
     """The winners first, then whoever stayed in longest, then by their totals."""
     table, totals = at.table, at.table.shown.state.totals
     winners = table.progress.winners or ()
@@ -61,7 +62,7 @@ def podium(at: Viewpoint, tally: str) -> Podium:
         )
         for seat in sorted(range(len(ranks)), key=ranks.__getitem__)[:_PLACES]
     ]
-    return Podium(places if winners else [], tally, highlights(at))
+    return Podium(places if winners else [], tally_line(at.t, table.tally), highlights(at))
 
 
 def highlights(at: Viewpoint) -> list[str]:

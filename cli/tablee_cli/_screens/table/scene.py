@@ -7,6 +7,7 @@ from msgspec.structs import replace
 from tablee_node.names import clean
 from tablee_protocol import Event, Player, State
 
+from ..._text.cast_names import seat_name
 from ..._ui.page import Face, Guest, Scene, SeatRow
 from ..._wording.lists import clock
 from ...games import Spread, Wording
@@ -15,6 +16,8 @@ from ...games._plugin import FullPlugin
 from ...games._steps import Demand, last_turns, since_turn, trail
 from ..sitting import Sitting
 from .viewpoint import Viewpoint
+
+_MOST_DOTS = 6
 
 
 def face_of(player: Player) -> Face:
@@ -78,7 +81,23 @@ def round_scene(sitting: Sitting, at: Viewpoint) -> Scene:
         for person in company.onlookers
     ]
     seats = [*map(at_present, scene.seats)]
-    return replace(scene, seats=seats, watchers=watchers, onlooker=at.words.seat is None)
+    return replace(
+        scene, seats=seats, tally=_tally(at), watchers=watchers, onlooker=at.words.seat is None
+    )
+
+
+def _tally(at: Viewpoint) -> list[Guest]:
+    present = (*at.table.company.onlookers, *at.players)
+    keys = {person.name: person.key for person in present}
+    return [
+        Guest(
+            seat_name(at.t, label, clean(name)),
+            Face(keys.get(name, b""), label),
+            f"{'●' * min(wins, _MOST_DOTS)} {wins}",
+            lit=True,
+        )
+        for name, label, wins in at.table.tally.wins
+    ]
 
 
 def table_lines(scene: Scene) -> list[str]:

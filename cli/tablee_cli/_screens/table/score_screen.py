@@ -113,7 +113,7 @@ class ScoreScreen(NodeScreen[Table]):
         assert scored is None or isinstance(scored, Scored)
         pictures: list[Item | Only[Item]] = []
         if table.progress.winners is not None:
-            ending = podium(self._at, "")
+            ending = podium(self._at)
             told = filter(None, (ending.tally, *ending.highlights))
             pictures += [*only("drawn", ending), *only("printed", *map(Text, told))]
         if place is not None:
