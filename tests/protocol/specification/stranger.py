@@ -1,8 +1,9 @@
 """A second verifier, which follows docs/specification.md and imports nothing of the library.
 
 It checks encodings, hashes, signatures, the chain and the proofs, each equation on its own.
-`stranger_games` adds just enough of the rules to know which step comes next,
-`stranger_seatings` changes the seats, and `stranger_files` reads the file and gives the verdict.
+`stranger_rounds` deals, cuts and opens the cards, `stranger_games` adds just enough of the rules to
+know which step comes next, `stranger_seatings` changes the seats, and `stranger_files` reads the
+file and gives the verdict.
 """
 
 import hashlib
@@ -17,6 +18,7 @@ from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PublicKey
 Q = 0xFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFEBAAEDCE6AF48A03BBFD25E8CD0364141
 G = bytes.fromhex("0279BE667EF9DCBBAC55A06295CE870B07029BFCDB2DCE28D959F2815B16F81798")
 IDENTITY = bytes(33)
+UNREADABLE = (AssertionError, AttributeError, LookupError, TypeError, ValueError)
 
 
 def frame(tag, *parts):
@@ -49,6 +51,14 @@ def total(*terms):
     terms = [(k % Q, p) for k, p in terms if k % Q and p != IDENTITY]
     found = terms and keys.pubkey_tweak_mul_sum([p for _, p in terms], [k for k, _ in terms])
     return found or IDENTITY
+
+
+def added(points):
+    return total(*((1, p) for p in points))
+
+
+def less(start, points):
+    return total((1, start), *((-1, p) for p in points))
 
 
 def read(data, points, numbers):
@@ -93,6 +103,12 @@ def check_shares(start, key, masks, payload):
     return shares
 
 
+def check_blinding(start, points, payload):
+    """The seat's T, then each point times its factor."""
+    (factor,), _ = read(payload[:33], 1, 0)
+    return [factor, *check_shares(start, factor, points, payload[33:])]
+
+
 def check_shuffle(start, key, deck, payload):
     """Decks are flat lists: mask, body, mask, body…"""
     n = len(deck) // 2
@@ -135,7 +151,7 @@ class VerdictError(Exception):
 
 
 class Log:
-    """Reads a log's steps as a game asks for them. A false payload fails an assertion.
+    """Reads a log's steps as a game asks for them.
 
     In format 2, ``on_seating`` is given each seating's record.
     """
@@ -143,12 +159,13 @@ class Log:
     def __init__(self, version, game_id, players, records):
         self.version, self.id, self.records, self.slots = version, game_id, records, count()
         self.heads, self.identities, self.misordered = [game_id], {}, None
-        self.on_seating = None
+        self.on_seating, self.authors = None, {}
         self.seat(game_id, players, range(len(players)))
 
     def seat(self, present_id, players, signers):
         """From the open step on, these seats sign under that id."""
         self.present_id, self.players, self.first_step = present_id, players, self.number
+        self.authors[self.number] = [player[1] for player in players]
         self.signers = {s: Ed25519PublicKey.from_public_bytes(players[s][1]) for s in signers}
 
     @property
@@ -162,6 +179,14 @@ class Log:
 
     def damage(self, reason):
         return VerdictError("damaged", reason, step=self.number)
+
+    def conviction(self, reason, seat, step=None):
+        """Of whoever had that seat at that step, which by default is the open one."""
+        step = self.number if step is None else step
+        key = self.authors[max(first for first in self.authors if first <= step)][seat]
+        culprit = seat if self.players[seat][1] == key else None
+        named = {"culprit_key": key} if self.version == 2 else {}
+        return VerdictError("cheated", reason, culprit=culprit, step=step, **named)
 
     def next_entry(self, awaited):
         """The seat and payload of the next entry, by the table of evidence. None at the end."""
@@ -193,86 +218,30 @@ class Log:
         except InvalidSignature:
             raise self.damage("bad-entry") from None
         if held:
-            raise VerdictError("cheated", "two-stories", culprit=seat, step=step)
+            raise self.conviction("two-stories", seat, step)
         if step > self.number or parent != self.heads[step]:
             raise self.damage("broken-chain")
         if step < self.number or seat not in awaited:
-            raise VerdictError("cheated", "out-of-turn", culprit=seat, step=step)
+            raise self.conviction("out-of-turn", seat, step)
         self.identities[step, seat] = identity
         return seat, payload
 
-    def step(self, seats):
-        """For each seat: its number, the start of its transcripts, and its payload."""
-        payloads = {}
-        while awaited := [seat for seat in seats if seat not in payloads]:
+    def step(self, seats, reason, read_payload):
+        """What ``read_payload(seat, start of its transcripts, payload)`` finds, for each seat.
+
+        If that fails, the seat is convicted for this reason.
+        """
+        found = {}
+        while awaited := [seat for seat in seats if seat not in found]:
             seat, payload = self.next_entry(awaited)
-            if seat < max(payloads, default=0):
+            if seat < max(found, default=0):
                 self.misordered = self.damage("broken-chain")  # Raised once the entry has counted.
-            payloads[seat] = payload
-        parent = self.head
-        self.heads.append(sha("step", parent, *(self.identities[self.number, s] for s in seats)))
-        return [(seat, [self.id, parent, bytes([seat])], payloads[seat]) for seat in seats]
+            try:
+                found[seat] = read_payload(seat, [self.id, self.head, bytes([seat])], payload)
+            except UNREADABLE:
+                raise self.conviction(reason, seat) from None
+        self.close(seats)
+        return dict(sorted(found.items()))
 
-    def begin(self, seats):
-        origin, nonces = self.head, b""
-        self.keys, self.ciphers, self.shares, self.faces, self.names = {}, {}, {}, {}, {}
-        commitments = {seat: payload for seat, _, payload in self.step(seats)}
-        for seat, start, payload in self.step(seats):
-            self.keys[seat], nonce = opening = check_key(start, payload)
-            assert commitments[seat] == sha("commitment", self.id, origin, bytes([seat]), *opening)
-            nonces += nonce
-        if total(*((1, share) for share in self.keys.values())) == IDENTITY:
-            raise VerdictError("cheated", "false-reveal", culprit=seat, step=self.number - 1)
-        return int.from_bytes(sha("lot", origin, nonces))
-
-    def shuffle(self, faces):
-        deck = face_up(faces, self.version)
-        if len(faces) == 1:
-            slots = [next(self.slots)]
-            self.faces[slots[0]] = faces[0]
-            return slots
-        self.names |= zip(deck[1::2], faces, strict=True)
-        key = total(*((1, share) for share in self.keys.values()))
-        for seat in self.keys:
-            ((_, start, payload),) = self.step([seat])
-            deck = check_shuffle(start, key, deck, payload)
-        slots = [next(self.slots) for _ in faces]
-        self.ciphers |= zip(slots, cut(deck, 2), strict=True)
-        return slots
-
-    def keep_shares(self, seat, start, slots, payload):
-        masks = [self.ciphers[slot][0] for slot in slots]
-        shares = check_shares(start, self.keys[seat], masks, payload)
-        for slot, share in zip(slots, shares, strict=True):
-            self.shares.setdefault(slot, []).append((-1, share))
-            if len(self.shares[slot]) == len(self.keys):
-                self.faces[slot] = self.names[total((1, self.ciphers[slot][1]), *self.shares[slot])]
-
-    def deal(self, readers):
-        """``readers`` maps each slot to the seat that it is given to, or to None."""
-        hidden = [slot for slot in readers if slot not in self.faces]
-        owed = {seat: [slot for slot in hidden if readers[slot] != seat] for seat in self.keys}
-        if any(owed.values()):
-            for seat, start, payload in self.step([seat for seat in owed if owed[seat]]):
-                self.keep_shares(seat, start, owed[seat], payload)
-
-    def choose(self, seats):
-        """Each seat's move, and the slots that it shows."""
-        moves = []
-        for seat, start, payload in self.step(seats):
-            move, slots, proof = unpack(payload)
-            if hidden := [slot for slot in slots if slot not in self.faces]:
-                self.keep_shares(seat, start, hidden, proof)
-            assert hidden or proof == b""
-            moves.append((move, slots))
-        return moves
-
-    def open(self):
-        joint = 0
-        for seat, _, payload in self.step(self.keys):
-            _, (secret,) = read(payload, 0, 1)
-            assert total((secret, G)) == self.keys[seat]
-            joint += secret
-        for slot, (mask, body) in self.ciphers.items():
-            face = self.names[total((1, body), (-joint, mask))]
-            assert self.faces.setdefault(slot, face) == face
+    def close(self, seats):
+        self.heads.append(sha("step", self.head, *(self.identities[self.number, s] for s in seats)))

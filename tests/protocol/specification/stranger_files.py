@@ -8,9 +8,9 @@ import json
 from contextlib import suppress
 from functools import partial
 
-from .stranger import Log, VerdictError, read_body, sha, unpack
+from .stranger import UNREADABLE, Log, VerdictError, read, read_body, sha, unpack
 from .stranger_games import GAMES
-from .stranger_seatings import UNREADABLE, AfreshError, check_players, follow, is_hash, is_text
+from .stranger_seatings import AfreshError, check_players, follow, is_hash, is_text
 
 HEADER = b"\x92\xa6tablee\x01"
 SUITE = "secp256k1-bg12-ed25519-sha256"
@@ -115,7 +115,7 @@ def verdict(data):
     try:
         game, named = set_up(data)
         found |= named
-        assert all(payload == b"" for _, _, payload in game.log.step(game.playing))
+        game.log.step(game.playing, "malformed", lambda seat, start, payload: read(payload, 0, 0))
         while game.winners is None:
             with suppress(AfreshError):
                 game.run()
@@ -126,7 +126,6 @@ def verdict(data):
         found |= {"head": game.log.head, "rounds": game.rounds}
         found |= {"totals": game.totals, "winners": game.winners}
     if game and game.log.version == 2:
-        keys, culprit = [player[1] for player in game.log.players], found["culprit"]
-        found |= {"players": keys, "seatings": game.seatings}
-        found |= {"culprit_key": None if culprit is None else keys[culprit]}
+        found |= {"players": [player[1] for player in game.log.players], "seatings": game.seatings}
+        found.setdefault("culprit_key", None)
     return json.loads(json.dumps(found, default=bytes.hex))

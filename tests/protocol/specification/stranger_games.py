@@ -1,13 +1,15 @@
 """The steps that each game asks for, from docs/specification.md.
 
-Legality is `replay`'s job. Only `must-play` is judged here, to follow a conviction at an opening.
+Legality is `replay`'s job. Only one rule of each game is judged here, to follow a conviction at an
+opening: `must-play` and `upcard-just-taken`.
 """
 
+from contextlib import suppress
 from typing import ClassVar
 
 from tests.protocol.replay import RANKS, rank_of
 
-from .stranger import VerdictError
+from .stranger_rounds import Round, VoidError
 
 PACK = [rank + suit for suit in "SHDC" for rank in RANKS]
 
@@ -20,7 +22,7 @@ class Game:
 
     def start(self, totals, counts):
         self.totals, self.counts = list(totals), list(counts)
-        self.playing, self.dealer = list(range(len(totals))), None
+        self.playing, self.dealer, self.round = list(range(len(totals))), None, None
 
     def in_play(self):
         """The seats that are not out. Those ``asked`` to buy back are among them."""
@@ -43,45 +45,58 @@ class Game:
     def lowest(self, seats):
         return [seat for seat in seats if self.totals[seat] == min(self.totals[s] for s in seats)]
 
-    def audit(self):
-        """Judge the round's moves again, with every face known."""
-
     def after(self, seat, way=1):
         later = [other for other in self.playing[::way] if other * way > seat * way]
         return (later or self.playing[::way])[0]
 
     def play_round(self, pack, size):
-        lot = self.log.begin(self.playing)
+        last_dealer, scored = self.dealer, self.rounds
+        while self.rounds == scored:
+            self.dealer = last_dealer
+            with suppress(VoidError):
+                self.try_round(pack, size)
+
+    def try_round(self, pack, size):
+        self.round = Round(self.log, self.playing)
+        lot = self.round.make_key()
         by_lot = self.playing[lot % len(self.playing)]
         self.dealer = by_lot if self.dealer is None else self.after(self.dealer)
-        self.stock = self.log.shuffle(pack)
+        self.stock = self.round.shuffle(pack)
         self.hands = {seat: [self.stock.pop(0) for _ in range(size)] for seat in self.playing}
         self.pile = [self.stock.pop(0)]
         given = {slot: seat for seat, hand in self.hands.items() for slot in hand}
-        self.log.deal(given | {self.pile[0]: None})
+        self.round.deal(given | {self.pile[0]: None})
         self.turns()
-        self.log.open()
-        self.audit()
+        self.round.open()
         self.rounds += 1
         for seat, hand in self.hands.items():
-            self.totals[seat] += sum(self.worth(self.log.faces[slot]) for slot in hand)
+            self.totals[seat] += sum(self.worth(self.round.faces[slot]) for slot in hand)
 
     def draw(self, seat, owed):
         while owed and (self.stock or self.pile[1:]):
             if not self.stock:
-                self.stock = self.log.shuffle([self.log.faces[slot] for slot in self.pile[:-1]])
+                self.stock = self.round.shuffle([self.round.faces[slot] for slot in self.pile[:-1]])
                 del self.pile[:-1]
             drawn, self.stock = self.stock[:owed], self.stock[owed:]
-            self.log.deal(dict.fromkeys(drawn, seat))
+            self.round.deal(dict.fromkeys(drawn, seat))
             self.hands[seat] += drawn
             owed -= len(drawn)
 
-    def move(self, seat):
-        (((name, *details), slots),) = self.log.choose([seat])
-        shown = {"play": details[:1], "discard": details, "swap": details[1:]}.get(name, [])
-        if name in ("lay", "add"):
-            shown = details[name == "add"]
-        assert [self.log.faces[slot] for slot in slots] == shown
+    def move(self, seat, *situation):
+        """The seat's move. ``situation`` is what the game's `breaks` needs to judge it."""
+        hand = [*self.hands[seat]]
+
+        def refusal(move, slots, faces):
+            name, *details = move
+            shown = {"play": details[:1], "discard": details, "swap": details[1:]}.get(name, [])
+            if name in ("lay", "add"):
+                shown = details[name == "add"]
+            if len(set(slots) & set(hand)) < len(slots) or [faces[s] for s in slots] != shown:
+                return "not-held"
+            others = [faces.get(slot) for slot in hand if slot not in slots]
+            return self.breaks(name, shown, others, *situation)
+
+        (((name, *details), slots),) = self.round.choose([seat], refusal)
         for slot in slots:
             self.hands[seat].remove(slot)
         return name, details, slots
@@ -109,20 +124,19 @@ class Huit(Game):
             self.play_round(PACK * (2 if len(self.totals) >= 7 else 1), 8)
         self.winners = self.lowest(self.playing)
 
-    def audit(self):
-        for step, seat, hand, suit, top in self.could_not_play:
-            cards = [self.log.faces[slot] for slot in hand]
-            if any(card[-1] == suit or rank_of(card) in (8, rank_of(top)) for card in cards):
-                raise VerdictError("cheated", "must-play", culprit=seat, step=step)
+    def breaks(self, name, shown, others, starts_turn, suit, top):
+        """``others`` are the faces of the cards that stay in hand, with None for a hidden one."""
+        ranks = (8, rank_of(top))
+        could_play = any(c[-1] == suit or rank_of(c) in ranks for c in filter(None, others))
+        obliged = starts_turn and could_play and self.rules["must_play"] == "on"
+        return "must-play" if obliged and name != "play" else None
 
     def turns(self):
         seat, way, owed, turns = self.after(self.dealer), 1, 0, 0
-        suit, drawer, self.could_not_play = self.log.faces[self.pile[0]][-1], None, []
+        suit, drawer = self.round.faces[self.pile[0]][-1], None
         while turns < 500:
-            step, top = self.log.number, self.log.faces[self.pile[-1]]
-            name, details, slots = self.move(seat)
-            if name != "play" and not owed and seat != drawer and self.rules["must_play"] == "on":
-                self.could_not_play.append((step, seat, [*self.hands[seat]], suit, top))
+            top = self.round.faces[self.pile[-1]]
+            name, details, slots = self.move(seat, not owed and seat != drawer, suit, top)
             drawer = seat if name == "draw" and not owed else None
             if name == "draw":
                 self.draw(seat, owed or 1)
@@ -139,7 +153,7 @@ class Huit(Game):
                 if turns == 500:
                     return None
                 if left == 1 and self.rules["carte"] == "on" and not said:
-                    calls = [move for move, _ in self.log.choose(self.playing)]
+                    calls = [move for move, _ in self.round.choose(self.playing)]
                     self.draw(seat, 2 * (["catch"] in calls and ["carte"] not in calls))
                 if self.rules["reverse"] in (
                     card[0] == "A" and "ace",
@@ -164,18 +178,20 @@ class Rami(Game):
     def worth(self, card):
         return 20 if card == "JOKER" else min(rank_of(card), 10)
 
+    def pack(self):
+        return (PACK + ["JOKER"] * self.rules["jokers"]) * (2 if len(self.totals) >= 6 else 1)
+
     def run(self):
         target = self.rules["target"]
         left = [counts[0] if counts else self.rules["buybacks"] for counts in self.counts]
         while len(self.playing) > 1:
             before = max(self.totals[seat] for seat in self.playing)
-            packs = 2 if len(self.totals) >= 6 else 1
-            self.play_round((PACK + ["JOKER"] * self.rules["jokers"]) * packs, 7)
+            self.play_round(self.pack(), 7)
             bust = [seat for seat in self.playing if self.totals[seat] >= target]
             self.playing = [seat for seat in self.playing if seat not in bust]
             comeback = max((self.totals[seat] for seat in self.playing), default=before)
             self.asked = [seat for seat in bust if left[seat]]
-            answers = self.log.choose(self.asked) if self.asked else []
+            answers = self.round.choose(self.asked) if self.asked else []
             for seat, (move, _) in zip(self.asked, answers, strict=True):
                 if move == ["buyback"]:
                     self.totals[seat], left[seat] = comeback, left[seat] - 1
@@ -184,25 +200,36 @@ class Rami(Game):
             self.asked = []
         self.winners = self.playing or self.lowest(bust)
 
+    def breaks(self, name, shown, others, taken):
+        has_a_twin = self.pack().count(taken) > 1
+        may_hold_the_twin = taken in others or (has_a_twin and None in others)
+        returned = name == "discard" and shown == [taken] and others and not may_hold_the_twin
+        return "upcard-just-taken" if returned else None
+
     def turns(self):
-        seat, turns, melds = self.after(self.dealer), 0, []
+        seat, turns, melds, upcard, taken = self.after(self.dealer), 0, [], None, None
         while all(self.hands.values()):
-            name, details, slots = self.move(seat)
+            name, details, slots = self.move(seat, taken)
+            if taken in [self.round.faces[slot] for slot in slots]:
+                taken = None
             if name == "draw":
                 self.draw(seat, 1)
             elif name == "take":
-                self.hands[seat].append(self.pile.pop())
+                upcard = self.pile.pop()
+                self.hands[seat].append(upcard)
+                taken = self.round.faces[upcard]
             elif name == "lay":
-                melds.append(slots)
+                melds.append([*slots])
             elif name == "add":
                 melds[details[0]] += slots
             elif name == "swap":
-                (joker,) = (slot for slot in melds[details[0]] if self.log.faces[slot] == "JOKER")
+                (joker,) = (slot for slot in melds[details[0]] if self.round.faces[slot] == "JOKER")
                 melds[details[0]].remove(joker)
                 self.hands[seat].append(joker)
+                taken = "JOKER" if joker == upcard else taken
             else:
                 self.pile += slots
-                seat, turns = self.after(seat), turns + 1
+                seat, turns, upcard, taken = self.after(seat), turns + 1, None, None
                 if not self.stock or turns == 500:
                     return
 

@@ -6,9 +6,8 @@ import msgpack
 from cryptography.exceptions import InvalidSignature
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PublicKey
 
-from .stranger import frame, sha, unpack
-
-UNREADABLE = (AssertionError, AttributeError, LookupError, TypeError, ValueError)
+from .stranger import UNREADABLE, frame, sha, unpack
+from .stranger_rounds import CutError
 
 
 class AfreshError(Exception):
@@ -52,11 +51,25 @@ def check_holders(game, players, sources):
             assert described(before[source], before) == described(player, players)
         else:
             assert player[1] not in [before[seat][1] for seat in game.in_play()]
-            assert type(source) is not int or source in game.in_play()
+            if type(source) is int and source not in game.in_play():
+                assert runner_of(before[source], before) not in [None, *(p[1] for p in players)]
+                assert player[3] is not None
+
+
+def check_successors(game, players, signers):
+    before = game.log.players
+    for old, new in zip(before, players, strict=True):
+        if old[1] != new[1]:
+            assert new[1] not in game.round.leavers
+            assert new[3] is None or runner_of(old, before) not in [players[s][1] for s in signers]
+
+
+def runner_of(player, among):
+    return None if player[3] is None else among[player[3]][1]
 
 
 def described(player, among):
-    return player[0], player[4], None if player[3] is None else among[player[3]][1]
+    return player[0], player[4], runner_of(player, among)
 
 
 def check_certificate(seating_id, players, signers, certificate):
@@ -67,17 +80,22 @@ def check_certificate(seating_id, players, signers, certificate):
 
 
 def judge(game, players, sources):
-    """The seats that must sign, and the standings to start afresh from, or None."""
+    """The seats that must sign, the standings to start afresh from or None, and whether it cuts."""
     check_holders(game, players, sources)
     before, seats = game.log.players, range(len(players))
     same_keys = [player[1] for player in players] == [player[1] for player in before]
-    if sources == list(range(len(before))) and (same_keys or game.asked):
-        return [s for s in seats if s in game.in_play() or players[s] != before[s]], None
+    if sources == list(range(len(before))):
+        signers = [s for s in seats if s in game.in_play() or players[s] != before[s]]
+        if same_keys or game.asked:
+            return signers, None, False
+        if game.round and game.round.can_be_cut():
+            check_successors(game, players, signers)
+            return signers, None, True
     assert not game.asked
     assert all(source in game.in_play() for source in sources if type(source) is int)
     standings = [[game.totals[s], game.counts[s]] if type(s) is int else s for s in sources]
     assert game.can_start(*zip(*standings, strict=True))
-    return list(seats), standings
+    return list(seats), standings, False
 
 
 def follow(game, record):
@@ -93,7 +111,7 @@ def follow(game, record):
     seating_id = sha("seating", msgpack.packb(seating))
     try:
         assert len(msgpack.packb(seating)) <= 16_384
-        signers, standings = judge(game, players, sources)
+        signers, standings, cuts = judge(game, players, sources)
         assert {players[seat][1] for seat in signers} & {player[1] for player in log.players}
         check_certificate(seating_id, players, signers, certificate)
     except (*UNREADABLE, InvalidSignature):
@@ -112,3 +130,5 @@ def follow(game, record):
     if standings:
         game.start(*zip(*standings, strict=True))
         raise AfreshError
+    if cuts:
+        raise CutError({seat: old[1] for seat, old in enumerate(before) if old[1] in left})
