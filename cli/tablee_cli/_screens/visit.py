@@ -27,7 +27,6 @@ from .lobby.lobby_screen import LobbyScreen
 from .lobby.search_screen import SearchScreen
 from .news import News
 from .node_screen import NodeScreen
-from .seat_news import was_left_out
 from .sitting import Sitting
 from .table.offer_screen import OfferScreen, is_time_to_answer
 from .table.round_screen import RoundScreen
@@ -68,17 +67,20 @@ class Visit:
     """One run of a node. ``table`` is the last state of its game, if one started.
 
     ``listing`` is the very table that the player picked, among any that have its name.
-    ``left_out`` says that the others went on without the player, who has had no seat since.
     """
 
     def __init__(self, shell: Shell, intent: Intent, listing: Listing | None = None) -> None:
         self._shell, self._intent, self._options = shell, intent, shell.session.options
         self._listing = listing
         self.table: Table | None = None
-        self.left_out = False
         self._log = b""
         self._timer: asyncio.TimerHandle | None = None
         self._held_back = False
+
+    @property
+    def left_out(self) -> bool:
+        """Whether the others went on without the player, who has had no seat since."""
+        return self.table is not None and self.table.left_out
 
     async def run(self) -> None:
         """Until the player leaves. A refusal with a way round is put to them. Raises NodeError."""
@@ -195,8 +197,7 @@ class Visit:
         same_game = isinstance(stage, Table) and isinstance(before, Table) and stage.id == before.id
         sitting.stage = stage
         if isinstance(stage, Table):
-            self._follow_seat(stage)
-            sitting.wish = stage.wish
+            self.table, sitting.wish = stage, stage.wish
         if not same_game:
             self._forget_game(sitting)
         # A screen holds on to seat numbers and to cards, which a change of seats makes void.
@@ -206,13 +207,6 @@ class Visit:
             return
         is_void = is_reseated or not same_game
         self._show(sitting, fresh=isinstance(base, RoundScreen | ScoreScreen) and is_void)
-
-    def _follow_seat(self, table: Table) -> None:
-        before, self.table = self.table, table
-        if table.local_seats:
-            self.left_out = False
-        elif was_left_out(before, table) if before else isinstance(self._intent, Resume):
-            self.left_out = True
 
     def _forget_game(self, sitting: Sitting) -> None:
         if self._timer:

@@ -121,7 +121,7 @@ class Home(Struct, frozen=True):
         for name in sorted(recent, key=files.__getitem__, reverse=True):
             file = TableFile(RealDisk(self.data), name)
             record = file.read()
-            is_theirs = record and (not person or person.has_file(name))
+            is_theirs = record and (not person or {*person.keys} & {*record.keys})
             if record and is_theirs and record.in_lobby and file.claim():
                 file.release()
                 latest = self.recently_waiting(person)[:1]

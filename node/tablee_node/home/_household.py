@@ -5,25 +5,27 @@ import re
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from itertools import islice
 from pathlib import Path
 
 from msgspec import Struct
 from msgspec.structs import replace
 
-from tablee_protocol import SigningKey
+from tablee_protocol import Player, SigningKey
 
 from .._storage import identities
 from .._storage.disk import RealDisk, disk_errors
 from .._storage.identities import IDENTITY_NAME
-from .._storage.order import ranks
 from .._storage.seat_folder import SeatFolder, folder_name
 from ..errors import NodeError
 from ..names import clean, distinct, fold
+from ._folders import latest_under
 from ._stored_game import StoredGame
 
 _A_NUMBER = re.compile(r"[1-9][0-9]{0,5}")
 _LOCK = f"{IDENTITY_NAME}/lock"
 _LOCK_PATIENCE = 10.0
+_SEATS_ASKED = 10  # For a name. A home may hold thousands, and the menu waits for the answer.
 
 
 class Person(Struct, frozen=True):
@@ -67,6 +69,7 @@ class Household:
         self._data, self._disk = data, RealDisk(data)
         self._claimed: set[int] = set()
         self._is_alone = False
+        self._played_as: dict[tuple[bytes, ...], str] = {}
 
     def people(self) -> list[Person]:
         """In the order in which they came. No two have names that `fold` alike."""
@@ -95,19 +98,19 @@ class Household:
         return SigningKey(secret).public if secret else b""
 
     def _last_played_as(self, person: Person) -> str:
-        with disk_errors(self._data):
-            theirs = [
-                path for path in (self._data / "games").glob("*") if person.has_file(path.name)
-            ]
-            rank = ranks(self._disk, "begun")
-            theirs.sort(key=lambda path: (rank.get(path.name, 0), path.stat().st_mtime))
-        for path in reversed(theirs):
-            folder = SeatFolder(self._disk, path.name)
-            charter = folder.logged_charter()
-            for player in folder.players() or (charter.players if charter else ()):
-                if player.key in person.keys:
-                    return clean(player.name)
-        return ""
+        if person.keys not in self._played_as:
+            latest = islice(latest_under(self._data, person.keys), _SEATS_ASKED)
+            seated = (player for name in latest for player in self._players_in(name))
+            names = (clean(player.name) for player in seated if player.key in person.keys)
+            self._played_as[person.keys] = next(names, "")
+        return self._played_as[person.keys]
+
+    def _players_in(self, name: str) -> tuple[Player, ...]:
+        folder = SeatFolder(self._disk, name)
+        with suppress(NodeError):
+            if record := folder.record():
+                return folder.players() or record.charter.players
+        return ()
 
     def named(self, name: str) -> Person | None:
         """Whoever has that name, whatever its letter case and accents."""

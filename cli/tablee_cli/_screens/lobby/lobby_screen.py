@@ -27,6 +27,7 @@ from ..._ui.focus import OnRow, Spot
 from ..._ui.page import Action, Face, Gathering, Guest, Heading, Item, Only, Page, Tab, Text, only
 from ..._ui.screen import command
 from ..._wording.cast import portrait
+from ..._wording.lists import tally_line
 from ...games._plugin import plugin_of
 from ..game_row import GameRow
 from ..leaving import ask_to_leave, leave_button
@@ -100,6 +101,8 @@ class LobbyScreen(NodeScreen[Lobby]):
         body += self._seating()
         if onlookers := tell_onlookers(t, lobby.onlookers):
             body.append(Text(onlookers, "dim"))
+        if tally := tally_line(t, lobby.tally):
+            body.append(Text(tally, "dim"))
         body.append(Only("printed", terms) if rows >= _THRONG else terms)
         body.append(self._game_row())
         body += rule_rows(
