@@ -73,6 +73,7 @@ class Visit:
         self._shell, self._intent, self._options = shell, intent, shell.session.options
         self._listing = listing
         self.table: Table | None = None
+        self._has_sat = False
         self._log = b""
         self._timer: asyncio.TimerHandle | None = None
         self._held_back = False
@@ -80,7 +81,8 @@ class Visit:
     @property
     def left_out(self) -> bool:
         """Whether the others went on without the player, who has had no seat since."""
-        return self.table is not None and self.table.left_out
+        resumed_in_vain = isinstance(self._intent, Resume) and not self._has_sat
+        return self.table is not None and (self.table.left_out or resumed_in_vain)
 
     async def run(self) -> None:
         """Until the player leaves. A refusal with a way round is put to them. Raises NodeError."""
@@ -197,7 +199,9 @@ class Visit:
         same_game = isinstance(stage, Table) and isinstance(before, Table) and stage.id == before.id
         sitting.stage = stage
         if isinstance(stage, Table):
-            self.table, sitting.wish = stage, stage.wish
+            self.table, self._has_sat = stage, self._has_sat or bool(stage.local_seats)
+        if isinstance(stage, Lobby | Table):
+            sitting.wish = stage.wish
         if not same_game:
             self._forget_game(sitting)
         # A screen holds on to seat numbers and to cards, which a change of seats makes void.
