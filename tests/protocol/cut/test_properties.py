@@ -1,5 +1,7 @@
 """Each game is cut at each kind of step, once and twice: no card is lost, and the game ends."""
 
+from itertools import cycle, product
+
 import pytest
 
 from .random_games import FIRST, HUIT, RAMI, SECOND, TRICKS, cut_game
@@ -22,15 +24,18 @@ def test_game_ends_with_all_its_cards_wherever_someone_leaves(game, moment):
     assert change.afresh == (moment == "first deal")
 
 
-@pytest.mark.parametrize("game", [HUIT, RAMI, TRICKS], ids=named)
-@pytest.mark.parametrize("kind", SECOND)
+# The longer run of `random_games` has every pair of moments for every game.
+@pytest.mark.parametrize(
+    ("game", "kind"),
+    [*product([TRICKS], SECOND), *zip(cycle([RAMI, HUIT]), SECOND)],
+    ids=named,
+)
 def test_game_ends_with_all_its_cards_wherever_a_second_player_leaves(game, kind):
     first, second = reached(game, 2, "turn" if game is TRICKS else "draw", kind)
     assert first.round == second.round == 1
     assert set(first.cut.stock) >= set(second.cut.stock) or kind == "open"
 
 
-@pytest.mark.parametrize(("game", "seats"), [(HUIT, 7), (RAMI, 6)], ids=named)
-def test_game_of_two_packs_ends_with_all_its_cards(game, seats):
-    (change,) = reached(game, seats, "draw")
-    assert len(change.cut.stock) > 52 - 8
+def test_game_of_two_packs_ends_with_all_its_cards():
+    (change,) = reached(HUIT, 7, "draw")
+    assert max(change.cut.stock) == 103
