@@ -49,7 +49,7 @@ class Person(Struct, frozen=True):
         return any(name.endswith(folder_name(b"", key)) for key in self.keys)
 
     def owns(self, game: StoredGame) -> bool:
-        return self.has_file(game.folder)
+        return self.has_file(game.folder) or not {*self.keys}.isdisjoint(game.keys)
 
 
 def _names_of(people: list[Person]) -> dict[int, str]:

@@ -41,15 +41,17 @@ def recently_waiting(data: Path, person: Person | None) -> list[StoredGame]:
 def _likeliest_first(
     data: Path, names: set[str], played: list[str], others: list[Person]
 ) -> Iterator[str]:
-    """The latest seats, then the unfinished ones that are not under those people's keys.
+    """The latest seats, then the unfinished ones, less the old ones under those people's keys.
 
+    A shared keyboard's folder is named after its first person, so a recent one may be anybody's.
     A game that is won has no journal, which one question to the system tells.
     """
     yield from played[:_ALWAYS_OPENED]
     rest = names.difference(played[:_ALWAYS_OPENED])
     if len(rest) > _ALWAYS_OPENED:
         endings = tuple(folder_name(b"", key) for person in others for key in person.keys)
-        own = (name for name in rest if not name.endswith(endings))
+        recent = set(played)
+        own = (name for name in rest if name in recent or not name.endswith(endings))
         games = f"{data}/games"
         rest = {name for name in own if os.access(f"{games}/{name}/journal", os.F_OK)}
     yield from latest_first(data, rest, played)

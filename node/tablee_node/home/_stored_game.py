@@ -24,6 +24,7 @@ class StoredGame(Struct, frozen=True):
     ``players`` hold the seats now; ``seat`` is this player's, or None if they have left it.
     ``size`` is the log's, in bytes. ``damage`` says why the seat's secrets cannot be read: such a
     seat cannot be taken again, but its log can be checked and its game given up.
+    ``keys`` are those of the people at its keyboard, unless its secrets are lost.
     """
 
     folder: str
@@ -44,6 +45,7 @@ class StoredGame(Struct, frozen=True):
     solo: bool
     owes_end: bool = False  # It is finished here, and another player may lack its last entries.
     damage: NodeError | None = None
+    keys: tuple[bytes, ...] = ()
 
     @property
     def id(self) -> str:
@@ -86,6 +88,7 @@ def read_game(data: Path, name: str) -> StoredGame | None:
     folder = SeatFolder(RealDisk(data), name)
     log = data / "games" / name / LOG_NAME
     damage: NodeError | None = None
+    keys: tuple[bytes, ...] = ()
     try:
         if (record := folder.record()) is None:
             return None
@@ -95,6 +98,7 @@ def read_game(data: Path, name: str) -> StoredGame | None:
         damage, created, solo = error, _modified(log) or 0.0, not charter.table
     else:
         charter, created, solo = record.charter, record.created, not record.secrets.room
+        keys = record.keys
     status = folder.stored_status()
     if status and not status.forgotten and is_marked_forgotten(data, name):
         with suppress(NodeError):  # It was resumed since. A home that is read-only is still listed.
@@ -122,6 +126,7 @@ def read_game(data: Path, name: str) -> StoredGame | None:
         owes_end=status.finished and bool(folder.lacking_end()),
         solo=solo,
         damage=damage,
+        keys=keys,
     )
 
 

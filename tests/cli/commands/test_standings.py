@@ -1,5 +1,6 @@
 """Standings and past games, over homes that hold release 1's games and this one's."""
 
+import json
 import os
 import shutil
 import time
@@ -14,9 +15,10 @@ from tablee_node._storage.records import SeatRecord, SeatRecord2, Secrets
 from tablee_node._storage.seat_folder import SeatFolder, folder_name
 from tablee_node.home import Home
 from tablee_protocol import Charter, Leaver, Player, Sequel, SigningKey, verify
+from tests.plugins import install_examples
 
 from ..driver.terminal import RIGHT, console, in_a_loop
-from ..support import GAMES, LOGS, SAMPLES
+from ..support import GAMES, LOGS, SAMPLES, spawn
 
 CHRISTMAS = time.mktime((2025, 12, 25, 15, 0, 0, 0, 0, -1))
 
@@ -192,3 +194,14 @@ def test_old_games_that_wait_are_found_without_opening_the_finished(data, monkey
     )
     assert home.recently_waiting() == waiting
     assert (len(waiting), len(opened) < 30) == (3, True)
+
+
+def test_an_installed_game_counts_by_its_own_winners_and_after_it_is_removed(tablee, tmp_path):
+    installed = {"PYTHONPATH": install_examples(tmp_path / "site")}
+    short = ("--auto", "random", "--bots", 2, "--pace", 0, "--rule", "target=1", "--name", "Léa")
+    assert spawn("play", "tricks", *short, env=installed).returncode == 0
+    verdict = json.loads(spawn("verify", "--json", env=installed).stdout)
+    highest = max(verdict["totals"])
+    seats = zip(verdict["seats"], verdict["totals"], strict=True)
+    wanted = [(seat["name"], int(total == highest), 1) for seat, total in seats]
+    assert sorted(counted(tablee("standings", "tricks", "--json"))) == sorted(wanted)
