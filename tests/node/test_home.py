@@ -117,7 +117,7 @@ def test_a_lost_status_still_leads_to_the_sequel(tmp_path):
         folder.create(SeatRecord(charter, secrets, 1.0))
         Ledger(charter, folder)
     (tmp_path / "games" / folder_name(first.id, keys[0]) / "status").write_bytes(b"")
-    assert [game.sequel for game in home.games()] == [None, folder.name]
+    assert [game.carried_to for game in home.games()] == [None, folder.name]
 
 
 def test_a_damaged_identity_is_named_and_left_as_it_is(home):

@@ -48,9 +48,9 @@ class Cheat:
             for wire in list(machine.wires.values()):
                 wire.carry(machine, rng.choice(self._messages))
                 self.seen["replayed"] += 1
-        if "evict" in self.kinds and table and table.own and rng.random() < 0.1:
+        if "evict" in self.kinds and table and table.local_seats and rng.random() < 0.1:
             people = (s for s, p in enumerate(table.players) if p.runner is None)
-            others = [seat for seat in people if seat != table.seat]
+            others = [seat for seat in people if seat not in table.local_seats]
             self.seen["evictions tried"] += 1
             machine.send_command(OfferSeats(tuple(others[rng.randint(0, 1) :]), "random"))
 
@@ -59,7 +59,8 @@ class Cheat:
         table, kinds = self.machine.table, self.kinds
         if self._lie or not (table and table.own) or table.progress.step < self._from_step:
             return
-        identity, place = self.machine.core.context.identity, self.machine.core.stage.place
+        place = self.machine.core.stage.place
+        identity = place.keys_among(table.players)[table.seat]
         referee = place.ledger.referee
         here = (referee.id, referee.step, referee.head, table.seat)
         if "out-of-turn" in kinds and referee.awaiting and table.seat not in referee.awaiting:
@@ -140,12 +141,15 @@ class Cheat:
         """It signs the draft under another nonce, at an old head, or with other terms."""
         context, rng = self.machine.core.context, self.rng
         nonces = {key: other.nonce for key, other in context.gossip.present().items()}
-        nonces[context.key] = rng.choice([status.nonce, rng.randbytes(32)])
+        nonces |= dict.fromkeys(context.people, rng.choice([status.nonce, rng.randbytes(32)]))
         if (proposal := drafts.propose(status.draft, ledger, nonces)) is None:
             return None
-        keys = [context.identity, SigningKey(rng.randbytes(32))]
+        keys = [
+            *(person.identity for person in context.people.values()),
+            SigningKey(rng.randbytes(32)),
+        ]
         with suppress(ValueError):
-            proposal = self._altered(proposal, ledger, keys[1].public)
+            proposal = self._altered(proposal, ledger, keys[-1].public)
         consents = tuple(
             sign(key, consent(proposal.id, seat))
             for seat, player in enumerate(proposal.players)
@@ -163,7 +167,7 @@ class Cheat:
             step = self.rng.randint(1, ledger.referee.step)
             return replace(proposal, head=ledger.referee.head_at(step))
         if how == "terms":
-            me = [player.key for player in players].index(self.machine.key)
+            me = [player.key in self.machine.keys for player in players].index(True)
             added = Player("Accomplice", accomplice, players[me].nonce, me, "random")
             sources = (*proposal.sources, Standing(0, (0,)))
             return replace(proposal, players=(*players, added), sources=sources)

@@ -1,5 +1,7 @@
 """A person at an evening, who answers offers and lobbies from what the console would show."""
 
+from msgspec.structs import replace
+
 from tablee_node.commands import (
     AddCharacter,
     AnswerOffer,
@@ -51,8 +53,10 @@ class Guest(Person):
                 stay = [p for seat, p in seats if state.standing(seat) and seat not in without]
                 people = {p.key for p in stay if p.runner is None} | {key for key, _ in newcomers}
                 self.offers.add((frozenset(people), len(table.players) + len(newcomers)))
+                command = replace(command, among=table.players)
             case SetReady(True):
                 self.note_lobby(self.lobby)
+                command = SetReady(True, self.lobby.id)
             case SetWish("seat"):
                 self.asked_at = self.machine.now()
         self.machine.send_command(command)
@@ -76,7 +80,7 @@ class Guest(Person):
             cast = [seat.key for seat in lobby.seats if seat.character]
             if len(lobby.seats) < 2:
                 return AddCharacter("random")
-            if cast and len(lobby.seats) > 3:
+            if cast and len(lobby.seats) + sum(o.waits for o in lobby.onlookers) > 3:
                 return Remove(cast[0])
             if self.is_calm and (lobby.game.name, lobby.rules["target"]) != ("race", 1):
                 return SetRules({"target": 1}) if lobby.game.name == "race" else SetGame("race")
@@ -114,7 +118,8 @@ class Guest(Person):
     def an_offer(self, table):
         """One for those who go, or else for someone who waits; None if there is nobody."""
         rng, state = self.rng, table.shown.state
-        without = tuple(s for s in table.seats.missing + table.seats.going if s != table.seat)
+        staying = () if table.keyboard else table.local_seats
+        without = tuple(s for s in table.seats.missing + table.seats.going if s not in staying)
         waiting = [o.key for o in table.company.onlookers if o.waits and o.key not in self.shuns]
         cast = [s for s, p in enumerate(table.players) if p.character and state.standing(s)]
         newcomers = ()
@@ -124,8 +129,27 @@ class Guest(Person):
             return OfferSeats(without, rng.choice(["random", None]), newcomers)
         return None
 
+    def leave(self):
+        """At a shared keyboard, it is most often one of its people who must go."""
+        keyboard = self.machine.table.keyboard
+        keys = [None, *(person.key for person in keyboard.people)] if keyboard else [None]
+        self.send(SetWish("go", self.rng.choice(keys)))
+
+    def ask_for_seats(self):
+        """Says whether anyone here had not asked for one yet."""
+        people = self.machine.core.context.people
+        others = [key for key, person in people.items() if person.wish != "seat"]
+        if others:
+            self.send(SetWish("seat", None if len(others) == len(people) else others[0]))
+        return bool(others)
+
     def step_away(self):
-        if (table := self.machine.table) and table.own:
+        table = self.machine.table
+        if table and table.keyboard:
+            person = self.rng.choice(table.keyboard.people)
+            self.has_stand_in = True
+            self.send(StepAway(None if person.stand_in else "random", person.key))
+        elif table and table.own:
             self.has_stand_in = True
             self.send(StepAway(None if table.own.stand_in else "random"))
             self.has_stand_in = not table.own.stand_in

@@ -46,6 +46,11 @@ class Machine:
         return self.core.context.key
 
     @property
+    def keys(self):
+        """Those of all the people at its keyboard, once it is at a table."""
+        return {self.key, *self.core.context.people}
+
+    @property
     def table(self):
         return self.stage if isinstance(self.stage, Table) else None
 

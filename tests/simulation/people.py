@@ -2,7 +2,7 @@
 
 from random import Random
 
-from tablee_node.commands import AnswerOffer, NextRound, OfferSeats, Play
+from tablee_node.commands import AnswerOffer, NextRound, OfferSeats, Play, TakeKeyboard
 from tablee_node.snapshots import Table
 
 
@@ -28,7 +28,7 @@ class Person:
 
     def _decide(self):
         table = self.machine.stage
-        if not isinstance(table, Table) or table.view is None:
+        if not isinstance(table, Table) or not table.local_seats:
             return None
         rng = Random(table.progress.head + self.machine.core.context.gossip.boot)
         if self.may_go_on(table):
@@ -37,7 +37,12 @@ class Person:
                 return AnswerOffer(offer.id, True)
             if table.seats.missing and table.seats.can_offer and not offer:
                 return OfferSeats(table.seats.missing, "random")
-        if table.view.moves:
+        if table.keyboard and table.keyboard.wanted:
+            return TakeKeyboard(table.keyboard.wanted.key)
+        if table.keyboard and table.keyboard.calls:
+            moves = [table.shown.state.need.silence, *(c.move for c in table.keyboard.calls)]
+            return Play(rng.choice(moves), table.progress.step)
+        if table.view and table.view.moves:
             # Shedding cards keeps games short.
             most = max(len(move.shown()) for move in table.view.moves)
             moves = [move for move in table.view.moves if len(move.shown()) == most]

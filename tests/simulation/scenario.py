@@ -4,6 +4,8 @@ from collections import Counter
 from io import BytesIO
 from random import Random
 
+from msgspec.structs import replace
+
 from tablee_node import games
 from tablee_node._core.timings import STALL
 from tablee_node._storage.table_file import TableFile
@@ -24,7 +26,8 @@ _LONGEST_CALM = 480
 class Scenario:
     """``plot`` is None, ``cheat``, ``quitter`` (someone never comes back) or ``backup``.
 
-    One seed in 50 starts with Le Huit or Rami, and the others with a tiny game.
+    One seed in 50 starts with Le Huit or Rami, and the others with a tiny game. In one evening of
+    three, one or two machines have a second person at their keyboard.
     """
 
     def __init__(self, seed):
@@ -40,6 +43,7 @@ class Scenario:
         count = rng.choice([3, 3, 3, 4] if has_villain else [2, 3, 3, 3, 4])
         self.machines = [network.machine(f"P{n}") for n in range(count)]
         self.guests = {m: Guest(m, Random(rng.random()), self._pace) for m in self.machines}
+        self._companions = _companions(self.machines, Random(f"keyboards {seed}"))
         self.villain = rng.choice(self.machines) if has_villain else None
         self.honest = [machine for machine in self.machines if machine is not self.villain]
         self.watchdog = Watchdog(
@@ -79,8 +83,11 @@ class Scenario:
             self.game, 1
         )
         cast = ("random",) * (rng.random() < 0.3)
-        seats = len(self.machines) - len(self._away) + len(cast)
-        self._opening = Host(host.name, self.game, "T", cast, rules, seats)
+        seats = sum(1 + len(self._companions[m]) for m in self.machines if m not in self._away)
+        self._opening = Host(
+            host.name, self.game, "T", cast, rules, seats + len(cast), None, self._companions[host]
+        )
+        self.seen["shared keyboards"] += sum(map(len, self._companions.values()))
         for machine in self.machines:
             machine.options = Options(pace=self._pace)
             if machine is not self.honest[0] and self.plot != "backup" and rng.random() < 0.2:
@@ -117,7 +124,8 @@ class Scenario:
             watches = not self._is_calm and there is not None and self.rng.random() < 0.2
             address = (there or self.machines[0]).address
             self.seen["joins during play"] += there is not None
-            machine.start(Join(machine.name, address, only_watches=watches, wait=True))
+            join = Join(machine.name, address, only_watches=watches, wait=True)
+            machine.start(replace(join, companions=self._companions[machine]))
         else:
             machine.start(self._opening)
 
@@ -138,7 +146,7 @@ class Scenario:
         if self.cheat and machine is self.villain:
             self.cheat.consider()
         if self._is_calm and machine.core:
-            guest.expects = {self.watchdog.keys.get(other) for other in self.honest}
+            guest.expects = self.watchdog.keys_of(self.honest)
             self._find_the_others(machine)
 
     def _find_the_others(self, machine):
@@ -148,9 +156,9 @@ class Scenario:
         seated = seated or [m for m in self.honest if _follows_a_game(m)]
         leader = seated[int(now / 60) % len(seated)] if seated else None
         is_there = _follows_a_game(machine)
-        if is_there and machine.core.stage.status().wish != "seat":
-            guest.send(SetWish("seat"))
-        elif not self._is_lost(machine, leader):
+        if is_there and guest.ask_for_seats():
+            return
+        if not self._is_lost(machine, leader):
             self._lost_since.pop(machine, None)
         elif now > self._lost_since.setdefault(machine, now) + (10 if is_there else 30):
             del self._lost_since[machine]
@@ -253,7 +261,7 @@ class Scenario:
 
     def _leave(self):
         if machine := self._someone():
-            self.guests[machine].send(SetWish("go"))
+            self.guests[machine].leave()
 
     def _vanish(self):
         if machine := self._someone():
@@ -275,7 +283,7 @@ class Scenario:
         network = self.network
 
         def choosers():
-            return [m for m in self.machines if m.table and m.table.own and m.table.view.moves]
+            return [m for m in self.machines if m.table and m.table.view and m.table.view.moves]
 
         network.until(choosers, 120)
         self._are_people_idle = True
@@ -335,7 +343,7 @@ class Scenario:
                 self.cheat.is_active = False
             self._play_until(lambda: any(machine.table for machine in self.honest))
         for machine in self.honest:
-            self.guests[machine].shuns = {self.watchdog.keys.get(self.villain)}
+            self.guests[machine].shuns = self.watchdog.keys_of([self.villain])
         if self.cheat and self.rng.random() < 0.4:
             self.seen["cheats that stay"] += 1
             self._play_until(
@@ -367,7 +375,9 @@ class Scenario:
         """Whether every honest person is out of an unfinished game, or has no seat in it."""
         tables = [machine.table for machine in self.honest]
         is_so = self.villain and all(
-            table and not table.lobby and not (table.own and table.shown.state.standing(table.seat))
+            table
+            and not table.lobby
+            and not any(map(table.shown.state.standing, table.local_seats))
             for table in tables
         )
         self.seen["nobody left to go on"] = int(bool(is_so))
@@ -402,6 +412,12 @@ class Scenario:
                 + "".join(f" {flag}" for flag in _FLAGS if status and getattr(status, flag))
             )
         return "; ".join(lines)
+
+
+def _companions(machines, rng):
+    """The names of those who share each machine's keyboard. Six people fill a tiny game."""
+    sharing = rng.sample(machines, min(rng.choice([0, 0, 0, 0, 1, 2]), 5 - len(machines)))
+    return {machine: (f"{machine.name}b",) * (machine in sharing) for machine in machines}
 
 
 def _follows_a_game(machine):

@@ -31,13 +31,17 @@ class Watchdog:
 
     def __init__(self, guests, honest, seen):
         self.honest, self.seen = {guest.machine: guest for guest in honest}, seen
-        self.keys, self.sent, self.endings = {}, {}, defaultdict(dict)
+        self._keys, self.sent, self.endings = {}, {}, defaultdict(dict)
         self.on_agreement = lambda: None
-        self._signed = defaultdict(dict)  # Each key's proposals, by id, oldest first.
+        self._signed = defaultdict(dict)  # Each machine's proposals, by id, oldest first.
         self._entered = defaultdict(set)
         self._parents, self._standpoints, self._last_sent, self._frozen = {}, {}, None, set()
         for guest in guests:
             self._attach(guest.machine)
+
+    def keys_of(self, machines):
+        """Those of the people who have been seen at these machines."""
+        return {key for machine in machines for key in self._keys.get(machine, ())}
 
     def _attach(self, machine):
         look = machine.on_stage
@@ -67,7 +71,7 @@ class Watchdog:
         if body.game != referee.id:
             return
         runner = referee.players[body.seat].runner
-        if referee.players[body.seat if runner is None else runner].key != machine.key:
+        if referee.players[body.seat if runner is None else runner].key not in machine.keys:
             return
         place = (body.game, body.step, body.seat)
         if place not in self.sent:
@@ -87,7 +91,7 @@ class Watchdog:
             self.on_agreement()
 
     def _check_place(self, machine):
-        self.keys[machine] = machine.key
+        self._keys[machine] = self._keys.get(machine, set()) | machine.keys
         guest, place = self.honest.get(machine), getattr(machine.core.stage, "place", None)
         if place is None:
             return
@@ -116,7 +120,7 @@ class Watchdog:
             guest.note_lobby(shown)
 
     def _note_pledge(self, machine, encoded):
-        signed = self._signed[machine.key]
+        signed = self._signed[machine]
         if encoded and encoded not in signed:
             signed[encoded] = proposal = read_proposal(encoded)
             self.seen["proposals signed"] += 1
@@ -136,15 +140,31 @@ class Watchdog:
             )
         if keys in guest.seatings or any(p == people and len(keys) <= n for p, n in guest.offers):
             return True
+        if self._keeps_a_promise(guest, proposal):
+            self.seen["promises kept"] += 1
+            return True
         if guest.has_stand_in:
             return True  # They have left the answer to their character.
-        *earlier, _ = self._signed[guest.machine.key].values()
+        *earlier, _ = self._signed[guest.machine].values()
         if any(keys == tuple(player.key for player in each.players) for each in earlier):
             return True  # It changes nothing in a game that they agreed to, entered or not.
         referee = self._standpoints[guest.machine].ledger.referee
         seats = list(zip(referee.players, referee.standings, strict=True))
         in_play = [player for player, standing in seats if standing]
         return (people, len(keys)) == (set(people_in(in_play)), len(in_play))
+
+    def _keeps_a_promise(self, guest, proposal):
+        """A newcomer's yes outlasts a leaver, and a player's offer keeps that newcomer's seat."""
+        people, seats = set(people_in(proposal.players)), len(proposal.players)
+        agreed = [(set(keys), len(keys)) for keys in guest.seatings] + list(guest.offers)
+        seated = {p.key for p in self._standpoints[guest.machine].ledger.referee.players}
+        is_newcomer = not guest.machine.keys & people & seated
+        return any(
+            (is_newcomer and people <= promised and seats <= most)
+            or any(own <= people and people - own <= promised - seated for own, _ in guest.offers)
+            for promised, most in agreed
+            if people & promised - seated
+        )
 
     def _note_heads(self, referee):
         for step in range(referee.step, 0, -1):
@@ -168,19 +188,19 @@ class Watchdog:
         if not was_seated:
             return
         old, head = before.ledger.referee, now.ledger.referee.head
-        was_playing = old.winners is None and machine.key in before.ledger.needed()
+        was_playing = old.winners is None and machine.keys & before.ledger.needed()
         has_chosen = guest.asked_at == machine.now()
         if was_playing and not now.is_seated and not has_chosen:
             self.seen["left out"] += 1
             is_interrupted = now.seating == before.seating  # A crash came as it was leaving.
-            for key in before.ledger.needed() - {machine.key, old.culprit_key}:
+            needed = before.ledger.needed() - {*machine.keys, old.culprit_key}
+            for other in (other for other in self.honest if self.keys_of([other]) & needed):
                 has_signed = any(
                     (is_interrupted or self.stands_on(head, proposal.id))
                     and not self.stands_on(old.head, proposal.id)
-                    for proposal in self._signed[key].values()
+                    for proposal in self._signed[other].values()
                 )
-                is_honest = key in {self.keys.get(other) for other in self.honest}
-                assert has_signed or not is_honest, f"{name} left its seat without signatures"
+                assert has_signed, f"{name} left its seat without signatures"
         if not self.stands_on(head, before.scored):
             is_another_game = not was_playing and now.ledger.id != before.ledger.id
             may_leave = not now.is_seated and (has_chosen or is_another_game)
@@ -190,7 +210,7 @@ class Watchdog:
             self.seen["games left for another"] += 1
 
     def _check_entering(self, machine, now):
-        *earlier, last = self._signed[machine.key].values()
+        *earlier, last = self._signed[machine].values()
         if machine.core.stage.place.held and now.seating in (proposal.id for proposal in earlier):
             return  # It only waits there.
         assert last.id == now.seating, f"{machine.name} sits where it did not last sign"
@@ -207,11 +227,15 @@ class Watchdog:
     def _check_table(self, machine, table):
         referee = machine.core.stage.place.ledger.referee
         if table.progress.conviction:
-            culprit = table.players[table.progress.conviction.seat]
-            key = culprit.key if culprit.runner is None else table.players[culprit.runner].key
-            is_honest = key in {self.keys.get(other) for other in self.honest}
+            key, players = table.progress.culprit, table.players
+            key = next(
+                (players[p.runner].key for p in players if p.key == key and p.character), key
+            )
+            is_honest = key in self.keys_of(self.honest)
             assert not is_honest, f"an honest seat is blamed: {table.progress.conviction}"
             self.seen["convictions"] = 1
+        if table.keyboard and not table.shown.is_over:
+            _check_one_hand_shows(table, referee)
         history = table.shown.history
         if history and table.progress.activity == "moving":
             _check_just_dealt(referee, history)
@@ -232,6 +256,14 @@ class Watchdog:
 
 def _is_stored(machine, data):
     return any(data in content for content in machine.disk.durable.values())
+
+
+def _check_one_hand_shows(table, referee):
+    """A shared screen has no hidden card, but for the hand of whoever holds the keyboard."""
+    assert table.shown.faces == referee.faces, "a shared screen shows a hidden card"
+    others = [seat for seat in table.local_seats if table.view and seat != table.seat]
+    hidden = {slot for seat in others for slot in referee.state.hands[seat]} - referee.faces.keys()
+    assert not (hidden and hidden & table.view.faces.keys()), "a shared screen shows two hands"
 
 
 def _check_just_dealt(referee, history):

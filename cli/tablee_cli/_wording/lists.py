@@ -65,7 +65,7 @@ def tally_line(t: Translator, tally: Tally) -> str:
 
 def is_open(game: StoredGame) -> bool:
     """Whether the player can go back to it: to their seat, or to ask for one again."""
-    is_closed = game.forgotten or game.finished or game.sequel
+    is_closed = game.forgotten or game.finished or game.carried_to
     return game.resumable or (game.left_out and not is_closed)
 
 
@@ -84,7 +84,7 @@ def game_status(t: Translator, game: StoredGame) -> str:
         "owes-end": game.owes_end and game.resumable,
         "finished": game.finished,
         "left-out": game.left_out,
-        "continued": game.sequel,
+        "continued": game.carried_to,
         "forgotten": game.forgotten,
         "damaged": game.damage,
     }

@@ -80,8 +80,8 @@ class SeatRecord2(SeatRecord, frozen=True, array_like=True):
 class SeatStatus(Struct, frozen=True, array_like=True):
     """A seat's summary, for lists. Losing it loses nothing of the game.
 
-    ``sequel`` is the folder to which its totals were carried. ``port`` and ``peers`` are read only
-    for a seat that has no `TableRecord` yet.
+    ``carried_to`` is the folder of the game that took over its totals. ``port`` and ``peers`` are
+    read only for a seat that has no `TableRecord` yet.
     """
 
     rounds: int = 0
@@ -90,7 +90,7 @@ class SeatStatus(Struct, frozen=True, array_like=True):
     cheated: bool = False
     forgotten: bool = False
     left_out: str = ""  # Someone who signed to go on without this seat.
-    sequel: str | None = None
+    carried_to: str | None = None
     port: int = 0
     peers: Peers = ()
     failures: tuple[str, ...] = ()  # The seat name of a home-made character, each time it failed.

@@ -139,9 +139,9 @@ class SeatFolder:
         else:
             self._disk.remove(self._lacking)
 
-    def sequel(self) -> "SeatFolder | None":
-        """The seat that continues this one. It is named first, so a crash may leave it unmade."""
-        name = self.status().sequel
+    def carried_to(self) -> "SeatFolder | None":
+        """The seat that has its totals. It is named first, so a crash may leave it unmade."""
+        name = self.status().carried_to
         folder = SeatFolder(self._disk, name or "")
         made = name and (self._disk.read(folder._record) is not None or folder._has_entries())
         return folder if made else None

@@ -40,7 +40,7 @@ _LOBBY_LIFE = 6 * 3600  # After so many seconds, nobody is still waiting in a lo
 
 def _may_come_back(game: StoredGame) -> bool:
     """Whether the player was left out of a game that may still be going on."""
-    return game.left_out and not (game.forgotten or game.finished or game.sequel)
+    return game.left_out and not (game.forgotten or game.finished or game.carried_to)
 
 
 class Home(Struct, frozen=True):
@@ -153,7 +153,12 @@ class Home(Struct, frozen=True):
         if (game := next(free, None)) is None:
             damage = (game.damage for game in games if game.damage)
             raise next(damage, NodeError("already-running", games[0].charter.table))
-        if game.solo and game.finished and not game.sequel and not holds_the_end(self.data, game):
+        if (
+            game.solo
+            and game.finished
+            and not game.carried_to
+            and not holds_the_end(self.data, game)
+        ):
             # No other player has the log, so the game would be played again and its result lost.
             raise NodeError("damaged-save" if game.size else "missing-save", str(game.log))
         return game

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 
 
 class StoredGame(Struct, frozen=True):
-    """One seat in one game. Times are Unix times; ``sequel`` is the folder that continues it.
+    """One seat in one game. Times are Unix times; ``carried_to`` is the folder that goes on.
 
     ``players`` hold the seats now; ``seat`` is this player's, or None if they have left it.
     ``size`` is the log's, in bytes. ``damage`` says why the seat's secrets cannot be read: such a
@@ -40,7 +40,7 @@ class StoredGame(Struct, frozen=True):
     cheated: bool
     forgotten: bool
     left_out: bool
-    sequel: str | None
+    carried_to: str | None
     solo: bool
     owes_end: bool = False  # It is finished here, and another player may lack its last entries.
     damage: NodeError | None = None
@@ -53,7 +53,7 @@ class StoredGame(Struct, frozen=True):
     def resumable(self) -> bool:
         """Whether it is still waiting for this player."""
         done = self.finished and not self.owes_end
-        return not (done or self.forgotten or self.left_out or self.sequel)
+        return not (done or self.forgotten or self.left_out or self.carried_to)
 
 
 class UnreadableGame(Struct, frozen=True):
@@ -118,7 +118,7 @@ def read_game(data: Path, name: str) -> StoredGame | None:
         cheated=status.cheated,
         forgotten=status.forgotten,
         left_out=bool(status.left_out),
-        sequel=status.sequel if folder.sequel() else None,
+        carried_to=status.carried_to if folder.carried_to() else None,
         owes_end=status.finished and bool(folder.lacking_end()),
         solo=solo,
         damage=damage,
@@ -141,8 +141,10 @@ def _rebuild(
     with suppress(NodeError):  # The game may be one that is not installed.
         ledger = stored_ledger(folder, charter)
         entries = ledger.save()
-        status = status or replace(blank, **ledger.summary(), sequel=_sequel(data, folder, charter))
-        if entries or status.sequel:  # Otherwise it is a guess, which a backup may correct.
+        status = status or replace(
+            blank, **ledger.summary(), carried_to=_carried_to(data, folder, charter)
+        )
+        if entries or status.carried_to:  # Otherwise it is a guess, which a backup may correct.
             folder.restore(status, ledger.log, ledger.referee.players)
     return status or blank
 
@@ -162,7 +164,7 @@ def stored_ledger(folder: SeatFolder, charter: Charter) -> "Ledger":
     return ledger
 
 
-def _sequel(data: Path, folder: SeatFolder, charter: Charter) -> str | None:
+def _carried_to(data: Path, folder: SeatFolder, charter: Charter) -> str | None:
     """The folder in which the same key went on with that game."""
     key = folder.name.partition("-")[2]
     for name in folder_names(data):

@@ -104,8 +104,8 @@ def record_to_resume(environment: Environment, name: str) -> TableRecord:
     A seat may have none: it is a solo game, is from format 1, or its table's file is lost.
     """
     disk, folder = environment.disk, SeatFolder(environment.disk, name)
-    while sequel := folder.sequel():
-        folder = sequel
+    while later := folder.carried_to():
+        folder = later
     record = TableFile.to_resume(disk, folder.name).read() or record_of_seat(environment, folder)
     if record is None:
         raise NodeError("no-such-game", folder.name)

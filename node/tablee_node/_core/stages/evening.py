@@ -269,7 +269,7 @@ class Evening(NodeStage):
         is_new = not (self.game or place.record.game or place.record.pledge.signed)
         if ledger and is_new and self._arrival.can_sit:
             folder = SeatFolder(context.environment.disk, folder_name(ledger.id, context.key))
-            is_open = not (folder.sequel() or folder.status().left_out)
+            is_open = not (folder.carried_to() or folder.status().left_out)
             record = record_of_seat(context.environment, folder) if is_open else None
             if record and record.secrets.room == self.room:
                 place.go_back_to(record)

@@ -185,7 +185,7 @@ class Place:
         folder.update(left_out="")
         if before and before.folder and before.id != ledger.id and before.referee.winners is None:
             before.folder.sync_log()
-            before.folder.update(sequel=name)
+            before.folder.update(carried_to=name)
         pledge, known = pledge or self.record.pledge, self.known()
         self.update(pledge=pledge, game=name, seated=True, in_lobby=False, setup=None, known=known)
         self._move_to(ledger)
