@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from tablee_node.home import StoredGame, UnreadableGame
 from tablee_node.interfaces import LocalNetwork
 from tablee_node.names import clean
-from tablee_node.snapshots import Listing
+from tablee_node.snapshots import Listing, Tally
 
 from .._errors import explain, printable
 from .._text.cast_names import seat_name
@@ -57,9 +57,15 @@ def won_by(t: Translator, game: StoredGame, winners: Sequence[int]) -> str:
     return t("lists.won-by", names=t.join(names)) if names else t("lists.no-winner")
 
 
+def tally_line(t: Translator, tally: Tally) -> str:
+    """Who has won how many games at a table. It is empty until one is won."""
+    wins = ", ".join(f"{seat_name(t, label, clean(name))} {n}" for name, label, n in tally.wins)
+    return wins and t("lists.tally", n=tally.games, wins=wins)
+
+
 def is_open(game: StoredGame) -> bool:
     """Whether the player can go back to it: to their seat, or to ask for one again."""
-    is_closed = game.forgotten or game.finished or game.sequel
+    is_closed = game.forgotten or game.finished or game.carried_to
     return game.resumable or (game.left_out and not is_closed)
 
 
@@ -78,7 +84,7 @@ def game_status(t: Translator, game: StoredGame) -> str:
         "owes-end": game.owes_end and game.resumable,
         "finished": game.finished,
         "left-out": game.left_out,
-        "continued": game.sequel,
+        "continued": game.carried_to,
         "forgotten": game.forgotten,
         "damaged": game.damage,
     }

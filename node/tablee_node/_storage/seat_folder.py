@@ -15,6 +15,7 @@ from .checksums import read_checked, with_checksum
 from .disk import Disk
 from .order import Milestone, put_last
 from .records import SeatRecord, SeatRecord2, SeatStatus
+from .results import Result, write_result
 
 LOG_NAME = "game.tablee"
 
@@ -110,6 +111,9 @@ class SeatFolder:
         if players != self.players():
             self._disk.replace(self._seats, with_checksum(players))
 
+    def set_result(self, result: Result | None) -> None:
+        write_result(self._disk, self.name, result)
+
     def log(self) -> bytes:
         return self._disk.read(self._log) or b""
 
@@ -135,9 +139,9 @@ class SeatFolder:
         else:
             self._disk.remove(self._lacking)
 
-    def sequel(self) -> "SeatFolder | None":
-        """The seat that continues this one. It is named first, so a crash may leave it unmade."""
-        name = self.status().sequel
+    def carried_to(self) -> "SeatFolder | None":
+        """The seat that has its totals. It is named first, so a crash may leave it unmade."""
+        name = self.status().carried_to
         folder = SeatFolder(self._disk, name or "")
         made = name and (self._disk.read(folder._record) is not None or folder._has_entries())
         return folder if made else None

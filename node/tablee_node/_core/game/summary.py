@@ -49,7 +49,8 @@ def absences(
     """The seats that are not heard. Until the game ends, those that were free to go are omitted."""
     referee, needed = ledger.referee, others.needed()
     people = {
-        seat: _absence(seat, at, others, book, environment) for seat, at in others.silent().items()
+        seat: _absence(seat, at, others, book, environment)
+        for seat, at in others.shown_absent().items()
     }
     return {
         seat: people[others.runner(seat)]
@@ -69,7 +70,7 @@ def _absence(
     said = others.statuses().get(seat)
     if said and said.leaving:
         return Absence(since, "quit")
-    elsewhere = any(not address.is_local for address in book.known.get(others.keys[seat], ()))
+    elsewhere = any(not address.is_local for address in book.of(others.keys[seat]))
     return Absence(since, "offline" if elsewhere and environment.offline else "silent")
 
 
@@ -83,6 +84,6 @@ def way_back(others: RemotePlayers, book: AddressBook, environment: Environment)
     """Where the missing people could reach this node, from where the first of them last was."""
     missing = others.silent().keys() & others.needed()
     for seat in sorted(missing):
-        if known := book.known.get(others.keys[seat]):
+        if known := book.of(others.keys[seat]):
             return environment.address_for(known[0].host)
     return next(iter(environment.addresses()), None) if missing else None
