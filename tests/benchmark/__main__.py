@@ -10,7 +10,7 @@ import argparse
 import os
 import platform
 
-from . import console, cutting, dealing, network, rules, verifying
+from . import console, cutting, dealing, homes, network, rules, verifying
 
 PARTS = {
     "dealing": dealing,
@@ -19,6 +19,7 @@ PARTS = {
     "rules": rules,
     "network": network,
     "console": console,
+    "homes": homes,
 }
 
 parser = argparse.ArgumentParser(
