@@ -13,11 +13,13 @@ import asyncio
 import tempfile
 import time
 from contextlib import asynccontextmanager
+from copy import copy
 from itertools import pairwise, product
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
-from PIL import Image
+from msgspec.structs import replace
 from prompt_toolkit.output import ColorDepth
 
 from tablee_cli._commands.menu import menu
@@ -25,14 +27,14 @@ from tablee_cli._screens.lesson.visit import LessonVisit
 from tablee_cli._screens.table.replay_screen import ReplayScreen
 from tablee_cli._ui import focus
 from tablee_cli.games._plugin import plugin_named
-from tablee_node.commands import AddCharacter, SetPace
+from tablee_node.commands import AddCharacter
 from tablee_node.intents import Host, Solo
 from tablee_node.snapshots import ChatLine, Lobby, Onlooker, Tally
 from tests.cli.driver import positions
 from tests.cli.driver.players import table
 from tests.cli.driver.terminal import ENTER, console, session_in, staged
 
-from .screenshot import DARK, LIGHT, screenshot, side_by_side
+from .screenshot import DARK, LIGHT, in_few_colours, screenshot, side_by_side
 
 DOCS = Path(__file__).parent.parent / "docs"
 SCREENS = (
@@ -49,7 +51,7 @@ SCREENS = (
     "rules",
 )
 COLOURS = ("dark", "light", "16", "none", "ascii")
-FILM_TURNS, READING = 5, 1.1
+FILM_TURNS, READING, SLOWER = 4, 1.3, 4
 
 
 @asynccontextmanager
@@ -102,6 +104,9 @@ async def _screen(session, name, game, seats, seed, size):
         changes |= {"rounds": 1, "asks_next": True, "activity": "reading-scores"}
     with pytest.MonkeyPatch.context() as patch:
         async with staged(patch, session, stage, **size) as term:
+            term.console.shell.base.sitting.have_played.add(
+                (term.stage.id, stage.charter.players[0].key)
+            )
             chat = [ChatLine(0, "Bérénice", session.t("cast.remark.berenice.hello"))]
             stage.report(chat if name == "table" else (), **changes)
             await asyncio.sleep(0.05)
@@ -130,38 +135,45 @@ async def picture(
 
 
 async def film(path):
-    """A few turns of Le Huit against three characters, each frame as it was drawn."""
+    """A few turns of Le Huit against three characters, played in slow motion and sped up again."""
     frames = []
+
+    def keep_frame(_):
+        buffer = [copy(term.screen.buffer[y]) for y in range(term.screen.lines)]
+        screen = SimpleNamespace(
+            buffer=buffer, columns=term.screen.columns, lines=term.screen.lines
+        )
+        frames.append((time.monotonic() / SLOWER, screen))
+
     with tempfile.TemporaryDirectory() as home:
         session = session_in(Path(home), name="Camille", colours="dark", motion=True)
+        session.options = replace(session.options, pace=0.8 * SLOWER)
         intent = Solo("Camille", "huit", ("berenice", "gaston", "mirabelle"))
-        async with console(session, intent, 100, 32) as term:
-            app = term.console._app
-            app.after_render += lambda _: frames.append((time.monotonic(), screenshot(term.screen)))
+        async with console(session, intent, 100, 34) as term:
+            term.console._painter.table.motion.clock = lambda: time.monotonic() / SLOWER
+            term.console._app.min_redraw_interval = term.console.redraw_interval = 0.05 * SLOWER
+            term.console._app.after_render += keep_frame
             await term.until(lambda: table(term) and table(term).view.hand)
-            term.console.shell.base.sitting.send(SetPace(0.9))
             first = len(frames)
             for _ in range(FILM_TURNS):
                 await term.until(lambda: table(term).view.moves or table(term).asks_next)
-                await asyncio.sleep(READING)
+                await asyncio.sleep(READING * SLOWER)
                 await term.press(ENTER)
-                await asyncio.sleep(0.4)
-            frames = frames[first:]
-    times, images = zip(*frames, strict=True)
+                await asyncio.sleep(0.4 * SLOWER)
+            times, screens = zip(*frames[first:], strict=True)
     durations = [max(30, int(1000 * (b - a))) for a, b in pairwise(times)]
-    palette = side_by_side([*images[:: len(images) // 6]]).quantize(64, Image.Quantize.MAXCOVERAGE)
-    first, *rest = (image.quantize(palette=palette, dither=Image.Dither.NONE) for image in images)
+    first, *rest = in_few_colours([*map(screenshot, screens)])
     first.save(path, save_all=True, append_images=rest, duration=[*durations, 1500], loop=0)
 
 
 def manual():
     asyncio.run(film(DOCS / "table.gif"))
     for name, options in {
-        "huit": {"name": "table", "seed": 1},
-        "rami": {"name": "table", "game": "rami", "size": "140x40", "seed": 1},
+        "huit": {"name": "table", "seed": 3},
+        "rami": {"name": "table", "game": "rami", "size": "140x40", "seed": 4},
         "podium": {"name": "game-end", "size": "100x30"},
     }.items():
-        image = asyncio.run(picture(**options)).quantize(128, Image.Quantize.MAXCOVERAGE)
+        (image,) = in_few_colours([asyncio.run(picture(**options))])
         image.save(DOCS / f"{name}.png", optimize=True)
 
 

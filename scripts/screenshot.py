@@ -1,5 +1,6 @@
 """A terminal's screen as an image. It needs Pillow, and the DejaVu fonts."""
 
+from collections import Counter
 from functools import cache
 
 import pyte
@@ -60,6 +61,16 @@ def screenshot(screen: pyte.Screen, colours: tuple[str, str] = DARK) -> Image.Im
         for x in range(screen.columns):
             image.paste(_cell(screen.buffer[y][x], colours), (x * CELL, y * LINE))
     return image
+
+
+def in_few_colours(images: list[Image.Image], count: int = 96) -> list[Image.Image]:
+    """The same images for a small file. The commonest colours are kept exactly."""
+    pixels: Counter[tuple[int, ...]] = Counter()
+    for image in images:
+        pixels.update({colour: n for n, colour in image.getcolors(2**16)})
+    palette = Image.new("P", (1, 1))
+    palette.putpalette([part for colour, _ in pixels.most_common(count) for part in colour])
+    return [image.quantize(palette=palette, dither=Image.Dither.NONE) for image in images]
 
 
 def side_by_side(images: list[Image.Image], widest: int = 2500) -> Image.Image:

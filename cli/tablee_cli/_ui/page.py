@@ -151,6 +151,7 @@ class Showdown(Struct, frozen=True):
 class Podium(Struct, frozen=True):
     """The end of a game: the first three with their ranks, the evening's tally and highlights."""
 
+    headline: str
     places: Sequence[tuple[int, Guest]]
     tally: str = ""
     highlights: Sequence[str] = ()

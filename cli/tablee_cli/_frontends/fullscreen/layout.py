@@ -33,7 +33,7 @@ class Layout(NamedTuple):
 def card_size(felt: Box, has_spreads: bool) -> Size:
     if felt.rows >= 40 + 4 * has_spreads and felt.columns >= 120:
         return LARGE
-    return MEDIUM if felt.rows >= 24 + 4 * has_spreads else SMALL
+    return MEDIUM if felt.rows >= 23 + 5 * has_spreads else SMALL
 
 
 def lay_out(felt: Box, others: int, *, has_hand: bool, has_spreads: bool, enlarges: bool) -> Layout:

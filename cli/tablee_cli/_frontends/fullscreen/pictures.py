@@ -14,13 +14,13 @@ from ...games._wording import SYMBOLS, Wording
 from . import art
 from .canvas import Box, Canvas
 from .cards import LARGE, MEDIUM, SLIVER, SMALL, TINY, Brush, Size, draw_fan, draw_place, fan_width
-from .faces import FACE_COLUMNS, FACE_ROWS, SIGN_COLUMNS, draw_face, draw_sign
-from .theme import BLACK, CHALK, FELT, FOCUS, GOLD, LIT, PAINTS, PAPER, Theme
+from .faces import FACE_COLUMNS, FACE_ROWS, draw_face
+from .podium import podiums
+from .theme import CHALK, FELT, FOCUS, GOLD, PAPER, Theme
 
 _GAP = 3
 _TALL = 7
 _NAME = "TABLÉE"
-_STEP_PAINTS = "ygT"  # Gold, silver and bronze.
 _BANNER_CARDS = ([Card("8S"), Card("8H"), Card("JC")], [Card("JOKER"), Card("QH"), Card("KS")])
 
 
@@ -43,17 +43,18 @@ def shapes(picture: Picture, theme: Theme, t: Translator, columns: int) -> list[
         case Gathering():
             found = [*_gatherings(theme, t, picture, columns, scales), NOTHING]
         case Podium():
-            found = [*_podiums(theme, picture, columns, scales)]
+            found = [Shape(*shape) for shape in podiums(theme, picture, columns, scales)]
         case Showdown(cards):
             found = [*_card_rows(theme, cards, columns, (LARGE, MEDIUM, SMALL, TINY)), NOTHING]
         case CardRow():
             drawn = next(_card_rows(theme, picture, columns, (SMALL, TINY)), None)
             return [_on_felt(drawn or _in_words(picture.lines(), columns), 1)]
     # A tall picture that touches its edges looks worse than a smaller one that does not.
+    tall = _TALL + 2 * isinstance(picture, Podium)
     framed = [
         _on_felt(shape, margin)
         for shape in found
-        for margin in ((1, 0) if shape.rows <= _TALL or shape is found[-1] else (1,))
+        for margin in ((1, 0) if shape.rows <= tall or shape is found[-1] else (1,))
         if shape.rows
     ]
     return framed + [NOTHING] * (found[-1] is NOTHING)
@@ -171,57 +172,3 @@ def _card_rows(theme: Theme, row: CardRow, columns: int, sizes: Sequence[Size]) 
             if max(spans) <= columns - 2:
                 gaps = (len(lines) - 1) * (size != TINY)
                 yield Shape(len(lines) * (size.rows + 1) + gaps, partial(draw, size, pitch, lines))
-
-
-def _podiums(theme: Theme, podium: Podium, columns: int, scales: Sequence[int]) -> Iterator[Shape]:
-    """The steps stand on the left and the lines on the right. At scale 0, faces are signs."""
-
-    def draw(scale: int, crown: int, lines: Sequence[str], canvas: Canvas, box: Box) -> None:
-        step = _step_width(scale)
-        span = step * len(podium.places)
-        whole = box.centred(span + (_GAP + max(map(width, lines)) if lines else 0), box.rows)
-        # The winner stands in the middle, with the second on their left.
-        order = [*podium.places[1:2], *podium.places[:1], *podium.places[2:]]
-        for place, (rank, guest) in enumerate(order):
-            rows = (len(_STEP_PAINTS) + 1 - rank) * max(1, scale)
-            block = Box(whole.x + place * step, box.bottom - rows, step, rows)
-            canvas.fill(block, f"bg:{PAINTS[_STEP_PAINTS[rank - 1]]} fg:{BLACK}")
-            canvas.put_centred(block, block.y, fit(f"{rank} {guest.name}", step - 1), "bold")
-            if rows > 1:
-                canvas.put_centred(block, block.y + 1, guest.note)
-            if not scale:
-                draw_sign(canvas, block.centred(SIGN_COLUMNS, 0).x, block.y - 1, guest.face)
-                continue
-            top = block.y - FACE_ROWS * scale
-            draw_face(
-                canvas, theme, block.centred(FACE_COLUMNS * scale, 0).x, top, guest.face, scale
-            )
-            if crown and rank == 1:
-                picture = art.drawing("signs", "crown", scale)
-                art.draw(
-                    canvas, theme, block.centred(picture.columns, 0).x, top - crown, picture, GOLD
-                )
-        for y, line in enumerate(lines, whole.centred(0, len(lines)).y):
-            style = LIT if y < whole.centred(0, len(lines)).y + lit(scale) else ""
-            theme.write_on_paper(canvas, whole.x + span + _GAP, y, line, style)
-
-    def wrapped(texts: Sequence[str], scale: int) -> list[str]:
-        room = columns - 2 - _GAP - _step_width(scale) * len(podium.places)
-        return [
-            line for text in texts if text for line in wrap(text, min(room, 60), cut_words=True)
-        ]
-
-    def lit(scale: int) -> int:
-        return len(wrapped([podium.tally], scale))
-
-    for scale in (*scales, 0):
-        if scale and _step_width(scale) * len(podium.places) + 30 > columns:
-            continue
-        lines = wrapped([podium.tally, *(f"• {text}" for text in podium.highlights)], scale)
-        figure = (FACE_ROWS + len(_STEP_PAINTS)) * scale or len(_STEP_PAINTS) + 1
-        for crown in dict.fromkeys((2 * scale, 0)):
-            yield Shape(max(figure + crown, len(lines)), partial(draw, scale, crown, lines))
-
-
-def _step_width(scale: int) -> int:
-    return FACE_COLUMNS * scale + 2 if scale else FACE_COLUMNS - 1

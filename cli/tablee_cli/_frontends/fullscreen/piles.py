@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 
+from msgspec.structs import replace
+
 from ..._text.typography import fit, width, wrap
 from ..._ui.page import Scene
 from ...games._steps import Demand, Step
@@ -49,18 +51,20 @@ def draw_middle(brush: Brush, box: Box, scene: Scene, size: Size) -> None:
         text = fit(f" {alert} ", last.columns)
         brush.canvas.places["alert", 0] = place = last.centred(width(text), 1)
         brush.canvas.put(place.x, place.y, text, URGENT)
-    _draw_row(brush, row, scene, size, () if has_two_rows else scene.trail)
+    _draw_row(brush, row, scene, size, None if has_two_rows else scene.trail)
 
 
-def _draw_row(brush: Brush, box: Box, scene: Scene, size: Size, trail: Sequence[Step]) -> None:
-    board, demand = scene.board, scene.demand
+def _draw_row(
+    brush: Brush, box: Box, scene: Scene, size: Size, trail: Sequence[Step] | None
+) -> None:
+    board, demand, is_trail = scene.board, scene.demand, trail is not None
     scale = 2 if size.rows > SMALL.rows and box.rows >= 8 else 1
     if demand and _demand_width(demand, scale) + 2 * _slot(size) + 2 > box.columns:
         scale = 1
     plate = _demand_width(demand, scale) if demand else 0
     # Without steps the piles close ranks. With them they keep to the sides, and never move.
     wanted = 2 * _slot(size) + plate + 6
-    if trail or size == SMALL:
+    if is_trail:
         wanted = max(wanted, _slot(size) + plate + (len(scene.seats) + 1) * (_slot(SMALL) + 3))
     box = box.centred(min(box.columns, wanted), box.rows)
     if board.stock is not None:
@@ -69,13 +73,13 @@ def _draw_row(brush: Brush, box: Box, scene: Scene, size: Size, trail: Sequence[
     if demand:
         box, slot = box.cut_left(box.columns - plate)
         _draw_demand(brush, slot._replace(rows=min(slot.rows, size.rows + 1)), demand, scale)
-    steps = [*trail]
+    steps = [*(trail or ())]
     played = [place for place, step in enumerate(steps) if step.card]
     top = played[-1] if played and steps[played[-1]].card == board.top else None
     if top is None and (board.top or board.top_label):
         top = len(steps) if played else 0
         steps.insert(top, Step(-1, "", card=board.top))
-    _draw_steps(brush, box.inset(box.columns > _slot(size) + 1), scene, steps, size, top)
+    _draw_steps(brush, box.inset(box.columns > _slot(size) + 1), scene, steps, size, top, is_trail)
 
 
 def _draw_stock(brush: Brush, slot: Box, scene: Scene, size: Size) -> None:
@@ -92,7 +96,13 @@ def _draw_stock(brush: Brush, slot: Box, scene: Scene, size: Size) -> None:
 
 
 def _draw_steps(
-    brush: Brush, box: Box, scene: Scene, steps: Sequence[Step], size: Size, top: int | None
+    brush: Brush,
+    box: Box,
+    scene: Scene,
+    steps: Sequence[Step],
+    size: Size,
+    top: int | None,
+    is_trail: bool = True,
 ) -> None:
     """Oldest first. ``top`` is the one that is the pile, which is kept when some must go."""
     if not steps:
@@ -113,9 +123,12 @@ def _draw_steps(
         if len(kept) * least + extra <= box.columns:
             break
         del kept[kept[0][0] == top]
-    pitch = min(_slot(others) + 3, (box.columns - extra) // len(kept))
+    # Room is kept for a card from each seat, so that those on the table stay where they are.
+    expected = min(len(scene.seats), (box.columns - extra) // _CAPTION) if is_trail else 1
+    count = max(len(kept), expected)
+    pitch = min(_slot(others) + 3, (box.columns - extra) // count)
     latest = max((place for place, step in kept if step.card), default=None)
-    x = box.centred(pitch * len(kept) + extra, 0).x
+    x = box.centred(pitch * count + extra, 0).x
     for place, step in kept:
         card_size = size if place == top else others
         slot = Box(x, box.y, pitch + extra * (place == top), min(box.rows, size.rows + 2))
@@ -124,6 +137,8 @@ def _draw_steps(
         )
         is_latest = place == top or (top is None and place == latest)
         _draw_step(brush, card, step, PAPER if is_latest else DULL)
+        if place == top and not step.caption:
+            step = replace(step, caption=scene.board.top_label)
         _draw_caption(brush, slot.cut_top(size.rows)[1], scene, step)
         if x > box.x and place != kept[0][0] and pitch >= others.columns + 3:
             canvas.put(

@@ -31,7 +31,7 @@ def draw_table(canvas: Canvas, theme: Theme, box: Box, scene: Scene, feed: Seque
             canvas.put(box.x, y, "│")
             canvas.put(box.right - 1, y, "│")
         canvas.put(rail.x, rail.y, f"╰{'─' * (rail.columns - 2)}╯")
-    _draw_rail(canvas, rail.inset(1), scene)
+    _draw_rail(canvas, theme, rail.inset(1), scene)
     if scene.open_hands:
         _draw_open_table(brush, felt, scene)
         return
@@ -41,9 +41,11 @@ def draw_table(canvas: Canvas, theme: Theme, box: Box, scene: Scene, feed: Seque
         draw_bubble(brush, felt, seat, text)
 
 
-def _draw_rail(canvas: Canvas, rail: Box, scene: Scene) -> None:
+def _draw_rail(canvas: Canvas, theme: Theme, rail: Box, scene: Scene) -> None:
     banner = fit(f" {scene.banner} ", rail.columns) if scene.banner else ""
-    x = canvas.put(rail.x, rail.y, banner, FOCUS if scene.my_turn else "bold")
+    # With no colours, a lit banner would run into the cards that stand on it.
+    style = FOCUS if scene.my_turn and theme.has_colours else "bold"
+    x = canvas.put(rail.x, rail.y, banner, style)
     if scene.note and x + width(scene.note) + 2 <= rail.right:
         canvas.put_right(rail.right, rail.y, f" {scene.note} ")
 
@@ -117,6 +119,8 @@ def _draw_board(brush: Brush, middle: Box, below: Box, scene: Scene, size: Size)
     has_cards = any(spread.cards for spread in scene.board.spreads)
     needs_piles = has_piles(scene) or bool(scene.board.alert)
     piles, room = middle.cut_top(size.rows + 2 + (middle.rows > size.rows + 9))
+    if not needs_piles and room.rows < 1 and middle.rows > size.rows + 1:
+        piles, room = middle.cut_top(middle.rows - 1)  # The last turns do without their captions.
     if below.rows > SMALL.rows:
         room = below.cut_top(max(0, piles.bottom - below.y))[1]
     laid = arrange(scene, room, size, seats) if room.rows > has_cards + needs_piles else None

@@ -48,7 +48,7 @@ class TablePage:
         under = len(coach)
         if not self._has_panel:
             latest = len(wrap(feed[-1].text, box.columns - 2, cut_words=True)) if feed else 0
-            usual = _HISTORY_ROWS + max(0, box.rows - 19) // 4 + scene.onlooker
+            usual = _HISTORY_ROWS + max(0, box.rows - 19) // 5 + scene.onlooker
             under = max(under, min(max(usual, under + latest), box.rows - LEAST_ROWS))
         table, rest = box.cut_top(box.rows - under)
         draw_table(canvas, theme, table, scene, feed)

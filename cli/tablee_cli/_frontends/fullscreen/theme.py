@@ -49,7 +49,6 @@ _GREEN = "#00875f"
 _RED = "#d75f5f"
 _ORANGE = "#d75f00"
 _BLUE = "#0087af"
-_TEAL = "#008787"
 
 TONES = {
     "": "",
@@ -78,10 +77,10 @@ _SEATS = {
     "#ffd75f": "ansibrightyellow",
     "#afd7ff": "ansibrightcyan",
     "#ffaf5f": "ansibrightred",
-    "#ffafff": "ansibrightmagenta",
+    "#ffafff": "ansiwhite",
     "#afff87": "ansibrightgreen",
     "#5fffd7": "ansicyan",
-    "#afafff": "ansigray",
+    "#afafff": "ansibrightmagenta",
     "#ffd7d7": "ansiyellow",
 }
 
@@ -103,7 +102,6 @@ _KNOWN_BACKGROUND = {
         _RED: "#ff8787",
         _ORANGE: "#ffaf5f",
         _BLUE: "#5fd7ff",
-        _TEAL: "#5fd7d7",
     },
     "light": {
         _GREY: "#626262",
@@ -111,7 +109,6 @@ _KNOWN_BACKGROUND = {
         _RED: "#d70000",
         _ORANGE: "#af5f00",
         _BLUE: "#005f87",
-        _TEAL: "#005f5f",
     },
 }
 # The nearest of 16 colours is often one that cannot be read on its ground, so these are chosen.
@@ -119,6 +116,11 @@ _AMONG_SIXTEEN = (
     dict(_PAINTS.values())
     | _SEATS
     | {
+        _GREY: "ansibrightblack",
+        _GREEN: "ansigreen",
+        _RED: "ansibrightred",
+        _ORANGE: "ansiyellow",
+        _BLUE: "ansicyan",
         "#005f00": "ansigreen",
         "#afd7af": "ansiblack",
         "#5f875f": "ansiblack",
@@ -132,7 +134,7 @@ _AMONG_SIXTEEN = (
     }
 )
 # With no colours, these grounds are shown in reverse video, and the others not at all.
-_SOLID = {PAPER, CREAM, DULL, GOLD, SCARLET, *_SEATS}
+_SOLID = {PAPER, CREAM, DULL, GOLD, SCARLET, PAINTS["T"], *_SEATS}
 _IN_ASCII = str.maketrans("▏▌◄►●☺", "||<>**")
 
 
@@ -160,7 +162,7 @@ class Theme:
     def seat(self, seat: int) -> str:
         """The style of a player's name on the felt. Few of 16 colours can be read on green."""
         colour = self.seat_colour(seat)
-        return f"bg:{colour} fg:{BLACK}" if self._depth == "sixteen" else f"fg:{colour} bold"
+        return f"fg:{colour} bold" + (f" bg:{BLACK}" if self._depth == "sixteen" else "")
 
     def write(
         self, canvas: Canvas, x: int, y: int, text: str, style: str = "", click: Click | None = None
@@ -197,8 +199,8 @@ def _tuned(style: str, background: str, depth: Depth) -> str:
     grounds = _GROUND.findall(style)
     if depth == "none":
         return f"{style} reverse" if grounds and grounds[-1] in _SOLID else style
-    if grounds:
-        stand_ins = _AMONG_SIXTEEN if depth == "sixteen" else {}
+    if depth == "sixteen":
+        stand_ins = _AMONG_SIXTEEN
     else:
-        stand_ins = _KNOWN_BACKGROUND.get(background, {})
+        stand_ins = {} if grounds else _KNOWN_BACKGROUND.get(background, {})
     return _COLOUR.sub(lambda colour: stand_ins.get(colour[0], colour[0]), style)

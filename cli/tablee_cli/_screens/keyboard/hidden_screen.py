@@ -72,7 +72,7 @@ class HiddenHands(NodeScreen[Table]):
 
     def describe(self) -> Page:
         table, t, wanted = self.stage, self.t, self._keyboard.wanted
-        scene, calls = round_scene(self.sitting, self._at), self._calls(self._prompted())
+        scene, calls = round_scene(self._at), self._calls(self._prompted())
         buttons = calls or self._buttons()
         spellings = [call.typed for call in calls]
         if wanted and not calls:
@@ -274,6 +274,6 @@ class HiddenHands(NodeScreen[Table]):
         return self.t("keyboard.hidden") if text.strip().isdigit() else super().interpret(text)
 
     def _tell_table(self) -> None:
-        scene = round_scene(self.sitting, self._at)
+        scene = round_scene(self._at)
         for line in filter(None, table_lines(replace(scene, banner=self._banner(scene)))):
             self.sitting.feed.add(Text(line))

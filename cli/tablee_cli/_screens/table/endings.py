@@ -7,7 +7,7 @@ from tablee_protocol import Event, Scored
 from ..._ui.page import CardGroup, CardRow, Guest, Podium, Showdown
 from ..._wording.lists import tally_line
 from ...games._extras import Feat
-from ...games._narration import round_steps
+from ...games._narration import game_result, round_steps
 from ...games._wording import in_order
 from .scene import face_of
 from .viewpoint import Viewpoint
@@ -62,7 +62,10 @@ def podium(at: Viewpoint) -> Podium:
         )
         for seat in sorted(range(len(ranks)), key=ranks.__getitem__)[:_PLACES]
     ]
-    return Podium(places if winners else [], tally_line(at.t, table.tally), highlights(at))
+    headline = game_result(at.words, winners)
+    return Podium(
+        headline, places if winners else [], tally_line(at.t, table.tally), highlights(at)
+    )
 
 
 def highlights(at: Viewpoint) -> list[str]:

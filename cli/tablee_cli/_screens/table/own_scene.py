@@ -32,7 +32,7 @@ class OwnScene:
     def scene(self, *, offered: bool = False) -> Scene:
         """``offered`` says that the buttons are the moves of the raised cards."""
         table, at, hand, picker = self._table, self._at, self._hand, self._picker
-        scene = round_scene(self._sitting, at)
+        scene = round_scene(at)
         onlooker = table.seat is None or self._pause.onlooker_button() is not None
         scene = replace(scene, banner=self._banner(scene), onlooker=onlooker and not hand.order)
         if table.view is None:

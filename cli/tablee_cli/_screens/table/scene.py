@@ -14,7 +14,6 @@ from ...games import Spread, Wording
 from ...games._narration import round_steps
 from ...games._plugin import FullPlugin
 from ...games._steps import Demand, last_turns, since_turn, trail
-from ..sitting import Sitting
 from .viewpoint import Viewpoint
 
 _MOST_DOTS = 6
@@ -58,7 +57,7 @@ def public_scene(
     )
 
 
-def round_scene(sitting: Sitting, at: Viewpoint) -> Scene:
+def round_scene(at: Viewpoint) -> Scene:
     """The round that a table is playing, as far as everyone sees it."""
     t, table, company = at.t, at.table, at.table.company
     events = table.shown.history[table.shown.round_start :]
@@ -87,8 +86,8 @@ def round_scene(sitting: Sitting, at: Viewpoint) -> Scene:
 
 
 def _tally(at: Viewpoint) -> list[Guest]:
-    present = (*at.table.company.onlookers, *at.players)
-    keys = {person.name: person.key for person in present}
+    keys = {person.name: person.key for person in at.table.company.onlookers}
+    keys |= {player.name: player.key for player in at.players}
     return [
         Guest(
             seat_name(at.t, label, clean(name)),

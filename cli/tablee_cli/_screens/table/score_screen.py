@@ -15,7 +15,6 @@ from ..._ui.dialogs import Question
 from ..._ui.focus import Spot
 from ..._ui.page import Action, Body, Item, Only, Page, Text, in_media, only
 from ..._ui.screen import command
-from ...games._narration import game_result
 from ..leaving import leave_button
 from ..node_screen import NodeScreen
 from ..sitting import Sitting
@@ -118,18 +117,17 @@ class ScoreScreen(NodeScreen[Table]):
             pictures += [*only("drawn", ending), *only("printed", *map(Text, told))]
         if place is not None:
             pictures += only("drawn", showdown(self._at, place))
+        if table.progress.winners is None:
+            pictures += only("drawn", self._headline(scored, place or 0))
         return [
             *pictures,
-            *only("drawn", self._headline(scored, place or 0)),
             score_grid(self._at, scored),
             *only("drawn", *self._notes(place)),
             Text(self.t("table.verified"), "good"),
         ]
 
     def _headline(self, scored: Scored | None, place: int) -> Text:
-        at, winners = self._at, self.stage.progress.winners
-        if winners is not None:
-            return Text(game_result(at.words, winners), "accent")
+        at = self._at
         if scored is None:
             return Text(at.words.text("tablee.round_over"), "strong")
         words = at.lineup_at(place).worded(at.words)
