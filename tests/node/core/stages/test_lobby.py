@@ -100,7 +100,7 @@ def test_a_full_lobby_says_so_and_keeps_whoever_will_wait():
         [("Late", True)],
     )
     guest.quit()
-    network.until(lambda: late.stage.me == 5)
+    network.until(lambda: late.stage.me == 7)
 
 
 def test_the_host_chooses_the_game_and_the_order_of_seats():
