@@ -8,7 +8,7 @@ from .._text.translator import Translator
 from .._ui.page import Text
 from .sitting import Sitting
 from .table.offer_screen import is_time_to_answer
-from .table.offers import is_awaited, offer_outlook, tell_offer
+from .table.offers import Offers, has_just_ended_with_a_cut, is_awaited, offer_outlook, tell_offer
 from .table.own_seat import OwnSeatPanel
 from .table.viewpoint import Viewpoint
 
@@ -53,6 +53,11 @@ def seat_news(sitting: Sitting, before: Table | None, at: Viewpoint) -> Iterator
     is_same = before is not None and (before.id, before.players) == (table.id, table.players)
     yield from _others(before, at, advises=bool(advice))
     yield from _offer(before if is_same else None, at)
+    if table.company.apart and not (before and before.company.apart):
+        yield Text(t("seats.news.apart", names=t.join(table.company.apart)), "accent")
+    is_new_sheet = before and not before.shown.is_over and has_just_ended_with_a_cut(table)
+    for seat in Offers(sitting, at).droppable() if is_new_sheet and advice else ():
+        yield Text(t("seats.news.stand_in", name=at.words.names[seat]), "accent")
 
 
 def _own_seat(sitting: Sitting, before: Table | None, at: Viewpoint) -> Iterator[Text]:

@@ -3,8 +3,19 @@
 from collections.abc import Iterator, Sequence
 from typing import Any
 
+from msgspec.structs import replace
+
 from tablee_node.names import clean
-from tablee_protocol import Drew, Ended, Event, Reseated, Reshuffled, RoundDealt, Scored, State
+from tablee_protocol import (
+    Drew,
+    Ended,
+    Event,
+    Reseated,
+    Reshuffled,
+    RoundDealt,
+    Scored,
+    State,
+)
 
 from .._text.translator import Translator
 from ._extras import Extras
@@ -48,7 +59,8 @@ def narrate_from(
     """
     told: list[str] = []
     for seated, first, end in lineup.stretches(events):
-        told += narrate(presenter, seated.worded(words), events[:end], max(first, start))
+        known = replace(words, faces=_faces_before(events[end:], words.faces))
+        told += narrate(presenter, seated.worded(known), events[:end], max(first, start))
         if start <= end < len(events) and isinstance(seating := events[end], Reseated):
             told.append(tell_seating(words, seated, seating))
     return told

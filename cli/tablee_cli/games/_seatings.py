@@ -15,28 +15,35 @@ def tell_seating(words: Wording, before: Lineup, seating: Reseated) -> str:
     dropped = [seat for seat in range(len(before.players)) if seat not in seating.continues]
     told = [old.says("tablee.seating.leaves", seat) for seat in dropped]
     for seat in seating.newcomers:
+        is_dealt_in = seating.cut is not None and seating.cut.hands[seat] is not None
+        takes = "tablee.seating.takes_over" if is_dealt_in else "tablee.seating.takes"
         taken, runner = seating.continues[seat], seating.players[seat].runner
         is_same = taken is not None and before.columns[taken] == after.columns[seat]
         if taken is None:
             told.append(new.says("tablee.seating.sits", seat, n=seating.totals[seat]))
         elif taken == old.seat:
-            told.append(new.text("tablee.seating.takes_yours", name=new.names[seat]))
+            told.append(new.text(f"{takes}_yours", name=new.names[seat]))
         elif not is_same:
-            told.append(new.says("tablee.seating.takes", seat, leaver=old.names[taken]))
+            told.append(new.says(takes, seat, leaver=old.names[taken]))
         if runner is not None:
             key = "tablee.seating.moved" if is_same else "tablee.seating.character"
             told.append(new.says(key, runner, character=new.names[seat]))
+        if is_same and is_dealt_in:
+            told.append(new.says("tablee.seating.new_cards", seat))
     kept = [seat for seat in seating.continues if seat is not None]
     if kept != sorted(kept):
         told.append(new.text("tablee.seating.order", names=new.t.join(new.names)))
     if seating.redealt:
         told.append(new.text("tablee.seating.redealt"))
+    elif seating.cut:
+        told.append(new.text("tablee.seating.goes_on"))
     return " ".join(told)
 
 
 def dated_seatings(words: Wording, lineup: Lineup, seatings: Iterable[Reseated]) -> Iterator[str]:
     """A paragraph for each seating from that lineup on, which starts with its round."""
     for seating in seatings:
-        key = "tablee.seating.during" if seating.redealt else "tablee.seating.before"
+        is_mid_round = seating.redealt or seating.cut is not None
+        key = "tablee.seating.during" if is_mid_round else "tablee.seating.before"
         yield words.text(key, n=seating.round, what=tell_seating(words, lineup, seating))
         lineup = lineup.after([seating])

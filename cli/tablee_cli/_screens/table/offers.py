@@ -16,6 +16,7 @@ from .viewpoint import Viewpoint
 
 # The longest name that fits on two buttons of a pause in 80 columns, and on one.
 _NAME_TWICE, _NAME_ONCE = 7, 14
+_GO_ON = ("&",)  # It plays no card, so a player who keeps trying to draw cannot press it.
 
 
 def short_name(name: str) -> str:
@@ -33,7 +34,7 @@ def tell_offer(at: Viewpoint, offer: SeatOffer) -> str:
     table, lineup = at.table, at.lineup
     if offer.me is not None and at.addresses_reader:
         lineup = replace(lineup, reader=offer.players[offer.me].key)
-    seating = Reseated(
+    seating = offer.outcome or Reseated(
         round=table.progress.rounds + 1,
         before=at.players,
         players=offer.players,
@@ -60,6 +61,13 @@ def offer_outlook(at: Viewpoint, offer: SeatOffer) -> str:
     if offer.awaiting:
         return at.t("seats.offer.awaiting", names=offer_names(at, offer, offer.awaiting))
     return at.t("seats.offer.settled_now" if offer.at_once else "seats.offer.settled")
+
+
+def has_just_ended_with_a_cut(table: Table) -> bool:
+    """Whether the score sheet shows, of a round that went on without someone."""
+    events = table.shown.history[table.shown.round_start :]
+    was_cut = any(isinstance(event, Reseated) and event.cut for event in events)
+    return was_cut and table.shown.is_over and not table.progress.is_over
 
 
 def worst_total(at: Viewpoint) -> Literal["highest", "lowest"]:
@@ -96,7 +104,7 @@ class Offers:
         if offer.me in offer.agreed:
             return [Action(t("seats.offer.withdraw"), no, "withdraw")]
         return [
-            Action(t("seats.offer.accept"), yes, "yes"),
+            Action(t("seats.offer.accept"), yes, "yes", keys=_GO_ON if offer.at_once else ()),
             Action(t("seats.offer.refuse"), no, "no"),
         ]
 
@@ -110,17 +118,33 @@ class Offers:
         short = short_name(names)
         without = Action(
             t("seats.without", name=short),
-            partial(self._send, OfferSeats(leavers)),
+            self._offering(OfferSeats(leavers)),
             "without",
             t(f"seats.without_{when}", names=names),
         )
         replaced = Action(
             t("seats.replace", name="" if can_drop and len(short) > _NAME_TWICE else short).strip(),
-            partial(self._send, OfferSeats(leavers, at.spare_character())),
+            self._offering(OfferSeats(leavers, at.spare_character())),
             "replace",
-            t(f"seats.replace_{when}", names=names),
+            t(f"seats.replace_{'in_round' if self._seats.keeps_round else when}", names=names),
+            keys=_GO_ON if self._seats.missing else (),
         )
-        return [without, replaced] if can_drop else [replaced]
+        return [replaced, without] if can_drop else [replaced]
+
+    def _offering(self, offer: OfferSeats) -> partial[None]:
+        return partial(self._send, replace(offer, among=self._table.players))
+
+    def droppable(self) -> tuple[int, ...]:
+        """The seats that characters took over, if the game can be played with one fewer."""
+        can_drop = len(self._at.in_play) - 1 in self._table.game.seats
+        return self._seats.stand_ins if can_drop and self._can_offer and not self.leavers else ()
+
+    def dropping(self) -> list[Action]:
+        names = self._at.words.names
+        return [
+            Action(self._t("seats.drop", name=names[seat]), self._offering(OfferSeats((seat,))))
+            for seat in self.droppable()
+        ]
 
     def letting_in(self) -> list[Action]:
         """Each seat that each person who waits could take, the likeliest first."""
@@ -130,6 +154,8 @@ class Offers:
 
     def _seats_for(self, person: Onlooker) -> list[Action]:
         at, t, missing = self._at, self._t, self._seats.missing
+        if missing and person.left_this_round:
+            return []
         characters = sorted(at.characters_in_play, key=lambda seat: seat != person.former_seat)
         seats: list[int | None] = [*self.leavers, *(() if missing else characters)]
         if at.has_room and not missing:
@@ -147,5 +173,5 @@ class Offers:
                 label = t("seats.give", name=person.name, holder=at.words.names[seat])
                 total = self._table.shown.state.totals[seat]
             detail = t("seats.with_total", n=total)
-            rows.append(Action(f"{label}, {detail}", partial(self._send, offer)))
+            rows.append(Action(f"{label}, {detail}", self._offering(offer)))
         return rows

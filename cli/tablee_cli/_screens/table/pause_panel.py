@@ -7,6 +7,7 @@ from tablee_node.commands import SetPace
 from ..._ui.page import Action
 from ..leaving import leave_button
 from ..sitting import Sitting
+from .cut_off import hears_nobody
 from .offers import Offers, offer_outlook
 from .own_seat import OwnSeatPanel
 from .seats_screen import seats_button
@@ -60,6 +61,8 @@ class PausePanel:
         for cause, key in keys.items():
             if held := [s for s in company.holding_up if company.absent[s].cause == cause]:
                 return t(f"table.pause.{key}", names=at.names(held))
+        if hears_nobody(table):
+            return t("table.pause.cut_off")
         if company.holding_up:
             return t("table.pause.advice", names=at.names(company.holding_up))
         waiting = not (table.progress.is_over or {*table.local_seats} & {*table.progress.awaiting})

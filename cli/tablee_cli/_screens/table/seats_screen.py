@@ -11,7 +11,14 @@ from ..._text.translator import Translator
 from ..._ui.page import Action, Heading, Item, Page, Text
 from ..._ui.screen import Screen, command
 from ..sitting import Sitting
-from .offers import Offers, is_awaited, offer_outlook, short_name, tell_offer
+from .offers import (
+    Offers,
+    has_just_ended_with_a_cut,
+    is_awaited,
+    offer_outlook,
+    short_name,
+    tell_offer,
+)
 from .own_seat import OwnSeatPanel
 from .viewpoint import Viewpoint
 
@@ -31,10 +38,12 @@ def seats_command(sitting: Sitting) -> Action:
 
 
 def seats_button(sitting: Sitting, at: Viewpoint) -> Action:
-    """It names whoever could be let in."""
+    """It names whoever could be let in, or a character that has just taken a seat over."""
     button = seats_command(sitting)
     if len(at.waiting) == 1 and Offers(sitting, at).letting_in():
         return replace(button, label=at.t("seats.let_in", name=short_name(at.waiting[0].name)))
+    if has_just_ended_with_a_cut(at.table) and (seats := Offers(sitting, at).droppable()):
+        return replace(button, label=at.t("seats.keep_or_drop", name=short_name(at.names(seats))))
     return button
 
 
@@ -59,7 +68,7 @@ class SeatsScreen(Screen):
             body += [Heading(t("seats.offer.title")), Text(tell_offer(at, offer), "strong")]
             body += [] if is_awaited(table) else [Text(offer_outlook(at, offer))]
             body += map(self._closing, offers.answers())
-        elif changes := [*offers.letting_in(), *offers.going_on()]:
+        elif changes := [*offers.letting_in(), *offers.going_on(), *offers.dropping()]:
             body += [Heading(t("seats.to_offer")), *map(self._closing, changes)]
         elif at.waiting and table.seats.can_offer:
             body.append(Text(t("seats.full")))

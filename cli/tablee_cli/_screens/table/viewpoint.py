@@ -137,4 +137,7 @@ class Viewpoint(Struct, frozen=True):
         found = self.table.progress.conviction
         assert found
         reason = cheat_reason(self.t, found.reason)
-        return self.t("table.cheated", name=self.words.names[found.seat], reason=reason)
+        culprit = self.table.progress.culprit  # The seat may have changed hands since the lie.
+        names = (holder.name for holder in self.lineup.holders if holder.player.key == culprit)
+        name = next(names, self.words.names[found.seat])
+        return self.t("table.cheated", name=name, reason=reason)
