@@ -15,7 +15,7 @@ from .focus import Cursor
 from .help import keys_tabs
 from .page import Action, Medium, Only, Page, Tab, Text, in_media
 
-SIGNS = tuple("+-!*?<>=()@")
+SIGNS = tuple("+-!*?<>=()@&")
 """The characters that are keys, and not text, while nothing has been typed."""
 CHAT = "/"
 """It starts a line that is meant for the other players."""

@@ -10,6 +10,7 @@ from tablee_protocol import (
     Drew,
     Ended,
     Event,
+    Faces,
     Reseated,
     Reshuffled,
     RoundDealt,
@@ -64,6 +65,13 @@ def narrate_from(
         if start <= end < len(events) and isinstance(seating := events[end], Reseated):
             told.append(tell_seating(words, seated, seating))
     return told
+
+
+def _faces_before(events: Sequence[Event], faces: Faces) -> Faces:
+    """The faces that were the same before these events: a cut puts other cards under its slots."""
+    cuts = (event.cut for event in events if isinstance(event, Reseated) and event.cut)
+    replaced = {slot for cut in cuts for slot in cut.replaced}
+    return {slot: card for slot, card in faces.items() if slot not in replaced}
 
 
 def round_steps(

@@ -31,9 +31,9 @@ async def test_a_silent_player_is_named_with_what_to_do(seated):
         await term.until("PAUSED")
         assert "not heard for 1:" in term.text
         assert "Max's computer has stopped answering" in term.text
-        assert term.buttons == ["Wait", "Go on without Max", "Replace Max", "Finish later"]
-        await term.press(ENTER, RIGHT, ENTER)
-        assert stage.sent == [OfferSeats((1,))]
+        assert term.buttons == ["Wait", "& Replace Max", "Go on without Max", "Finish later"]
+        await term.press(ENTER, RIGHT, RIGHT, ENTER)
+        assert stage.sent == [OfferSeats((1,), among=stage.charter.players)]
         stage.report()
         await term.until("Max is back.")
         stage.report(absent=absent(2, "quit"))
@@ -48,7 +48,7 @@ async def test_a_pause_button_is_typed_by_its_start_and_a_stand_in_is_announced(
         stage.report(absent=absent(1), missing=(1,), can_offer=True)
         await term.until("PAUSED")
         await term.type("go on")
-        assert stage.sent == [OfferSeats((1,))]
+        assert stage.sent == [OfferSeats((1,), among=stage.charter.players)]
         lea, _, ines = stage.charter.players
         gaston = Player("Gaston", SigningKey(bytes(range(32))).public, bytes(32), 0, "gaston")
         stage.reseat((lea, gaston, ines), (0, 1, 2))
@@ -65,7 +65,7 @@ async def test_a_pause_shows_the_name_every_button_and_the_present_address(seate
     async with seated(stage) as term:
         stage.report(**pause, way_back=Address("192.0.2.1", 7878))
         await term.until("tablee resume --at 192.0.2.1:7878")
-        assert term.buttons[1::2] == [f"Continuer sans {name}", "Finir plus tard"]
+        assert term.buttons[2:] == [f"Continuer sans {name}", "Finir plus tard"]
         stage.report(**pause, way_back=Address("198.51.100.200", 50000))
         await term.until("Votre adresse : 198.51.100.200:50000")
 
@@ -76,8 +76,8 @@ async def test_a_player_who_keeps_the_table_waiting_can_be_replaced(seated):
     async with seated(stage) as term:
         stage.report(missing=(1,), can_offer=True)
         await term.until("The table has waited for Max for over two minutes.")
-        assert term.buttons == ["Wait", "Replace Max", "Finish later"]
-        await term.click("[Replace Max]")
+        assert term.buttons == ["Wait", "& Replace Max", "Finish later"]
+        await term.click("[& Replace Max]")
         (proposal,) = stage.sent
         assert proposal.stand_in in CAST
 

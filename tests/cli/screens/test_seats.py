@@ -42,7 +42,9 @@ async def test_someone_who_waits_is_offered_their_former_seat_first_or_a_new_one
         await term.type("seats")
         assert "▸ Give Inès's seat to Noé, with 12 points" in term.text
         await term.click("Add a seat for Noé, with 30 points")
-        assert stage.sent == [OfferSeats(newcomers=((NOE.key, None),), worst="highest")]
+        assert stage.sent == [
+            OfferSeats(newcomers=((NOE.key, None),), worst="highest", among=stage.charter.players)
+        ]
         assert "YOUR TURN" in term.text
 
 
@@ -114,9 +116,9 @@ async def test_the_seat_of_someone_who_is_going_can_be_given_to_someone_who_wait
     async with seated(stage) as term:
         stage.report(going=(1,), is_over=True, can_offer=True, onlookers=WAITS)
         await term.until("Max will play no more rounds")
-        assert "[Wait]  [Let Noé in]  [Go on without Max]  [Replace Max]" in term.text
+        assert "[Wait]  [Let Noé in]  [Replace Max]  [Go on without Max]" in term.text
         await term.press(RIGHT, ENTER, ENTER)
-        assert stage.sent == [OfferSeats((1,), None, ((NOE.key, 1),))]
+        assert stage.sent == [OfferSeats((1,), None, ((NOE.key, 1),), among=stage.charter.players)]
 
 
 @in_a_loop
