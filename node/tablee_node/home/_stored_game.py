@@ -19,11 +19,12 @@ if TYPE_CHECKING:
 
 
 class StoredGame(Struct, frozen=True):
-    """One seat in one game. Times are Unix times; ``sequel`` is the folder that continues it.
+    """One seat in one game. Times are Unix times; ``carried_to`` is the folder that goes on.
 
     ``players`` hold the seats now; ``seat`` is this player's, or None if they have left it.
     ``size`` is the log's, in bytes. ``damage`` says why the seat's secrets cannot be read: such a
     seat cannot be taken again, but its log can be checked and its game given up.
+    ``keys`` are those of the people at its keyboard, unless its secrets are lost.
     """
 
     folder: str
@@ -40,10 +41,11 @@ class StoredGame(Struct, frozen=True):
     cheated: bool
     forgotten: bool
     left_out: bool
-    sequel: str | None
+    carried_to: str | None
     solo: bool
     owes_end: bool = False  # It is finished here, and another player may lack its last entries.
     damage: NodeError | None = None
+    keys: tuple[bytes, ...] = ()
 
     @property
     def id(self) -> str:
@@ -53,7 +55,7 @@ class StoredGame(Struct, frozen=True):
     def resumable(self) -> bool:
         """Whether it is still waiting for this player."""
         done = self.finished and not self.owes_end
-        return not (done or self.forgotten or self.left_out or self.sequel)
+        return not (done or self.forgotten or self.left_out or self.carried_to)
 
 
 class UnreadableGame(Struct, frozen=True):
@@ -86,6 +88,7 @@ def read_game(data: Path, name: str) -> StoredGame | None:
     folder = SeatFolder(RealDisk(data), name)
     log = data / "games" / name / LOG_NAME
     damage: NodeError | None = None
+    keys: tuple[bytes, ...] = ()
     try:
         if (record := folder.record()) is None:
             return None
@@ -95,6 +98,7 @@ def read_game(data: Path, name: str) -> StoredGame | None:
         damage, created, solo = error, _modified(log) or 0.0, not charter.table
     else:
         charter, created, solo = record.charter, record.created, not record.secrets.room
+        keys = record.keys
     status = folder.stored_status()
     if status and not status.forgotten and is_marked_forgotten(data, name):
         with suppress(NodeError):  # It was resumed since. A home that is read-only is still listed.
@@ -118,10 +122,11 @@ def read_game(data: Path, name: str) -> StoredGame | None:
         cheated=status.cheated,
         forgotten=status.forgotten,
         left_out=bool(status.left_out),
-        sequel=status.sequel if folder.sequel() else None,
+        carried_to=status.carried_to if folder.carried_to() else None,
         owes_end=status.finished and bool(folder.lacking_end()),
         solo=solo,
         damage=damage,
+        keys=keys,
     )
 
 
@@ -141,8 +146,10 @@ def _rebuild(
     with suppress(NodeError):  # The game may be one that is not installed.
         ledger = stored_ledger(folder, charter)
         entries = ledger.save()
-        status = status or replace(blank, **ledger.summary(), sequel=_sequel(data, folder, charter))
-        if entries or status.sequel:  # Otherwise it is a guess, which a backup may correct.
+        status = status or replace(
+            blank, **ledger.summary(), carried_to=_carried_to(data, folder, charter)
+        )
+        if entries or status.carried_to:  # Otherwise it is a guess, which a backup may correct.
             folder.restore(status, ledger.log, ledger.referee.players)
     return status or blank
 
@@ -162,7 +169,7 @@ def stored_ledger(folder: SeatFolder, charter: Charter) -> "Ledger":
     return ledger
 
 
-def _sequel(data: Path, folder: SeatFolder, charter: Charter) -> str | None:
+def _carried_to(data: Path, folder: SeatFolder, charter: Charter) -> str | None:
     """The folder in which the same key went on with that game."""
     key = folder.name.partition("-")[2]
     for name in folder_names(data):
