@@ -6,6 +6,9 @@ import time
 
 import pytest
 
+from tablee_node._storage.disk import RealDisk
+from tablee_node._storage.seat_folder import SeatFolder
+
 PATIENCE = 240
 
 
@@ -71,6 +74,11 @@ class Computer:
 
     def log_size(self):
         return sum(log.stat().st_size for log in self.home.glob("games/*/game.tablee"))
+
+    def seated(self):
+        """Who sits once the seats have changed. Waiting on `verify` would keep a core busy."""
+        folders = (SeatFolder(RealDisk(self.home), path.name) for path in self.home.glob("games/*"))
+        return [player.name for folder in folders for player in folder.players() or ()]
 
     def is_playing(self, beyond=36_000):
         """Wait until the log is longer than a deal for three."""
