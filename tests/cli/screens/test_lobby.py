@@ -5,6 +5,7 @@ import shutil
 import pytest
 
 from tablee_node.errors import NodeError
+from tablee_node.home import Household
 from tablee_node.intents import Watch
 from tablee_node.names import fingerprint
 
@@ -128,3 +129,15 @@ async def test_a_guest_whose_home_is_a_copy_is_offered_a_key_of_their_own(tmp_pa
             await zoe.click("[Take a key of my own]")
             await lea.until("Zoé sits down.")
             assert [seat.name for seat in lea.stage.seats] == ["Léa", "Max", "Zoé"]
+
+
+@in_a_loop
+async def test_a_guest_changes_their_name_in_the_lobby_and_at_home(tmp_path):
+    async with hosting(tmp_path) as lea, joining(tmp_path, lea) as max_:
+        await max_.until("Max (you)")
+        key = max_.stage.seats[1].key
+        await max_.click("[My name]")
+        await max_.type("Maxime")
+        await lea.until("Max is now called Maxime.")
+        assert lea.stage.seats[1].key == key
+    assert [(p.name, p.key) for p in Household(tmp_path / "Max").people()] == [("Maxime", key)]

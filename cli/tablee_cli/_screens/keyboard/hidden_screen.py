@@ -84,7 +84,7 @@ class HiddenHands(NodeScreen[Table]):
             my_turn=bool(wanted or calls),
             onlooker=True,
             note=t("seats.note.answer") if is_awaited(table) else self._pause.own_address(),
-            spellings=partial(list, [] if self._has_answered else spellings),
+            spellings=spellings.copy,
         )
         first = next((call for call in calls if call.keys), None)
         is_resting = self.cursor.focus is Spot.DEFAULT
