@@ -7,7 +7,7 @@ from tablee_node.snapshots import Onlooker, Table
 from .._text.translator import Translator
 from .._ui.page import Text
 from .sitting import Sitting
-from .table.offer_screen import is_time_to_answer
+from .table.offer_screen import is_time_to_answer, tell_left_out
 from .table.offers import Offers, has_just_ended_with_a_cut, is_awaited, offer_outlook, tell_offer
 from .table.own_seat import OwnSeatPanel
 from .table.viewpoint import Viewpoint
@@ -33,14 +33,6 @@ def onlooker_news(
             yield Text(t("seats.news.gone", name=person.name), "dim")
 
 
-def was_left_out(before: Table, table: Table) -> bool:
-    """Whether the player has just lost a seat in play, without having asked to leave it."""
-    if table.local_seats or before.progress.winners is not None:
-        return False
-    standings = map(before.shown.state.standing, before.local_seats)
-    return before.wish != "go" and any(standing is not None for standing in standings)
-
-
 def seat_news(sitting: Sitting, before: Table | None, at: Viewpoint) -> Iterator[Text]:
     """``before`` is the last snapshot of a game, which may be an earlier game."""
     table, t = at.table, at.t
@@ -62,8 +54,8 @@ def seat_news(sitting: Sitting, before: Table | None, at: Viewpoint) -> Iterator
 
 def _own_seat(sitting: Sitting, before: Table | None, at: Viewpoint) -> Iterator[Text]:
     table, t = at.table, at.t
-    if before and was_left_out(before, table):
-        yield Text(t("seats.news.left_out", names=at.names(at.people(at.in_play))), "bad")
+    if table.left_out and not (before and before.left_out):
+        yield tell_left_out(at)
     elif before and before.local_seats and not table.local_seats:
         yield Text(t("seats.news.left"), "accent")
 

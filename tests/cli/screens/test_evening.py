@@ -33,7 +33,7 @@ async def test_a_latecomer_asks_and_is_offered_a_characters_seat(tmp_path):
 
 @in_a_loop
 async def test_a_full_lobby_offers_the_wait_and_then_the_seat_that_comes_free(tmp_path):
-    async with hosting(tmp_path, characters=("random",) * 5) as lea, joining(tmp_path, lea) as max_:
+    async with hosting(tmp_path, characters=("random",) * 7) as lea, joining(tmp_path, lea) as max_:
         await max_.until("Every seat at that table is taken.")
         await max_.press(ENTER)
         await max_.until("you are waiting for a seat to come free")

@@ -50,7 +50,7 @@ async def test_someone_who_waits_is_offered_their_former_seat_first_or_a_new_one
 
 @in_a_loop
 async def test_a_full_table_says_so_to_whoever_waits(seated):
-    stage = huit("3H 4S", "3C", "4C", "5C", "6C", "7C", turn=1)
+    stage = huit("3H 4S", "3C", "4C", "5C", "6C", "7C", "8C", "9C", turn=1, names=[*"ABCDEFGH"])
     async with seated(stage) as term:
         stage.report(own=None)
         await term.until("The table is full. You watch, and wait")
@@ -140,7 +140,9 @@ async def test_whoever_is_left_out_is_told_by_whom_and_can_ask_again(seated):
     stage = huit("3H 4S", "3C 4C", "5C 6C", turn=1)
     async with seated(stage) as term:
         gaston = replace(NOE, name="Gaston", runner=1, character="gaston")
-        stage.reseat((gaston, *stage.charter.players[1:]), (0, 1, 2), own=None, wish="watch")
+        stage.reseat(
+            (gaston, *stage.charter.players[1:]), (0, 1, 2), own=None, left_out=True, wish="watch"
+        )
         await term.until("gone on without you, as agreed by Max and Inès.")
         await term.click("[Ask for a seat]")
         assert stage.sent == [SetWish("seat")]

@@ -21,6 +21,10 @@ def is_time_to_answer(table: Table) -> bool:
     return offer.at_once or not table.local_seats or table.shown.is_over
 
 
+def tell_left_out(at: Viewpoint) -> Text:
+    return Text(at.t("seats.news.left_out", names=at.names(at.people(at.in_play))), "bad")
+
+
 class OfferScreen(NodeScreen[Table]):
     """The change on offer: who would play, with which totals, and who has agreed."""
 
@@ -46,7 +50,7 @@ class OfferScreen(NodeScreen[Table]):
         assert offer
         rows = [*zip(map(at.name_of, offer.players), map(str, offer.totals), strict=True)]
         body: list[Item] = [
-            Text(),
+            tell_left_out(at) if self.stage.left_out else Text(),
             Text(tell_offer(at, offer), "strong"),
             Text(),
             Grid([t("table.column.player"), t("table.column.total")], rows, offer.me),

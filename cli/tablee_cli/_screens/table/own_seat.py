@@ -43,7 +43,11 @@ class OwnSeatPanel:
             return [wish_button(self._sitting)] if self._sitting.can_sit else []
         if table.seat not in self._at.in_play:
             return []
-        found = (self.take_back() or self.step_away(), self.stay() or self.leave_later())
+        found = (
+            self.take_back() or self.step_away(),
+            self.stay() or self.leave_later(),
+            self.follow(),
+        )
         return [action for action in found if action]
 
     def step_away(self) -> Action:
@@ -74,13 +78,14 @@ class OwnSeatPanel:
         at, t, shell = self._at, self._t, self._sitting.shell
         absent = self._table.company.absent
         gone = at.people([seat for seat in absent if absent[seat].cause == "gone-on"])
-        if not (gone and self._sitting.can_sit):
+        names = at.names(gone) or t.join(self._table.company.apart)
+        if not (names and self._sitting.can_sit):
             return None
         label, join = t("seats.own.follow"), partial(self._sitting.wish_for, "seat")
         answers = [Action(t("console.cancel"), None, "no"), Action(label, join, "yes")]
-        warning = Text(t("seats.own.follow_warning", names=at.names(gone)))
+        warning = Text(t("seats.own.follow_warning", names=names))
         ask = partial(shell.confirm, Question(shell, label, [warning], answers), join, minor=False)
-        return Action(label, ask, "join", t("seats.own.follow_about", names=at.names(gone)))
+        return Action(label, ask, "join", t("seats.own.follow_about", names=names))
 
     def situation(self) -> str:
         """Where the player stands, unless they are simply playing."""
