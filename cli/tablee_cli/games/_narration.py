@@ -3,8 +3,20 @@
 from collections.abc import Iterator, Sequence
 from typing import Any
 
+from msgspec.structs import replace
+
 from tablee_node.names import clean
-from tablee_protocol import Drew, Ended, Event, Reseated, Reshuffled, RoundDealt, Scored, State
+from tablee_protocol import (
+    Drew,
+    Ended,
+    Event,
+    Faces,
+    Reseated,
+    Reshuffled,
+    RoundDealt,
+    Scored,
+    State,
+)
 
 from .._text.translator import Translator
 from ._extras import Extras
@@ -48,10 +60,18 @@ def narrate_from(
     """
     told: list[str] = []
     for seated, first, end in lineup.stretches(events):
-        told += narrate(presenter, seated.worded(words), events[:end], max(first, start))
+        known = replace(words, faces=_faces_before(events[end:], words.faces))
+        told += narrate(presenter, seated.worded(known), events[:end], max(first, start))
         if start <= end < len(events) and isinstance(seating := events[end], Reseated):
             told.append(tell_seating(words, seated, seating))
     return told
+
+
+def _faces_before(events: Sequence[Event], faces: Faces) -> Faces:
+    """The faces that were the same before these events: a cut puts other cards under its slots."""
+    cuts = (event.cut for event in events if isinstance(event, Reseated) and event.cut)
+    replaced = {slot for cut in cuts for slot in cut.replaced}
+    return {slot: card for slot, card in faces.items() if slot not in replaced}
 
 
 def round_steps(
