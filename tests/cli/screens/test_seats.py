@@ -42,13 +42,15 @@ async def test_someone_who_waits_is_offered_their_former_seat_first_or_a_new_one
         await term.type("seats")
         assert "▸ Give Inès's seat to Noé, with 12 points" in term.text
         await term.click("Add a seat for Noé, with 30 points")
-        assert stage.sent == [OfferSeats(newcomers=((NOE.key, None),), worst="highest")]
+        assert stage.sent == [
+            OfferSeats(newcomers=((NOE.key, None),), worst="highest", among=stage.charter.players)
+        ]
         assert "YOUR TURN" in term.text
 
 
 @in_a_loop
 async def test_a_full_table_says_so_to_whoever_waits(seated):
-    stage = huit("3H 4S", "3C", "4C", "5C", "6C", "7C", turn=1)
+    stage = huit("3H 4S", "3C", "4C", "5C", "6C", "7C", "8C", "9C", turn=1, names=[*"ABCDEFGH"])
     async with seated(stage) as term:
         stage.report(own=None)
         await term.until("The table is full. You watch, and wait")
@@ -114,9 +116,9 @@ async def test_the_seat_of_someone_who_is_going_can_be_given_to_someone_who_wait
     async with seated(stage) as term:
         stage.report(going=(1,), is_over=True, can_offer=True, onlookers=WAITS)
         await term.until("Max will play no more rounds")
-        assert "[Wait]  [Let Noé in]  [Go on without Max]  [Replace Max]" in term.text
+        assert "[Wait]  [Let Noé in]  [Replace Max]  [Go on without Max]" in term.text
         await term.press(RIGHT, ENTER, ENTER)
-        assert stage.sent == [OfferSeats((1,), None, ((NOE.key, 1),))]
+        assert stage.sent == [OfferSeats((1,), None, ((NOE.key, 1),), among=stage.charter.players)]
 
 
 @in_a_loop
@@ -138,7 +140,9 @@ async def test_whoever_is_left_out_is_told_by_whom_and_can_ask_again(seated):
     stage = huit("3H 4S", "3C 4C", "5C 6C", turn=1)
     async with seated(stage) as term:
         gaston = replace(NOE, name="Gaston", runner=1, character="gaston")
-        stage.reseat((gaston, *stage.charter.players[1:]), (0, 1, 2), own=None, wish="watch")
+        stage.reseat(
+            (gaston, *stage.charter.players[1:]), (0, 1, 2), own=None, left_out=True, wish="watch"
+        )
         await term.until("gone on without you, as agreed by Max and Inès.")
         await term.click("[Ask for a seat]")
         assert stage.sent == [SetWish("seat")]
