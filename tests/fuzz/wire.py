@@ -4,7 +4,8 @@
 
 An input's first byte picks one of the `TARGETS`. The first ones only decode. The others hand the
 bytes to a fresh simulated node: as a peer's next message, as a note that the peer has signed, or as
-the status that the peer gives from then on. Nothing may raise, and a seat may not be lost.
+the status that the peer gives from then on, in a first lobby, a game or a later lobby. Nothing may
+raise, and a seat may not be lost.
 """
 
 import sys
@@ -43,7 +44,7 @@ with watched:
     )
     from tablee_node._core.stages.listings import listings
     from tablee_node._core.table import drafts
-    from tablee_node._core.timings import BEAT
+    from tablee_node._core.timings import BEAT, SEAT_SILENCE
     from tablee_node._net.channel import Hello
     from tablee_node._net.txt import from_txt, to_txt
     from tablee_node._storage.seat_folder import read_charter
@@ -59,6 +60,8 @@ with watched:
         read_seating,
     )
     from tests.simulation.network import Network
+    from tests.simulation.people import Person
+    from tests.simulation.shortcuts import shortcuts
 
 STRANGER = SigningKey(bytes(32)).public
 
@@ -81,13 +84,13 @@ def any_txt(data):
 class Pair:
     """A host and a guest, stopped as soon as a condition holds. They are the same every time."""
 
-    def __init__(self, ready, players=None):
+    def __init__(self, ready, players=None, game="rami", companions=()):
         self.network, self.said = Network(multicast=False), []
         self.host, self.guest = self.network.machine("Léa"), self.network.machine("Max")
         for machine in self.network.machines:
             machine.on_send = lambda peer, data: self.said.append(data) or data
-        self.host.start(Host("Léa", "rami", "T", players=players))
-        self.guest.start(Join("Max", self.host.address))
+        self.host.start(Host("Léa", game, "T", players=players, companions=companions))
+        self.guest.start(Join("Max", self.host.address, companions=companions))
         self.network.until(lambda: ready(self))
 
     def deliver(self, to, data):
@@ -126,6 +129,15 @@ def in_a_game():
     """Nobody deals, which keeps each input cheap."""
     pair = Pair(lambda pair: pair.host.table and pair.guest.table, players=2)
     pair.guest.core.stage.game.others.may_sign = lambda: False
+    return pair
+
+
+def in_a_later_lobby():
+    """Two shared keyboards have played a tiny game, of one move. It needs `shortcuts`."""
+    pair = Pair(lambda pair: pair.host.table and pair.guest.table, 4, "race", ("Zoé",))
+    for machine in pair.network.machines:
+        Person(machine, think=(0, 0)).look()
+    pair.network.until(lambda: pair.host.table.lobby and pair.guest.table.lobby)
     return pair
 
 
@@ -189,6 +201,23 @@ def as_a_seats_status(data):
     assert_still_seated(pair.host)
 
 
+def as_a_later_guests_status(data):
+    with shortcuts():
+        pair = in_a_later_lobby()
+        pair.pretend(pair.guest, data, pair.host)
+    assert pair.host.error is None
+
+
+def as_a_later_hosts_status(data):
+    """The liar then goes, so that the other takes over whatever it has set up."""
+    with shortcuts():
+        pair = in_a_later_lobby()
+        pair.pretend(pair.host, data, pair.guest)
+        pair.host.crash()
+        pair.network.wait(SEAT_SILENCE + BEAT)
+    assert pair.guest.error is None
+
+
 def as_a_fetched_log(data):
     """The records of a log, as the answer to whatever a spectator fetches."""
     try:
@@ -217,6 +246,8 @@ TARGETS = (
     as_a_hosts_status,
     as_a_seats_status,
     as_a_fetched_log,
+    as_a_later_guests_status,
+    as_a_later_hosts_status,
 )
 
 
@@ -268,14 +299,20 @@ def _signing(machine, draft, nonces):
     stage = machine.core.stage
     place, status = stage.place, replace(stage.status(), draft=draft, agrees=True, frozen=True)
     proposal = drafts.propose(draft, place.ledger, nonces)
-    keys = [machine.core.context.identity, place.secrets.character_key("Gaston")]
-    pledge = place._agreement(proposal).agree(proposal, keys)
+    pledge = place._agreement(proposal).agree(proposal, place._keys(proposal.players))
     held = Signature(proposal.id, pledge.proposal, pledge.entries)
     return [status, replace(status, nonce=pledge.nonce, signed=held)]
 
 
 def _nonces(pair):
-    return {machine.key: machine.core.stage.status().nonce for machine in pair.network.machines}
+    machines = pair.network.machines
+    return {key: machine.core.stage.status().nonce for machine in machines for key in machine.keys}
+
+
+def _statuses_in(lobby, of_the_host, of_the_guest):
+    for target, machine in ((of_the_host, lobby.host), (of_the_guest, lobby.guest)):
+        statuses = _signing(machine, machine.core.stage.lobby.setup, _nonces(lobby))
+        yield from (aimed(target, encode(status)) for status in statuses)
 
 
 def _statuses_in_a_game():
@@ -323,10 +360,12 @@ def first_inputs():
     for note in (presence, Chat(bytes(8), 99, "salut")):
         yield from (aimed(target, encode(note)) for target in (any_frame, as_a_signed_note))
 
-    lobby = in_the_lobby()
-    for target, machine in ((as_a_hosts_status, lobby.host), (as_a_guests_status, lobby.guest)):
-        statuses = _signing(machine, machine.core.stage.lobby.setup, _nonces(lobby))
-        yield from (aimed(target, encode(status)) for status in statuses)
+    yield from _statuses_in(in_the_lobby(), as_a_hosts_status, as_a_guests_status)
+    with shortcuts():
+        later = [
+            *_statuses_in(in_a_later_lobby(), as_a_later_hosts_status, as_a_later_guests_status)
+        ]
+    yield from later
     txt = "\n".join(f"{key}={value}" for key, value in to_txt(stage.advert(), 1).items())
     yield aimed(any_txt, txt.encode())
 

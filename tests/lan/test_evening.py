@@ -7,23 +7,25 @@ import pytest
 from .conftest import wait_for
 
 pytestmark = pytest.mark.lan
-STAYS = ("--admit", "--patience", 0, "--games", 2)
+OBLIGING = ("--admit", "--patience", 0)
 
 
 def test_a_latecomer_sits_the_host_leaves_and_returns_and_all_go_on_to_rami(computers):
     lea, max_, zoe, noe = computers
     table = ("--table", "Chez Léa", "--players", 4, "--bots", 1, "--rule", "target=200")
     lea.start("host", "huit", *table, "--name", "Léa", auto=None)
-    max_.start("join", "--name", "Max", *STAYS)
-    zoe.start("join", "--name", "Zoé", *STAYS)
+    max_.start("join", "--name", "Max", auto=None)
+    zoe.start("join", "--name", "Zoé", *OBLIGING)
     lea.says("The upcard")
 
-    noe.start("join", "--name", "Noé", *STAYS)
-    lea.says("On offer for the next deal")
-    lea.type("seats")
-    lea.type("yes")
-    lea.says("Everyone agrees")
-    lea.type("away")
+    noe.start("join", "--name", "Noé", *OBLIGING)
+    for person in (lea, max_):
+        person.says("On offer for the next deal")
+        person.type("seats")
+        person.type("yes")
+    for person in (lea, max_):
+        person.says("Everyone agrees")
+        person.type("away")
     wait_for(lambda: "Noé" in [seat["name"] for seat in max_.json("verify")["seats"]])
 
     lea.process.send_signal(signal.SIGTERM)
@@ -31,10 +33,14 @@ def test_a_latecomer_sits_the_host_leaves_and_returns_and_all_go_on_to_rami(comp
     max_.says("takes Léa's seat")
     lea.start("resume", auto=None).says("On offer for the next deal")
     lea.type("yes")
+    max_.says("On offer for the next deal: Léa")
+    max_.type("seats")
+    max_.type("yes")
     wait_for(lambda: len(max_.json("verify")["seatings"]) == 3)
     lea.type("away")
-    lea.says("Only you are left to answer")
 
+    # Whoever is unattended came for one game, and has to come again for another.
+    assert [computer.exit_code() for computer in (zoe, noe)] == [0, 0]
     for line, answer in (
         ("change", "Game and variants"),
         ("game rami", "Jokers: 1"),
@@ -43,10 +49,14 @@ def test_a_latecomer_sits_the_host_leaves_and_returns_and_all_go_on_to_rami(comp
     ):
         lea.type(line)
         lea.says(answer)
+    for computer in (zoe, noe):
+        computer.start("join").says("Rami")
+    max_.type("again")
     lea.type("ready")
-    lea.says("On to Rami")
-    lea.type("away")
-    assert [computer.exit_code() for computer in (max_, zoe, noe)] == [0, 0, 0]
+    for person in (lea, max_):
+        person.says("On to Rami")
+        person.type("away")
+    assert [computer.exit_code() for computer in (zoe, noe)] == [0, 0]
 
     logs = [
         sorted(log.read_bytes() for log in computer.home.glob("games/*/game.tablee"))
