@@ -51,7 +51,7 @@ SCREENS = (
     "rules",
 )
 COLOURS = ("dark", "light", "16", "none", "ascii")
-FILM_TURNS, READING, SLOWER = 4, 1.3, 4
+FILM_TURNS, READING, SLOWER = 2, 1.4, 4
 
 
 @asynccontextmanager
@@ -160,9 +160,10 @@ async def film(path):
                 await asyncio.sleep(READING * SLOWER)
                 await term.press(ENTER)
                 await asyncio.sleep(0.4 * SLOWER)
+            await asyncio.sleep(3 * SLOWER)
             times, screens = zip(*frames[first:], strict=True)
     durations = [max(30, int(1000 * (b - a))) for a, b in pairwise(times)]
-    first, *rest = in_few_colours([*map(screenshot, screens)])
+    first, *rest = in_few_colours([*map(screenshot, screens)], 47)
     first.save(path, save_all=True, append_images=rest, duration=[*durations, 1500], loop=0)
 
 

@@ -17,12 +17,12 @@ from tablee_cli._frontends.fullscreen.theme import FELT, PAINTS
 from tablee_cli._text.translator import Translator
 from tablee_node.characters import CAST
 from tablee_node.snapshots import ChatLine
-from tablee_protocol import PACK
-from tablee_protocol.huit import HUIT
+from tablee_protocol import PACK, Card
+from tablee_protocol.huit import HUIT, Catch, Play, Silence
 from tablee_protocol.rami import RAMI
 
 from ..driver import positions
-from ..driver.terminal import Reader, in_a_loop
+from ..driver.terminal import Reader, huit, in_a_loop
 
 # Windows Glyph List 4, and the blocks, rounded corners and small triangle of both systems' fonts.
 SAFE_SIGNS = set("♠♥♦♣☺●■▲▼◄►▸←↑→↓‹›«»“”’–—…•·×─│╭╮╰╯█▀▄▌▏░")
@@ -125,12 +125,20 @@ async def test_nothing_overlaps_or_is_out_of_reach_at_any_size(seated, session, 
             } <= SAFE_SIGNS
 
 
+def stopped_clock(term):
+    """A list of one number, which is the time for all that moves from now on."""
+    moving, now = term.console._painter.table.motion, [0]
+    moving.stop()
+    moving.clock = lambda: now[0]
+    return now
+
+
 async def film(seated, game, disguise):
     """Every frame of a round's first moves, for a console that is told each hidden card too."""
     table, dice, frames = positions.played(game, 3, 7, lambda _: True), Random(7), []
-    stage, now = positions.stage_of(game, table), [0]
+    stage = positions.stage_of(game, table)
     async with seated(stage) as term:
-        term.console._painter.table.motion.clock = lambda: now[0]
+        now = stopped_clock(term)
         for _ in range(12):
             positions.play_once(game, table, dice)
             known = table.view(0).faces
@@ -161,8 +169,7 @@ async def test_motion_ends_by_itself_and_a_table_at_rest_draws_nothing(seated, s
     session.settings = replace(session.settings, motion=is_wanted)
     stage = positions.stage_of(HUIT, positions.played(HUIT, 3, 1, lambda _: True))
     async with seated(stage) as term:
-        moving, now = term.console._painter.table.motion, [0]
-        moving.clock = lambda: now[0]
+        moving, now = term.console._painter.table.motion, stopped_clock(term)
         positions.play_once(HUIT, stage.position, Random(1))
         stage.report()
         await term.until(lambda: len(term.stage.shown.history) > 1)
@@ -176,6 +183,25 @@ async def test_motion_ends_by_itself_and_a_table_at_rest_draws_nothing(seated, s
         frames = term.console._app.render_counter
         await asyncio.sleep(0.6)
         assert term.console._app.render_counter == frames
+
+
+@in_a_loop
+async def test_a_catch_bursts_out_over_the_draw_that_follows_it(seated, session):
+    session.settings = replace(session.settings, motion=True)
+    stage = huit("3S 4S 5S", "9H 4C", turn=1)
+    async with seated(stage) as term:
+        now = stopped_clock(term)
+        stage.move({1: Play(Card("9H"))})
+        await term.until("did not say")
+        stage.position.play({0: Catch(), 1: Silence()})
+        stage.report(history=stage.position.history[:2])
+        await term.until(lambda: "Pas dit carte!" in "".join(term.lines[1:6]))
+        now[0] = 0.1
+        stage.report()
+        await term.until("Max draws 2 cards.")
+        assert "Pas dit carte!" in "".join(term.lines[1:6])
+        now[0] = 0.29
+        await term.until(lambda: "Pas dit carte!" not in "".join(term.lines[1:6]))
 
 
 def test_every_character_has_a_face_and_every_drawing_is_whole():

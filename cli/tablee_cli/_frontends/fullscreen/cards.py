@@ -44,15 +44,17 @@ def draw_card(
     else:
         canvas.fill(box, f"bg:{paper} fg:{theme.ink(card.suit)}")
         rank, pip = words.rank(card), "☺" if card == JOKER else words.pip(card.suit)
+        is_whole = (showing or box.columns) >= box.columns - 1
         is_pictured = box.rows >= MEDIUM.rows and (showing or box.columns) >= box.columns - 2
         if is_pictured:
             _draw_middle(brush, box, card, pip)
             canvas.put(box.x + 1, box.y, rank + pip, "bold")
-            canvas.put_right(box.right - 1, box.bottom - 1, rank + pip, "bold")
+            if is_whole:
+                canvas.put_right(box.right - 1, box.bottom - 1, rank + pip, "bold")
         else:
             canvas.put(box.x + 1, box.y, rank, "bold")
             canvas.put(box.x + 1, box.y + 1, pip)
-            if box.rows >= SMALL.rows and (showing or box.columns) >= box.columns - 1:
+            if box.rows >= SMALL.rows and is_whole:
                 canvas.put(box.right - 2, box.bottom - 2, pip)
                 canvas.put_right(box.right - 1, box.bottom - 1, rank, "bold")
     if showing is not None:

@@ -42,46 +42,53 @@ class Motion:
         self.is_wanted = True
         self.clock = time.monotonic
         self._seen: tuple[str, int] | None = None
-        self._since = 0.0
-        self._flights: list[_Flight] = []
-        self._shouts: list[Step] = []
+        self._moving: list[tuple[float, _Flight | Step]] = []  # Each with when it began.
 
     @property
     def is_moving(self) -> bool:
-        return bool(self._flights or self._shouts)
+        return bool(self._moving)
 
     def stop(self) -> None:
-        self._flights, self._shouts = [], []
+        self._moving = []
 
     def draw(self, canvas: Canvas, theme: Theme, table: Box, name: str, scene: Scene) -> None:
-        self._follow(name, scene)
-        share = (self.clock() - self._since) / SECONDS
-        if share >= 1 or not self.is_wanted:
-            self.stop()
+        now, new = self.clock(), self._news(name, scene)
+        # A burst outlives the draw that follows it at once, but only one card goes to the pile.
+        is_covered = any(map(_goes_to_pile, new))
+        self._moving = [
+            (since, thing)
+            for since, thing in self._moving
+            if now - since < SECONDS and not (is_covered and _goes_to_pile(thing))
+        ] + [(now, thing) for thing in new if self.is_wanted]
         brush = Brush(canvas, theme, scene.words)
         places = dict(canvas.places)
         if hand := places.get(("hand", 0)):
             places["seat", scene.seats[0].number] = hand
-        for flight in self._flights:
-            _draw_flight(brush, table, places, flight, share)
-        for step in self._shouts:
-            _draw_burst(canvas, table, step, share)
+        for since, thing in self._moving:
+            if isinstance(thing, Step):
+                _draw_burst(canvas, table, thing, (now - since) / SECONDS)
+            else:
+                _draw_flight(brush, table, places, thing, (now - since) / SECONDS)
 
-    def _follow(self, name: str, scene: Scene) -> None:
+    def _news(self, name: str, scene: Scene) -> list[_Flight | Step]:
+        """What starts to move with this scene: cards, and the steps that are shouted."""
         if not any(seat.cards for seat in scene.seats):
-            return  # The cards are still being shuffled.
+            return []  # The cards are still being shuffled.
         before, self._seen = self._seen, (name, len(scene.steps))
-        if before == self._seen:
-            return
-        self.stop()
-        self._since = self.clock()
         if before and before[0] == name:
-            if len(new := scene.steps[before[1] :]) <= _MOST_STEPS:
-                self._flights = [flight for step in new for flight in _flights(step)]
-                self._shouts = [step for step in new if step.shout]
-        elif not scene.steps:
-            seats = [seat.number for seat in (*scene.seats[1:], scene.seats[0]) if seat.cards]
-            self._flights = [*_dealt([*seats, *seats])]
+            new = scene.steps[before[1] :]
+            if len(new) > _MOST_STEPS or len(scene.steps) < before[1]:
+                self.stop()
+                return []
+            flights = [flight for step in new for flight in _flights(step)]
+            return [*flights, *(step for step in new if step.shout)]
+        self.stop()
+        seats = [seat.number for seat in (*scene.seats[1:], scene.seats[0]) if seat.cards]
+        return [] if scene.steps else [*_dealt([*seats, *seats])]
+
+
+def _goes_to_pile(thing: _Flight | Step) -> bool:
+    return isinstance(thing, _Flight) and thing.target[0] == "top"
 
 
 def _flights(step: Step) -> Iterator[_Flight]:
