@@ -135,11 +135,15 @@ class RealDisk:
         self._locks: dict[str, BaseFileLock] = {}
 
     def read(self, name: str) -> bytes | None:
-        with disk_errors(self._root / name):
-            try:
-                return (self._root / name).read_bytes()
-            except FileNotFoundError:
-                return None
+        # A list of games reads thousands of small files, and a Path costs more than the reading.
+        try:
+            with open(f"{self._root}/{name}", "rb", buffering=0) as file:  # noqa: PTH123
+                return file.read()
+        except FileNotFoundError:
+            return None
+        except OSError:
+            with disk_errors(self._root / name):
+                raise
 
     def append(self, name: str, data: bytes, *, durable: bool) -> None:
         path = self._root / name

@@ -1,5 +1,6 @@
 """Reading a seat's folder as a `StoredGame`, and rebuilding what the folder has lost."""
 
+import os
 from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -27,6 +28,7 @@ class StoredGame(Struct, frozen=True):
     ``keys`` are those of the people at its keyboard, unless its secrets are lost.
     """
 
+    id: str
     folder: str
     charter: Charter
     players: tuple[Player, ...]
@@ -46,10 +48,6 @@ class StoredGame(Struct, frozen=True):
     owes_end: bool = False  # It is finished here, and another player may lack its last entries.
     damage: NodeError | None = None
     keys: tuple[bytes, ...] = ()
-
-    @property
-    def id(self) -> str:
-        return self.charter.id.hex()
 
     @property
     def resumable(self) -> bool:
@@ -75,7 +73,7 @@ def forgotten_mark(name: str) -> str:
 
 
 def is_marked_forgotten(data: Path, name: str) -> bool:
-    return _modified(data / forgotten_mark(name)) is not None
+    return _modified(f"{data}/{forgotten_mark(name)}") is not None
 
 
 def folder_names(data: Path) -> list[str]:
@@ -86,7 +84,7 @@ def folder_names(data: Path) -> list[str]:
 def read_game(data: Path, name: str) -> StoredGame | None:
     """None for a folder in which no seat was taken. Raises NodeError."""
     folder = SeatFolder(RealDisk(data), name)
-    log = data / "games" / name / LOG_NAME
+    log = data / f"games/{name}/{LOG_NAME}"
     damage: NodeError | None = None
     keys: tuple[bytes, ...] = ()
     try:
@@ -103,11 +101,15 @@ def read_game(data: Path, name: str) -> StoredGame | None:
     if status and not status.forgotten and is_marked_forgotten(data, name):
         with suppress(NodeError):  # It was resumed since. A home that is read-only is still listed.
             RealDisk(data).remove(forgotten_mark(name))
-    if status is None or not _size(log) or _has_lost_its_seats(data, folder, charter, status):
+    is_reseated = _size(f"{data}/games/{name}/seats") > 0
+    players = folder.players() if is_reseated else charter.players
+    if not (status and players and len(status.totals) in (0, len(players)) and _size(log)):
         status = _rebuild(data, folder, charter, status)
-    players = folder.players() or charter.players
-    names = [folder_name(charter.id, player.key) for player in players]
+        players = folder.players() or charter.players
+    game = charter.id
+    names = [folder_name(game, player.key) for player in players]
     return StoredGame(
+        id=game.hex(),
         folder=name,
         charter=charter,
         players=players,
@@ -122,20 +124,12 @@ def read_game(data: Path, name: str) -> StoredGame | None:
         cheated=status.cheated,
         forgotten=status.forgotten,
         left_out=bool(status.left_out),
-        carried_to=status.carried_to if folder.carried_to() else None,
+        carried_to=status.carried_to if status.carried_to and folder.carried_to() else None,
         owes_end=status.finished and bool(folder.lacking_end()),
         solo=solo,
         damage=damage,
         keys=keys,
     )
-
-
-def _has_lost_its_seats(
-    data: Path, folder: SeatFolder, charter: Charter, status: SeatStatus
-) -> bool:
-    is_damaged = _size(data / "games" / folder.name / "seats") and not folder.players()
-    seats = len(folder.players() or charter.players)
-    return bool(is_damaged) or len(status.totals) not in (0, seats)
 
 
 def _rebuild(
@@ -180,13 +174,13 @@ def _carried_to(data: Path, folder: SeatFolder, charter: Charter) -> str | None:
     return None
 
 
-def _size(path: Path) -> int:
+def _size(path: Path | str) -> int:
     with suppress(OSError):
-        return path.stat().st_size
+        return os.stat(path).st_size  # noqa: PTH116
     return 0
 
 
-def _modified(path: Path) -> float | None:
+def _modified(path: Path | str) -> float | None:
     with suppress(OSError):
-        return path.stat().st_mtime
+        return os.stat(path).st_mtime  # noqa: PTH116
     return None

@@ -44,9 +44,10 @@ def finished_games(data: Path, seats: Sequence[StoredGame]) -> dict[str, Finishe
 
 def _result(data: Path, game: StoredGame) -> Result | None:
     disk = RealDisk(data)
-    stored = read_result(disk, game.folder)
-    if result := stored if stored and stored.totals == game.totals else _told_by_totals(game):
-        return result
+    known = _told_by_totals(game) or read_result(disk, game.folder)
+    if known and known.totals == game.totals:
+        return known
+    result = None
     with suppress(NodeError):
         result = Result.of(stored_ledger(SeatFolder(disk, game.folder), game.charter).referee)
         write_result(disk, game.folder, result)
