@@ -158,9 +158,10 @@ class Watchdog:
         people, seats = set(people_in(proposal.players)), len(proposal.players)
         agreed = [(set(keys), len(keys)) for keys in guest.seatings] + list(guest.offers)
         seated = {p.key for p in self._standpoints[guest.machine].ledger.referee.players}
-        is_newcomer = not guest.machine.keys & people & seated
+        needed = self._standpoints[guest.machine].ledger.needed()
+        costs_nothing = not guest.machine.keys & people & seated or needed <= people
         return any(
-            (is_newcomer and people <= promised and seats <= most)
+            (costs_nothing and people <= promised and seats <= most)
             or any(own <= people and people - own <= promised - seated for own, _ in guest.offers)
             for promised, most in agreed
             if people & promised - seated

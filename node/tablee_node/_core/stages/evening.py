@@ -204,7 +204,9 @@ class Evening(NodeStage):
         context, place, before = self._context, self.place, self.game
         keys = place.keys_among(ledger.referee.players) if place.is_seated else {}
         self.game = LiveGame(ledger, context, place.secrets, keys)
-        self._changes = Changes(context, place, self.game, self._signing)
+        earlier, self._changes = self._changes, Changes(context, place, self.game, self._signing)
+        if earlier:
+            self._changes.take_over(earlier)
         if not (before and before.seating == ledger.referee.id):
             self.lobby = None
         if place.is_seated:

@@ -1,7 +1,7 @@
 """Asking people about a change of seats, before anything is signed.
 
-Each node shows the table the one draft that its person agrees to. Of rival drafts every node puts
-the same one to its person, so that the table comes together.
+Each node shows the table the one draft that its people agree to. Of rival drafts every node puts
+the same one to its people, so that the table comes together.
 """
 
 from collections.abc import Mapping
@@ -19,11 +19,12 @@ from ..timings import BEAT
 from . import drafts
 from .former_seats import former_seats
 from .place import Place
+from .promises import Promise
 from .reseating import reseat, round_leavers
 from .signing import Signing
 
 _NEWCOMERS_TIME = 10 * BEAT  # A deal waits no longer for a change that is slow to be signed.
-_ANSWER_TIME = 30 * BEAT
+_ANSWER_TIME = 30 * BEAT  # Nor does a table that has stopped, for a newcomer's answer.
 _HELD_TIME = 5 * BEAT
 
 
@@ -34,19 +35,18 @@ class Changes:
         agreed: the draft that this node's people agree to.
         refuses: the id of the one that they have turned down.
         lapsed_at: by id, when each draft came to nothing.
-        promised: the last draft for the next deal to which everyone agreed. Its newcomers keep
-            their seats in the draft that replaces it, should a player then have to go.
+        promise: the seats that newcomers are to have at the next deal.
     """
 
     def __init__(
         self, context: NodeContext, place: Place, game: LiveGame, signing: Signing
     ) -> None:
         self._context, self._place, self._game, self._signing = context, place, game, signing
-        self._referee, self._own = game.referee, context.people
+        self._referee, self._players, self._own = game.referee, game.referee.players, context.people
         self.agreed: Change | None = None
         self.refuses = b""
         self.lapsed_at: dict[bytes, float] = {}
-        self.promised: Change | None = None
+        self.promise: Promise | None = None
         self._former_seats = former_seats(game.referee, context)
         self._unanswered_since: float | None = None
         self._excused: set[bytes] = set()  # Who was missing or going, when this node agreed.
@@ -86,11 +86,15 @@ class Changes:
     def stand_in_seats(self) -> tuple[int, ...]:
         return tuple(sorted(set(self.former_seats().values())))
 
-    def newcomers(self, change: Change | None) -> dict[bytes, Source]:
+    def newcomers(self, change: Change) -> dict[bytes, Source]:
         """The people whom that draft would seat, each with the source of their seat."""
         seated = {player.key for player in self._referee.players}
-        seats = zip(change.players, change.sources, strict=True) if change else ()
+        seats = zip(change.players, change.sources, strict=True)
         return {p.key: source for p, source in seats if p.runner is None and p.key not in seated}
+
+    @property
+    def promised(self) -> Mapping[bytes, Source]:
+        return self.promise.seats if self.promise else {}
 
     @property
     def can_offer(self) -> bool:
@@ -101,18 +105,10 @@ class Changes:
     def draft_for(self, offer: OfferSeats) -> Change | None:
         if offer.among not in (None, self._referee.players):
             return None
-        kept = self._with_promised_seats(offer)
-        return (self._draft(kept) if kept != offer else None) or self._draft(offer)
-
-    def _with_promised_seats(self, offer: OfferSeats) -> OfferSeats:
-        waiting, named = self.waiting(), dict(offer.newcomers)
-        for key, source in self.newcomers(self.promised).items():
-            if offer.without and key in waiting and key not in named:
-                if not isinstance(source, int):
-                    offer = replace(offer, newcomers=(*offer.newcomers, (key, None)), worst=source)
-                elif source not in named.values():
-                    offer = replace(offer, newcomers=(*offer.newcomers, (key, source)))
-        return offer
+        draft = self._draft(offer)
+        if self.promise and offer.without and not (draft and self._keeps_the_round(draft)):
+            return self._draft(self.promise.kept_in(offer, self.waiting())) or draft
+        return draft
 
     def _draft(self, offer: OfferSeats) -> Change | None:
         referee, waiting, missing = self._referee, self.waiting(), self.missing()
@@ -137,10 +133,12 @@ class Changes:
         keeps = {*self._own, *self._context.gossip.present()} - self.missing()
         seats = reseat(offer, self._referee, names, self._place, self._own, in_place_with=keeps)
         change = seats and Change(self._referee.id, *seats)
-        if change and not self._is_forked() and self._stands(change):
-            outcome = drafts.outcome(change, self._game.ledger)
-            return change if outcome and not outcome.afresh else None
-        return None
+        is_sound = change and not self._is_forked() and self._stands(change)
+        return change if change and is_sound and self._keeps_the_round(change) else None
+
+    def _keeps_the_round(self, change: Change) -> bool:
+        outcome = drafts.outcome(change, self._game.ledger) if change.at_once else None
+        return outcome is not None and not outcome.afresh
 
     def agree(self, change: Change | None) -> None:
         if change:
@@ -158,7 +156,7 @@ class Changes:
                 self.refuses = offer
 
     def withdraw(self) -> None:
-        self.agreed = self.promised = None
+        self.agreed = self.promise = None
 
     def asks_here(self, change: Change) -> bool:
         return any(key in self._own for key in drafts.asked_in(change))
@@ -240,8 +238,8 @@ class Changes:
             self.refuses = b""
         if self.agreed and self._has_lapsed(self.agreed, shown, now):
             self.agreed = None
-        if self.promised:
-            self._keep_promise(self.promised, shown)
+        if self.promise:
+            self._keep_promise(self.promise, shown)
         if self._needs_new_log(now) and not (self.agreed and self.agreed.carries):
             stuck = self.agreed or (
                 None if shown or self.missing() else self.draft_for(OfferSeats())
@@ -249,28 +247,27 @@ class Changes:
             self.agree(replace(stuck, carries=True) if stuck else None)
         change = self.agreed
         if change and self.backers(change) == drafts.asked_in(change):
-            if not change.at_once and self.newcomers(change):
-                self.promised = change
+            if not change.at_once and (newcomers := self.newcomers(change)):
+                self.promise = Promise(change, newcomers)
             return change if self._is_due(change) else None
         return None
 
-    def _keep_promise(self, promised: Change, shown: Change | None) -> None:
-        """Nobody is asked twice for one thing, when a player has to go or stays after all."""
-        if promised.id in self.lapsed_at or (shown and self.refusers(shown)):
-            self.promised = None
-        elif self.agreed is None and shown in (None, promised):
-            self.agree(promised if self._stands(promised) else None)
-        elif self.agreed is None and shown and self._seats_as_promised(shown, promised):
+    def _keep_promise(self, promise: Promise, shown: Change | None) -> None:
+        """A player's node agrees again to the promised seats, and so does a newcomer's."""
+        if promise.draft.id in self.lapsed_at or (shown and self.refusers(shown)):
+            self.promise = None
+        elif self.agreed is None and shown and promise.covers(shown, self._own):
             self.agree(shown)
+        elif self.agreed is None and not (self.missing() or self.going()):
+            offer = promise.kept_in(OfferSeats(), self.waiting())
+            draft = self._draft(offer) if offer.newcomers else None
+            if draft and shown in (None, draft) and draft.id not in self.lapsed_at:
+                self.agree(draft)
 
-    def _seats_as_promised(self, change: Change, promised: Change) -> bool:
-        """Whether this node's people, all newcomers, get the same seats among no other people."""
-        before, now = self.newcomers(promised), self.newcomers(change)
-        asked = [key for key in drafts.asked_in(change) if key in self._own]
-        is_same = bool(asked) and all(key in now and now[key] == before.get(key) for key in asked)
-        is_no_larger = len(change.players) <= len(promised.players)
-        people = set(drafts.people_in(change.players))
-        return is_same and is_no_larger and people <= set(drafts.people_in(promised.players))
+    def take_over(self, earlier: "Changes") -> None:
+        """Keep what was promised under the seating before this one, in the same game."""
+        if earlier.promise and earlier._game.ledger.id == self._game.ledger.id:
+            self.promise = earlier.promise.renumbered(earlier._players, self._players)
 
     def _has_lapsed(self, change: Change, shown: Change | None, now: float) -> bool:
         is_someone_back = not self._excused <= self.missing() | self.going()

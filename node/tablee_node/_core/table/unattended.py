@@ -31,7 +31,7 @@ def decide(changes: Changes, game: LiveGame, options: Options, own: OwnPeople, n
 
 def _uninvited(change: Change, changes: Changes, own: OwnPeople) -> set[bytes]:
     """The draft's newcomers, less this node's own and those who were promised a seat."""
-    return changes.newcomers(change).keys() - {*own, *changes.newcomers(changes.promised)}
+    return changes.newcomers(change).keys() - {*own, *changes.promised}
 
 
 def _is_plainly_fair(
@@ -88,7 +88,7 @@ def _admitting(changes: Changes, game: LiveGame, options: Options) -> OfferSeats
     if not options.admit or changes.missing() or changes.shown():
         return None
     seats, former = list(enumerate(referee.players)), changes.former_seats()
-    promised = changes.newcomers(changes.promised)
+    promised = changes.promised
     leavers = [seat for seat, player in seats if player.key in going]
     cast = [seat for seat, p in seats if p.runner is not None and referee.standings[seat]]
     free = [seat for seat in (*leavers, *reversed(cast)) if seat not in promised.values()]

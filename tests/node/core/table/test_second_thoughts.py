@@ -6,7 +6,7 @@ from tablee_node import commands
 from tablee_node.commands import OfferSeats, SetReady, SetWish
 from tablee_node.intents import Host, Join, Options
 from tablee_node.snapshots import Lobby
-from tests.node.support import agree, go_on, let_play, lobby, names, play_until, tell
+from tests.node.support import agree, game, go_on, let_play, lobby, names, play_until, tell
 from tests.simulation.network import Network
 
 from .test_cheats import self_conviction
@@ -45,6 +45,22 @@ def test_a_promised_seat_stands_again_when_the_leaver_stays(table):
     play_until(network, (host, guest, late), lambda: late.table.own)
 
 
+def test_a_promised_seat_waits_for_the_next_deal_rather_than_void_a_round(install):
+    install(knockout="tests.simulation.tiny_games:KNOCKOUT")
+    network, host, max_, zoe = game(2, game="knockout", rules={"target": 2})
+    play_until(network, (host, max_, zoe), lambda: host.table.shown.state.calls_left == 2)
+    late = latecomer(network, host)
+    host.send_command(OfferSeats(newcomers=((late.key, None),)))
+    agree(network, max_, zoe, late)
+    network.wait(1)
+    zoe.crash()
+    assert go_on(network, host, max_, stand_in="gaston") == ["Léa", "Max", "Gaston"]
+    assert host.core.stage.game.referee.seatings[-1].cut
+    network.wait(5)
+    play_until(network, (host, max_, late), lambda: late.table.own)
+    assert host.table.progress.rounds == 1
+
+
 def test_a_newcomer_is_asked_again_for_another_seat_than_the_promised_one(table):
     network, host, _, late = promised(table)
     host.send_command(OfferSeats((2,), newcomers=((late.key, 2),)))
@@ -76,7 +92,7 @@ def test_a_host_who_comes_back_gets_her_own_seat_in_the_same_game(install, way_o
     host = network.machine("Léa").start(opening)
     guest = network.machine("Max").start(Join("Max", host.address, "x"), ADMITS)
     play_until(network, [host], lambda: host.table and host.table.progress.rounds)
-    key, game = host.key, host.table.id
+    key, game_id = host.key, host.table.id
     if way_out == "go":
         host.send_command(SetWish("go"))
         play_until(network, [host], lambda: not host.table.own)
@@ -85,7 +101,7 @@ def test_a_host_who_comes_back_gets_her_own_seat_in_the_same_game(install, way_o
     host.options = Options(auto="random", pace=1)
     host.resume() if way_back == "resume" else host.start(Join("Léa"))
     network.until(lambda: host.table and names(guest)[0] == "Léa")
-    assert (guest.table.id, guest.table.players[0].key) == (game, key)
+    assert (guest.table.id, guest.table.players[0].key) == (game_id, key)
 
 
 def test_a_returner_is_offered_her_own_seat_after_the_totals_were_carried(table):
