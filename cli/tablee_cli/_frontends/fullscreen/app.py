@@ -176,13 +176,12 @@ class Console(Frontend):
             self._app.min_redraw_interval = self.redraw_interval
             self._name_window(self.shell.calling.partition(" · ")[0])
         self._margin = Painter.margin(self._page, self._app.output.get_size().columns)
-        self._painter.table.motion.is_wanted = self.shell.session.settings.motion
 
     def _after_render(self, _: object) -> None:
         """Another frame is asked for only while something moves, or a clock shows."""
         if self._tick:
             self._tick.cancel()
-        is_moving = self._painter.table.motion.is_moving and not self._too_small
+        is_moving = self._painter.is_moving and not self._too_small
         if is_moving or self._page.ticks or self._page.since is not None:
             delay = _FRAME if is_moving else 0.5
             self._tick = asyncio.get_running_loop().call_later(delay, self.refresh)
@@ -266,13 +265,13 @@ class Console(Frontend):
             prompt.text = prompt.text[:_MOST_TYPED]
 
     def _press(self, key: str) -> None:
-        self._painter.table.close_history()
+        self._painter.close_history()
         self.shell.top.press(key)
 
     def _enter(self) -> None:
         text = self._prompt.text
         self._prompt.reset()
-        self._painter.table.close_history()
+        self._painter.close_history()
         if text.strip() or self.shell.top.page().asks:
             self.shell.top.submit(text)
         else:
@@ -287,9 +286,9 @@ class Console(Frontend):
             self._prompt.cursor_position = len(self._prompt.text)
 
     def _escape(self) -> None:
-        if self._page.scene and self._painter.table.is_open:
-            self._painter.table.close_history()
-        elif not self._prompt.text or self._page.asks:
+        if self._painter.close_history():
+            return
+        if not self._prompt.text or self._page.asks:
             self.shell.top.back()
         self._prompt.reset()
 

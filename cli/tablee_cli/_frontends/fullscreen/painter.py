@@ -1,7 +1,8 @@
 """Laying a page out on the screen. The last rows never move: buttons, status, prompt, keys."""
 
 from collections.abc import Sequence
-from functools import partial
+from functools import cached_property, partial
+from typing import TYPE_CHECKING
 
 from ..._text.typography import fit, width, wrap
 from ..._ui.focus import Focus
@@ -11,8 +12,10 @@ from .body import Body, Row
 from .canvas import Box, Canvas
 from .frame import coach_lines, draw_coach, draw_title, rule
 from .history import History
-from .table_page import TablePage
 from .theme import BUTTON, FOCUS, TONES, URGENT, Theme, in_ground_colour
+
+if TYPE_CHECKING:
+    from .table_page import TablePage
 
 _BUTTON_COLUMN = 17
 _WIDEST_TEXT = 110
@@ -30,12 +33,28 @@ class Painter:
 
     def __init__(self) -> None:
         self._history = History()
-        self.table = TablePage(self._history)
         self._page = Page("", "")
         self._first = 0  # The body's first row on show.
         self._followed: Focus | None = None
         self._scrolls_body = True
         self.page_rows = 1
+
+    @cached_property
+    def table(self) -> "TablePage":
+        from .table_page import TablePage  # Only now, so that the menu does not wait for it.
+
+        return TablePage(self._history)
+
+    @property
+    def is_moving(self) -> bool:
+        return self._page.scene is not None and self.table.motion.is_moving
+
+    def close_history(self) -> bool:
+        """Uncover the felt. Returns whether the history was open over it."""
+        was_open = self._page.scene is not None and self.table.is_open
+        if was_open:
+            self.table.close_history()
+        return was_open
 
     @staticmethod
     def margin(page: Page, columns: int) -> int:
@@ -67,10 +86,10 @@ class Painter:
             lines = [fit(status.text, canvas.columns - 1)]
         buttons = canvas.rows - 2 if page.scene else canvas.rows - 1 - max(2, len(lines))
         if page.scene:
+            self.table.motion.is_wanted = screen.shell.session.settings.motion
             self.table.draw(canvas, theme, whole._replace(rows=buttons - 1), page, page.scene)
             self.page_rows = max(1, self.table.history_rows - 1)
         else:
-            self.table.motion.stop()
             self._body(page, buttons + (not page.buttons))
         if page.buttons and (len(lines) == 1 or not page.scene):
             self._buttons(page, buttons)
