@@ -13,36 +13,56 @@ import asyncio
 import tempfile
 import time
 from contextlib import asynccontextmanager
+from copy import copy
 from itertools import pairwise, product
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
-from PIL import Image
+from msgspec.structs import replace
 from prompt_toolkit.output import ColorDepth
 
 from tablee_cli._commands.menu import menu
+from tablee_cli._screens.lesson.visit import LessonVisit
 from tablee_cli._screens.table.replay_screen import ReplayScreen
 from tablee_cli._ui import focus
 from tablee_cli.games._plugin import plugin_named
-from tablee_node.commands import AddCharacter, SetPace
+from tablee_node.commands import AddCharacter
 from tablee_node.intents import Host, Solo
-from tablee_node.snapshots import ChatLine, Lobby, Onlooker
+from tablee_node.snapshots import ChatLine, Lobby, Onlooker, Tally
 from tests.cli.driver import positions
 from tests.cli.driver.players import table
 from tests.cli.driver.terminal import ENTER, console, session_in, staged
 
-from .screenshot import DARK, LIGHT, screenshot, side_by_side
+from .screenshot import DARK, LIGHT, in_few_colours, screenshot, side_by_side
 
 DOCS = Path(__file__).parent.parent / "docs"
-SCREENS = ("table", "hand", "melds", "round-end", "game-end", "replay", "watching", "menu", "lobby")
+SCREENS = (
+    "table",
+    "hand",
+    "melds",
+    "round-end",
+    "game-end",
+    "replay",
+    "watching",
+    "menu",
+    "lobby",
+    "lesson",
+    "rules",
+)
 COLOURS = ("dark", "light", "16", "none", "ascii")
-FILM_TURNS, READING = 5, 1.1
+FILM_TURNS, READING, SLOWER = 2, 1.4, 4
 
 
 @asynccontextmanager
 async def _screen(session, name, game, seats, seed, size):
     if name == "menu":
         async with console(session, menu, **size) as term:
+            yield term
+        return
+    if name == "lesson":
+        async with console(session, lambda shell: LessonVisit(shell, game).run(), **size) as term:
+            await term.until(lambda: table(term) and table(term).view.moves)
             yield term
         return
     if name == "lobby":
@@ -74,7 +94,9 @@ async def _screen(session, name, game, seats, seed, size):
     if name == "watching":
         changes = {"own": None, "wish": "watch", "onlookers": (Onlooker("Papi", b"p", True),)}
     elif name == "game-end":
-        changes = {"winners": position.state.need.winners}
+        winners = position.state.need.winners
+        winner = stage.charter.players[winners[0]]
+        changes = {"winners": winners, "tally": Tally(1, ((winner.name, winner.character, 1),))}
     elif name == "round-end":
         last = rounds[-1].frames[-1].state
         history = tuple(event for frame in rounds[-1].frames for event in frame.events)
@@ -82,9 +104,14 @@ async def _screen(session, name, game, seats, seed, size):
         changes |= {"rounds": 1, "asks_next": True, "activity": "reading-scores"}
     with pytest.MonkeyPatch.context() as patch:
         async with staged(patch, session, stage, **size) as term:
+            term.console.shell.base.sitting.have_played.add(
+                (term.stage.id, stage.charter.players[0].key)
+            )
             chat = [ChatLine(0, "Bérénice", session.t("cast.remark.berenice.hello"))]
             stage.report(chat if name == "table" else (), **changes)
             await asyncio.sleep(0.05)
+            if name == "rules":
+                await term.type(session.t.word("console.word.rules"))
             if name == "replay":
                 term.console.shell.push(ReplayScreen(term.console.shell, stage.charter, rounds))
                 await term.press("+" * 6 * seats)
@@ -108,38 +135,46 @@ async def picture(
 
 
 async def film(path):
-    """A few turns of Le Huit against three characters, each frame as it was drawn."""
+    """A few turns of Le Huit against three characters, played in slow motion and sped up again."""
     frames = []
+
+    def keep_frame(_):
+        buffer = [copy(term.screen.buffer[y]) for y in range(term.screen.lines)]
+        screen = SimpleNamespace(
+            buffer=buffer, columns=term.screen.columns, lines=term.screen.lines
+        )
+        frames.append((time.monotonic() / SLOWER, screen))
+
     with tempfile.TemporaryDirectory() as home:
         session = session_in(Path(home), name="Camille", colours="dark", motion=True)
+        session.options = replace(session.options, pace=0.8 * SLOWER)
         intent = Solo("Camille", "huit", ("berenice", "gaston", "mirabelle"))
-        async with console(session, intent, 100, 32) as term:
-            app = term.console._app
-            app.after_render += lambda _: frames.append((time.monotonic(), screenshot(term.screen)))
+        async with console(session, intent, 100, 34) as term:
+            term.console._painter.table.motion.clock = lambda: time.monotonic() / SLOWER
+            term.console._app.min_redraw_interval = term.console.redraw_interval = 0.05 * SLOWER
+            term.console._app.after_render += keep_frame
             await term.until(lambda: table(term) and table(term).view.hand)
-            term.console.shell.base.sitting.send(SetPace(0.9))
             first = len(frames)
             for _ in range(FILM_TURNS):
                 await term.until(lambda: table(term).view.moves or table(term).asks_next)
-                await asyncio.sleep(READING)
+                await asyncio.sleep(READING * SLOWER)
                 await term.press(ENTER)
-                await asyncio.sleep(0.4)
-            frames = frames[first:]
-    times, images = zip(*frames, strict=True)
+                await asyncio.sleep(0.4 * SLOWER)
+            await asyncio.sleep(3 * SLOWER)
+            times, screens = zip(*frames[first:], strict=True)
     durations = [max(30, int(1000 * (b - a))) for a, b in pairwise(times)]
-    palette = side_by_side([*images[:: len(images) // 6]]).quantize(64, Image.Quantize.MAXCOVERAGE)
-    first, *rest = (image.quantize(palette=palette, dither=Image.Dither.NONE) for image in images)
+    first, *rest = in_few_colours([*map(screenshot, screens)], 47)
     first.save(path, save_all=True, append_images=rest, duration=[*durations, 1500], loop=0)
 
 
 def manual():
     asyncio.run(film(DOCS / "table.gif"))
     for name, options in {
-        "huit": {"name": "table", "seed": 1},
-        "rami": {"name": "table", "game": "rami", "size": "140x40", "seed": 1},
+        "huit": {"name": "table", "seed": 3},
+        "rami": {"name": "table", "game": "rami", "size": "140x40", "seed": 4},
         "podium": {"name": "game-end", "size": "100x30"},
     }.items():
-        image = asyncio.run(picture(**options)).quantize(128, Image.Quantize.MAXCOVERAGE)
+        (image,) = in_few_colours([asyncio.run(picture(**options))])
         image.save(DOCS / f"{name}.png", optimize=True)
 
 

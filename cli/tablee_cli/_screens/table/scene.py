@@ -7,14 +7,16 @@ from msgspec.structs import replace
 from tablee_node.names import clean
 from tablee_protocol import Event, Player, State
 
+from ..._text.cast_names import seat_name
 from ..._ui.page import Face, Guest, Scene, SeatRow
 from ..._wording.lists import clock
 from ...games import Spread, Wording
 from ...games._narration import round_steps
 from ...games._plugin import FullPlugin
 from ...games._steps import Demand, last_turns, since_turn, trail
-from ..sitting import Sitting
 from .viewpoint import Viewpoint
+
+_MOST_DOTS = 6
 
 
 def face_of(player: Player) -> Face:
@@ -55,7 +57,7 @@ def public_scene(
     )
 
 
-def round_scene(sitting: Sitting, at: Viewpoint) -> Scene:
+def round_scene(at: Viewpoint) -> Scene:
     """The round that a table is playing, as far as everyone sees it."""
     t, table, company = at.t, at.table, at.table.company
     events = table.shown.history[table.shown.round_start :]
@@ -78,7 +80,23 @@ def round_scene(sitting: Sitting, at: Viewpoint) -> Scene:
         for person in company.onlookers
     ]
     seats = [*map(at_present, scene.seats)]
-    return replace(scene, seats=seats, watchers=watchers, onlooker=at.words.seat is None)
+    return replace(
+        scene, seats=seats, tally=_tally(at), watchers=watchers, onlooker=at.words.seat is None
+    )
+
+
+def _tally(at: Viewpoint) -> list[Guest]:
+    keys = {person.name: person.key for person in at.table.company.onlookers}
+    keys |= {player.name: player.key for player in at.players}
+    return [
+        Guest(
+            seat_name(at.t, label, clean(name)),
+            Face(keys.get(name, b""), label),
+            f"{'●' * min(wins, _MOST_DOTS)} {wins}",
+            lit=True,
+        )
+        for name, label, wins in at.table.tally.wins
+    ]
 
 
 def table_lines(scene: Scene) -> list[str]:
