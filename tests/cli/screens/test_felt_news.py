@@ -106,7 +106,9 @@ async def test_a_bubble_lasts_a_few_lines_and_a_wide_window_has_a_panel(seated):
         stage.report(onlookers=(Onlooker("Papi", b"p", True),), tally=tally)
         term.resize(140, 40)
         await term.until("wants a seat")
-        assert "Max ●● 2" in term.prose
+        assert "Max 2 wins" in term.prose
+        await term.type("table")
+        assert "Tonight: Max 2 wins" in term.history
         assert term.find("Max: “Your go”")[0] > 100
 
 

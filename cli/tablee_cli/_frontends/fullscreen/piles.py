@@ -46,12 +46,15 @@ def draw_middle(brush: Brush, box: Box, scene: Scene, size: Size) -> None:
         _draw_steps(brush, above, scene, scene.trail, steps_size, None)
     else:
         row = box.centred(box.columns, min(box.rows, size.rows + 2 + bool(alert)))
-    if alert:
-        row, last = row.cut_top(row.rows - 1)
-        text = fit(f" {alert} ", last.columns)
-        brush.canvas.places["alert", 0] = place = last.centred(width(text), 1)
-        brush.canvas.put(place.x, place.y, text, URGENT)
+    row, last = row.cut_top(row.rows - bool(alert))
     _draw_row(brush, row, scene, size, None if has_two_rows else scene.trail)
+    if alert:
+        text = fit(f" {alert} ", last.columns)
+        place = last.centred(width(text), 1)
+        if stock := brush.canvas.places.get(("stock caption", 0)):
+            place = place._replace(x=min(stock.x, last.right - place.columns))
+        brush.canvas.places["alert", 0] = place
+        brush.canvas.put(place.x, place.y, text, URGENT)
 
 
 def _draw_row(

@@ -17,6 +17,7 @@ from .theme import CHALK, FELT, FOCUS, WOOD, Theme
 
 LEAST_ROWS = 15  # For the felt and the rail under it.
 _ROOMY = 90  # Columns from which the table has rails at its sides.
+_OPEN_HANDS = 110  # The most columns that they take.
 
 
 def draw_table(canvas: Canvas, theme: Theme, box: Box, scene: Scene, feed: Sequence[Text]) -> None:
@@ -97,7 +98,7 @@ def _draw_open_table(brush: Brush, felt: Box, scene: Scene) -> None:
     rows = min(count * open_hand_rows(count, room), inner.rows - SMALL.rows - 1)
     middle, hands = inner.cut_top(inner.rows - rows)
     middle = middle.inset(0, middle.rows > size.rows + 3) if middle.rows > size.rows + 1 else middle
-    draw_open_hands(brush, hands, scene.seats)
+    draw_open_hands(brush, hands.centred(min(hands.columns, _OPEN_HANDS), rows), scene.seats)
     _draw_board(
         brush, middle, middle._replace(rows=0), scene, size if middle.rows > size.rows else SMALL
     )

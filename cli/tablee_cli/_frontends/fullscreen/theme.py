@@ -135,7 +135,7 @@ _AMONG_SIXTEEN = (
 )
 # With no colours, these grounds are shown in reverse video, and the others not at all.
 _SOLID = {PAPER, CREAM, DULL, GOLD, SCARLET, PAINTS["T"], *_SEATS}
-_IN_ASCII = str.maketrans("▏▌◄►●☺", "||<>**")
+_IN_ASCII = str.maketrans("▏▌◄►☺", "||<>*")
 
 
 class Theme:

@@ -16,8 +16,6 @@ from ...games._plugin import FullPlugin
 from ...games._steps import Demand, last_turns, since_turn, trail
 from .viewpoint import Viewpoint
 
-_MOST_DOTS = 6
-
 
 def face_of(player: Player) -> Face:
     return Face(player.key, None if player.runner is None else player.character or "")
@@ -92,7 +90,7 @@ def _tally(at: Viewpoint) -> list[Guest]:
         Guest(
             seat_name(at.t, label, clean(name)),
             Face(keys.get(name, b""), label),
-            f"{'●' * min(wins, _MOST_DOTS)} {wins}",
+            at.t("felt.wins", n=wins),
             lit=True,
         )
         for name, label, wins in at.table.tally.wins
@@ -114,7 +112,10 @@ def table_lines(scene: Scene) -> list[str]:
         piles.append(t("plain.pair", key=board.top_label, value=words.card(board.top)))
     piles += [board.demand, board.alert, t("table.backwards") if board.direction < 0 else ""]
     lines.append(". ".join(filter(None, piles)))
-    return [*lines, *spread_lines(scene), scene.banner]
+    lines += spread_lines(scene)
+    if wins := ", ".join(f"{guest.name} {guest.note}" for guest in scene.tally):
+        lines.append(t("plain.pair", key=t("felt.tonight"), value=wins))
+    return [*lines, scene.banner]
 
 
 def owner_of(scene: Scene, spread: Spread) -> str:
