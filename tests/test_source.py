@@ -58,7 +58,11 @@ def test_imports_are_inside_functions_only_to_dispatch_or_to_spare_a_slow_librar
         and any(isinstance(inner, ast.Import | ast.ImportFrom) for inner in ast.walk(node))
     }
     dispatching = ("__init__.py", "_commands/_console.py", "_commands/menu.py")
-    slow_in_cli = ("_settings/settings.py", "_settings/toml_file.py")
+    slow_in_cli = (
+        "_frontends/fullscreen/painter.py",
+        "_settings/settings.py",
+        "_settings/toml_file.py",
+    )
     slow_in_node = (
         "runner.py",
         "home/_stored_game.py",

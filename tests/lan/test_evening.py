@@ -26,17 +26,19 @@ def test_a_latecomer_sits_the_host_leaves_and_returns_and_all_go_on_to_rami(comp
     for person in (lea, max_):
         person.says("Everyone agrees")
         person.type("away")
-    wait_for(lambda: "Noé" in [seat["name"] for seat in max_.json("verify")["seats"]])
+    wait_for(lambda: "Noé" in max_.seated())
 
     lea.process.send_signal(signal.SIGTERM)
     lea.exit_code()
-    max_.says("takes Léa's seat")
+    wait_for(lambda: "Léa" not in max_.seated())
+    max_.type("return")  # So that the game does not end before she is back.
     lea.start("resume", auto=None).says("On offer for the next deal")
     lea.type("yes")
     max_.says("On offer for the next deal: Léa")
     max_.type("seats")
     max_.type("yes")
-    wait_for(lambda: len(max_.json("verify")["seatings"]) == 3)
+    max_.type("away")
+    wait_for(lambda: "Léa" in max_.seated())
     lea.type("away")
 
     # Whoever is unattended came for one game, and has to come again for another.

@@ -20,7 +20,7 @@ def test_evenings_end_soundly_after_a_storm_of_faults():
     # A scenario that stopped reaching these would pass for nothing.
     reached = {"seatings", "carried", "left out", "joins during play", "faults in an agreement"}
     reached |= {"withheld", "replayed", "false signatures", "convictions", "unattended"}
-    reached |= {"shared keyboards"}
+    reached |= {"shared keyboards", "cuts"}
     assert reached <= seen.keys()
     assert seen["finished"] >= 25
 

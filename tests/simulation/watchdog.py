@@ -1,7 +1,7 @@
 """What must hold at every instant of an evening, on the wires, the disks and the screens."""
 
 from collections import defaultdict
-from itertools import chain
+from itertools import chain, compress
 from typing import NamedTuple
 
 from tablee_node._core.game.ledger import Ledger
@@ -148,18 +148,17 @@ class Watchdog:
         *earlier, _ = self._signed[guest.machine].values()
         if any(keys == tuple(player.key for player in each.players) for each in earlier):
             return True  # It changes nothing in a game that they agreed to, entered or not.
-        referee = self._standpoints[guest.machine].ledger.referee
-        seats = list(zip(referee.players, referee.standings, strict=True))
-        in_play = [player for player, standing in seats if standing]
+        in_play = _in_play(self._standpoints[guest.machine].ledger.referee)
         return (people, len(keys)) == (set(people_in(in_play)), len(in_play))
 
     def _keeps_a_promise(self, guest, proposal):
         """A newcomer's yes outlasts a leaver, and a player's offer keeps that newcomer's seat."""
         people, seats = set(people_in(proposal.players)), len(proposal.players)
         agreed = [(set(keys), len(keys)) for keys in guest.seatings] + list(guest.offers)
-        seated = {p.key for p in self._standpoints[guest.machine].ledger.referee.players}
-        needed = self._standpoints[guest.machine].ledger.needed()
-        costs_nothing = not guest.machine.keys & people & seated or needed <= people
+        referee = self._standpoints[guest.machine].ledger.referee
+        seated = {player.key for player in referee.players}
+        in_play = set(people_in(_in_play(referee)))
+        costs_nothing = not guest.machine.keys & people & seated or in_play <= people
         return any(
             (costs_nothing and people <= promised and seats <= most)
             or any(own <= people and people - own <= promised - seated for own, _ in guest.offers)
@@ -253,6 +252,10 @@ class Watchdog:
         for place, (entry, author) in list(self.sent.items()):
             if author is machine and not any(_is_stored(other, entry) for other in others):
                 del self.sent[place]
+
+
+def _in_play(referee):
+    return list(compress(referee.players, referee.standings))
 
 
 def _is_stored(machine, data):

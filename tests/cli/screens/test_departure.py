@@ -49,9 +49,9 @@ async def test_it_stays_between_two_games_and_writes_the_log_of_its_last(monkeyp
 @in_a_loop
 async def test_once_left_out_it_waits_for_a_seat_until_nobody_is_left(monkeypatch, session):
     async with unattended(monkeypatch, session, huit("3H 4S", "3C 4C")) as (visit, leaves_on):
-        assert not await leaves_on(own=None)
+        assert not await leaves_on(own=None, left_out=True)
         assert not await leaves_on()
         assert not visit.left_out
-        assert not await leaves_on(own=None, absent=absent(0))
-        assert await leaves_on(own=None, absent=absent(0) | absent(1))
+        assert not await leaves_on(own=None, left_out=True, absent=absent(0))
+        assert await leaves_on(own=None, left_out=True, absent=absent(0) | absent(1))
         assert visit.left_out

@@ -246,7 +246,7 @@ def test_printed_hands_leave_nothing_in_the_scrollback():
         for typed, wanted in (
             (b"show", b"Type: draw"),
             (b"hint", b"Hint:"),
-            (b"hide", b"s: show"),
+            (b"hide", b"Pass the keyboard"),
         ):
             os.write(ours, typed + b"\n")
             written += read_until(ours, wanted)

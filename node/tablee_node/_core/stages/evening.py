@@ -209,9 +209,9 @@ class Evening(NodeStage):
             self._changes.take_over(earlier)
         if not (before and before.seating == ledger.referee.id):
             self.lobby = None
-        if place.is_seated:
+        if place.is_seated or (before and before.referee.winners is not None):
             self._is_left_out = False
-        elif before and before.seats and before.referee.winners is None:
+        elif before and before.seats:
             was_playing = any(before.referee.standings[seat] for seat in before.own_seats)
             self._is_left_out = was_playing and self._people.wish != "go"
         for key in self._people.wishing("go").keys() - place.seats:
@@ -221,7 +221,7 @@ class Evening(NodeStage):
         options, was_seen = self._context.options, won is not None and won.id in self._seen
         if won and was_seen:
             self._won.add(won.id)
-            self._readiness, self._is_left_out = Readiness(on_sight=False), False
+            self._readiness = Readiness(on_sight=False)
         for person in self._people.values():
             person.stand_in = None
             if options.auto and len(self._won) >= options.games:
