@@ -100,8 +100,9 @@ class Options(Struct, frozen=True):
     pause, in seconds. ``interface`` is a name or an address. With ``zeroconf`` off, the node
     neither advertises nor looks for tables.
 
-    With ``auto``, the node stays for so many ``games``. With ``admit`` it gives a character's seat
-    to whoever asks, and after ``patience`` seconds it offers a silent seat to a character.
+    With ``scripted``, a program reads the node and makes its moves. Such a node is `unattended`,
+    like one with ``auto``, and stays for so many ``games``. With ``admit`` it gives a character's
+    seat to whoever asks, and after ``patience`` seconds it offers a silent seat to a character.
     """
 
     auto: str | None = None
@@ -112,3 +113,9 @@ class Options(Struct, frozen=True):
     games: int = 1
     admit: bool = False
     patience: float | None = None
+    scripted: bool = False
+
+    @property
+    def unattended(self) -> bool:
+        """Whether nobody is there to ask, so the node answers lobbies and offers by itself."""
+        return self.scripted or self.auto is not None
