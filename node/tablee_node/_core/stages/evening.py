@@ -224,7 +224,7 @@ class Evening(NodeStage):
             self._readiness, self._is_left_out = Readiness(on_sight=False), False
         for person in self._people.values():
             person.stand_in = None
-            if options.auto and len(self._won) >= options.games:
+            if options.unattended and len(self._won) >= options.games:
                 person.wish = "go"
             elif was_seen and person.wish == "go":
                 person.wish = "seat"  # They may yet stay.
@@ -286,7 +286,7 @@ class Evening(NodeStage):
         assert self.game
         assert self._changes
         staying = [self._people[key] for key in self._people.wishing("seat")]
-        if staying and (context.options.auto or all(person.stand_in for person in staying)):
+        if staying and (context.options.unattended or all(person.stand_in for person in staying)):
             unattended.decide(self._changes, self.game, context.options, self._people, now)
         return self._changes.poll()
 

@@ -114,7 +114,7 @@ class OpenLobby:
         self.agrees = self._readiness.covers(setup, is_host=self.editor is not None)
         if self.editor and self.is_first:
             self.agrees = self.agrees or len(setup.players) == setup.starts_at
-        elif self._context.options.auto:
+        elif self._context.options.unattended:
             self.agrees = self._suits_unattended(setup, guests)
         keeps_setup = self.agrees or (self.editor and self.is_first)
         self._place.update(in_lobby=self.agrees, setup=setup.charter if keeps_setup else None)

@@ -18,7 +18,7 @@ def decide(changes: Changes, game: LiveGame, options: Options, own: OwnPeople, n
     if shown and shown != changes.agreed and changes.asks_here(shown):
         if _is_plainly_fair(shown, changes, game, options, own):
             changes.agree(shown)
-        elif options.auto and not options.admit and _uninvited(shown, changes, own):
+        elif options.unattended and not options.admit and _uninvited(shown, changes, own):
             changes.answer(shown.id, agree=False)
     if changes.agreed or not changes.can_offer:
         return
