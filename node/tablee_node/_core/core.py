@@ -133,7 +133,7 @@ class Core:
             self.stage.receive(link, message)
 
     def set_adverts(self, adverts: Sequence[Advert]) -> None:
-        """These are the live adverts of the network now. A copy of this home has this key too."""
+        """Take the network's live adverts. One under this node's key may be from a copied home."""
         self.context.adverts = tuple(adverts)
 
     def command(self, command: commands.Command) -> None:

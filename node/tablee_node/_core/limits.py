@@ -28,11 +28,12 @@ class RateLimit:
     _at: float | None = field(default=None, init=False)
 
     def spend(self, now: float, amount: int = 1) -> bool:
+        """Use up that amount if the limit allows it, and say whether it did."""
         if self._at is not None:
             self._used = max(0.0, self._used - (now - self._at) * self.rate)
         self._at = now
-        allowed = self._used + amount <= self.burst
-        self._used += amount * allowed
+        if allowed := self._used + amount <= self.burst:
+            self._used += amount
         return allowed
 
     def refund(self) -> None:

@@ -6,6 +6,7 @@ from typing import TypeVar
 from tablee_protocol.wire import DecodeError, decode, digest, encode
 
 from ..errors import NodeError
+from .disk import Disk
 
 T = TypeVar("T")
 
@@ -28,3 +29,13 @@ def read_checked(data: bytes, kind: type[T], name: str, *later: type[T]) -> T:
         with suppress(DecodeError):
             return decode(body[1:], kinds[body[:1]])
     raise NodeError("damaged-save", name)
+
+
+def read_if_sound(disk: Disk, name: str, kind: type[T]) -> T | None:
+    """The value in that file; None if it is missing or damaged. Raises any other NodeError."""
+    try:
+        return read_checked(disk.read(name) or b"", kind, name)
+    except NodeError as error:
+        if error.reason != "damaged-save":
+            raise
+    return None

@@ -7,7 +7,7 @@ from itertools import count
 from tablee_protocol.wire import digest
 
 from ..errors import NodeError
-from .checksums import read_checked, with_checksum
+from .checksums import read_checked, read_if_sound, with_checksum
 from .disk import Disk
 
 IDENTITY_NAME = "identity"
@@ -83,13 +83,8 @@ def stored_secret(disk: Disk, file: str) -> bytes | None:
 
 
 def stored_names(disk: Disk) -> dict[int, str]:
-    """By number. There are none if their file is missing or damaged."""
-    try:
-        return dict(read_checked(disk.read(_NAMES) or b"", tuple[tuple[int, str], ...], _NAMES))
-    except NodeError as error:
-        if error.reason != "damaged-save":
-            raise
-    return {}
+    """The people's names, by number. There are none if their file is missing or damaged."""
+    return dict(read_if_sound(disk, _NAMES, tuple[tuple[int, str], ...]) or ())
 
 
 def store_names(disk: Disk, names: Mapping[int, str]) -> None:

@@ -81,7 +81,7 @@ def read_result(disk: Disk, folder: str) -> Result | None:
 
 
 def write_result(disk: Disk, folder: str, result: Result | None) -> None:
-    """The log holds the same facts, so nothing stops if this fails."""
+    """Store the result. The log holds the same facts, so nothing stops if this fails."""
     if result and result != read_result(disk, folder):
         with suppress(NodeError):
             disk.replace(_path(folder), with_checksum(result))

@@ -2,8 +2,7 @@
 
 from tablee_protocol import SigningKey
 
-from ..errors import NodeError
-from .checksums import read_checked, with_checksum
+from .checksums import read_if_sound, with_checksum
 from .disk import Disk
 from .records import Secrets, TableRecord
 from .seat_folder import SeatFolder, folder_name
@@ -35,12 +34,7 @@ class TableFile:
 
     def read(self) -> TableRecord | None:
         """None if it is missing or damaged: a seat's own folder is enough to play its game on."""
-        try:
-            return read_checked(self._disk.read(self._path) or b"", TableRecord, self._path)
-        except NodeError as error:
-            if error.reason != "damaged-save":
-                raise
-        return None
+        return read_if_sound(self._disk, self._path, TableRecord)
 
     def write(self, record: TableRecord) -> None:
         self._disk.replace(self._path, with_checksum(record))

@@ -28,6 +28,7 @@ __all__ = [
     "Traits",
     "check",
     "display_name",
+    "from_label",
     "label",
     "load",
     "pick",
@@ -93,6 +94,11 @@ def display_name(spec: str) -> str:
 def label(spec: str) -> str:
     """What other nodes are told: a name from the cast, or ``custom``. Never code to import."""
     return spec if spec in CAST else "custom"
+
+
+def from_label(told: str | None) -> str:
+    """The spec for another node's `label`. It may pick from the cast, and never names code."""
+    return told if told is not None and told in CAST else "expert"
 
 
 def pick(count: int, rng: Random) -> list[str]:

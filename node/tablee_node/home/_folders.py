@@ -1,10 +1,10 @@
 """Listing and ordering seats' folders, with none opened.
 
-There may be thousands, and the menu waits. A `Path` for each would cost more than the system does.
+There may be thousands, and the menu waits. A `Path` for each would cost more than listing them.
 """
 
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
 
@@ -13,8 +13,13 @@ from .._storage.order import latest_played
 from .._storage.seat_folder import folder_name
 
 
+def folder_endings(keys: Iterable[bytes]) -> tuple[str, ...]:
+    """How the names of these keys' folders end."""
+    return tuple(folder_name(b"", key) for key in keys)
+
+
 def seat_names(data: Path) -> set[str]:
-    """Raises NodeError."""
+    """All the names among the seats' folders, a stray file's too. Raises NodeError."""
     with disk_errors(data), suppress(FileNotFoundError, NotADirectoryError):
         return set(os.listdir(data / "games"))  # noqa: PTH208
     return set()
@@ -36,6 +41,6 @@ def latest_first(data: Path, names: set[str], played: Sequence[str]) -> Iterator
 
 def latest_under(data: Path, keys: Sequence[bytes]) -> Iterator[str]:
     """The folders that are named after any of these keys, the latest first. Raises NodeError."""
-    endings = tuple(folder_name(b"", key) for key in keys)
+    endings = folder_endings(keys)
     theirs = {name for name in seat_names(data) if name.endswith(endings)}
     return latest_first(data, theirs, latest_played(RealDisk(data)))

@@ -16,16 +16,16 @@ from tablee_protocol import Player, SigningKey
 from .._storage import identities
 from .._storage.disk import RealDisk, disk_errors
 from .._storage.identities import IDENTITY_NAME
-from .._storage.seat_folder import SeatFolder, folder_name
+from .._storage.seat_folder import SeatFolder
 from ..errors import NodeError
 from ..names import clean, distinct, fold
-from ._folders import latest_under
+from ._folders import folder_endings, latest_under
 from ._stored_game import StoredGame
 
 _A_NUMBER = re.compile(r"[1-9][0-9]{0,5}")
 _LOCK = f"{IDENTITY_NAME}/lock"
 _LOCK_PATIENCE = 10.0
-_SEATS_ASKED = 10  # For a name. A home may hold thousands, and the menu waits for the answer.
+_SEATS_ASKED = 10  # So many seats are opened to find a name. The menu waits for the answer.
 
 
 class Person(Struct, frozen=True):
@@ -46,12 +46,10 @@ class Person(Struct, frozen=True):
     def keys(self) -> tuple[bytes, ...]:
         return tuple(filter(None, (self.key, *self.former_keys)))
 
-    def has_file(self, name: str) -> bool:
-        """Whether the seat's folder, or the table's file, with that name is under their key."""
-        return any(name.endswith(folder_name(b"", key)) for key in self.keys)
-
     def owns(self, game: StoredGame) -> bool:
-        return self.has_file(game.folder) or not {*self.keys}.isdisjoint(game.keys)
+        """Whether that seat's folder is named after their key, or they shared its keyboard."""
+        is_named_so = game.folder.endswith(folder_endings(self.keys))
+        return is_named_so or not {*self.keys}.isdisjoint(game.keys)
 
 
 def _names_of(people: list[Person]) -> dict[int, str]:
@@ -81,7 +79,7 @@ class Household:
         return people
 
     def _read(self) -> list[Person]:
-        """A key with no stored name, as in release 1, takes the one that it last played under."""
+        """The people. A key with no stored name, as in release 1, takes its last game's."""
         with disk_errors(self._data):
             files = sorted(path.name for path in (self._data / IDENTITY_NAME).glob("*"))
         names, people = identities.stored_names(self._disk), []
@@ -148,7 +146,7 @@ class Household:
 
     @contextmanager
     def alone(self) -> Iterator[None]:
-        """Two terminals that start together take turns, or they would choose the same person."""
+        """Hold the home's lock, or two terminals that start together would choose one person."""
         if self._is_alone:
             yield
             return

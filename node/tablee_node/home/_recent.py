@@ -8,9 +8,9 @@ from pathlib import Path
 
 from .._storage.disk import RealDisk
 from .._storage.order import latest_played
-from .._storage.seat_folder import SeatFolder, folder_name
+from .._storage.seat_folder import SeatFolder
 from ..errors import NodeError
-from ._folders import latest_first, seat_names
+from ._folders import folder_endings, latest_first, seat_names
 from ._household import Household, Person
 from ._stored_game import StoredGame, read_game
 
@@ -49,7 +49,7 @@ def _likeliest_first(
     yield from played[:_ALWAYS_OPENED]
     rest = names.difference(played[:_ALWAYS_OPENED])
     if len(rest) > _ALWAYS_OPENED:
-        endings = tuple(folder_name(b"", key) for person in others for key in person.keys)
+        endings = folder_endings(key for person in others for key in person.keys)
         recent = set(played)
         own = (name for name in rest if name in recent or not name.endswith(endings))
         games = f"{data}/games"

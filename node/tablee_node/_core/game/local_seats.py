@@ -48,7 +48,7 @@ class LocalSeats:
         self.people = tuple(number for number in keys if referee.players[number].runner is None)
         self.keyboard = KeyboardHolder(referee, self.people)
         self._specs = {
-            number: secrets.characters.get(player.name) or cast_member(player.character)
+            number: secrets.characters.get(player.name) or characters.from_label(player.character)
             for number, player in enumerate(referee.players)
             if number in keys and number not in self.people
         }
@@ -242,8 +242,3 @@ class LocalSeats:
         """A generator that is the same after a crash, so that a character repeats its move."""
         parts = self._seed, self._referee.head, number.to_bytes(1)
         return Random(digest(f"secret/{purpose}", *parts))
-
-
-def cast_member(label: str | None) -> str:
-    """A charter's label comes from the network: it may pick from the cast, never name code."""
-    return label if label is not None and label in characters.CAST else "expert"

@@ -60,9 +60,9 @@ class Door:
         return "table-full" if is_full else None
 
     def denied(self, reason: Denial | Literal["password-unproved"], game: LiveGame | None) -> None:
-        """A copy of a seat that is being played stops before it can sign a second story.
+        """Stop, if this home is a copy of one that is in the game, before it signs a second story.
 
-        One player's word is not enough: any other has had time to let this node in.
+        One player's word is not enough, so it first gives any other a beat to let this node in.
         """
         now = self._context.environment.now()
         if reason == "same-identity" and game and not (game.others.may_sign() or self._linked()):
@@ -118,13 +118,13 @@ class Door:
         return deadline
 
     def _search_for(self, leavers: list[bytes]) -> None:
-        """Whoever was left out may have gone on apart, on the other side of a split network."""
+        """Dial leavers now and then: they may have gone on apart, across a split network."""
         if (now := self._context.environment.now()) >= self._next_search:
             self._next_search, linked = now + _SEARCH_AGAIN, self._linked()
             self.book.dial_once(key for key in leavers if key not in linked)
 
     def _store_addresses(self, nodes: list[bytes]) -> None:
-        """Resuming needs these where there is no multicast."""
+        """Store where those nodes are, which resuming needs where there is no multicast."""
         context, known = self._context, self.book.known
         port = next((address.port for address in context.environment.addresses()), 0)
         self._place.update(
@@ -140,11 +140,8 @@ class Door:
         state: Literal["lobby", "playing", "over"]
         if lobby and lobby.editor and lobby.setup:
             charter, players, state = lobby.setup.charter, lobby.setup.players, "lobby"
-            seat, capacity, host = (
-                0,
-                lobby.editor.capacity,
-                self._context.said_name(lobby.editor.host),
-            )
+            seat, capacity = 0, lobby.editor.capacity
+            host = self._context.said_name(lobby.editor.host)
         elif game and game.own_seats:
             charter, players = game.referee.charter, game.referee.players
             seat, capacity = min(game.own_seats), len(players)

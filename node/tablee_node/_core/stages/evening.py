@@ -127,7 +127,7 @@ class Evening(NodeStage):
             self.game.sync.greet(link)
 
     def name_of(self, key: bytes) -> str:
-        """An onlooker cannot go by the name of someone who has a seat."""
+        """What that person is called here. An onlooker never has a seated player's name."""
         setup, game = self.lobby and self.lobby.setup, self.game
         players = setup.players if setup else game.referee.players if game else ()
         names, said = {p.key: p.name for p in players}, self._context.said_name(key)
@@ -259,14 +259,14 @@ class Evening(NodeStage):
         return min(*deadlines, self._fetcher.poll(), self._door.poll(self.game))
 
     def _must_pause(self, game: LiveGame) -> bool:
-        """Seats sign no entry during an agreement, nor the next deal while one of them must go."""
+        """Whether its seats sign no entry: in an agreement, or at a deal if one must go."""
         is_held = self.place.held is not None and self.place.is_seated
         is_going = not game.ledger.needed().isdisjoint(self._people.wishing("go"))
         is_signing = is_held or self._signing.since is not None
         return is_signing or (is_going and game.ledger.rounds.sheet is not None)
 
     def _take_stored_seat(self) -> None:
-        """`join` may find a game whose seat is stored here with no record of its table."""
+        """Take a seat that this home stores in the game that was joined, with no table's file."""
         context, place, ledger = self._context, self.place, self.place.ledger
         is_new = not (self.game or place.record.game or place.record.pledge.signed)
         if ledger and is_new and self._arrival.can_sit:
@@ -291,7 +291,10 @@ class Evening(NodeStage):
         return self._changes.poll()
 
     def _search_again_if_lost(self, now: float) -> None:
-        """A guest that has signed the first charter waits a while for another of its players."""
+        """Go back to the search when a first lobby has no link left.
+
+        A guest that has signed its charter first waits a while for another of its players.
+        """
         if self.game or any(self._context.links):
             self._linked_at = now
         elif (search := self._arrival.search) and (
@@ -342,7 +345,7 @@ class Evening(NodeStage):
 
     def snapshot(self) -> snapshots.Stage:
         game, lobby = self.game, self.lobby.snapshot() if self.lobby else None
-        lobby = lobby and replace(lobby, apart=self._apart(), tally=self._tally.tally)
+        lobby = lobby and replace(lobby, tally=self._tally.tally)
         if game and game.ledger.id in self._seen:
             return self._table(game, lobby)
         is_linked, can_sit = any(self._context.links), self._arrival.can_sit
@@ -351,17 +354,15 @@ class Evening(NodeStage):
         status: snapshots.SearchStatus = "waiting" if lobby and is_linked else "dialling"
         return Searching(status if is_linked else "host-lost", self._arrival.address, self._since)
 
-    def _apart(self) -> tuple[str, ...]:
-        return tuple(sorted(map(self.name_of, self._branches.gone_on)))
-
     def _table(self, game: LiveGame, lobby: snapshots.Lobby | None) -> Table:
         assert self._changes
         table = game.snapshot(self._door.book)
-        onlookers = onlookers_at(game, self._changes, self._context, self.name_of)
+        onlookers = onlookers_at(game, self._changes.attendance, self._context, self.name_of)
+        apart = tuple(sorted(map(self.name_of, self._branches.gone_on)))
         return replace(
             table,
             progress=with_the_pause(table.progress, game, self._signing),
-            company=replace(table.company, onlookers=onlookers, apart=self._apart()),
+            company=replace(table.company, onlookers=onlookers, apart=apart),
             seats=seat_choices(game, self._changes, self._people),
             wish=self._people.wish,
             lobby=lobby,

@@ -1,6 +1,6 @@
 """The parts of a `Table` snapshot that tell who looks on, and how the seats may change."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Container
 
 from msgspec.structs import replace
 
@@ -12,16 +12,17 @@ from ..game.live_game import LiveGame
 from ..links.messages import Change
 from ..links.own_people import OwnPeople
 from ..table import drafts
+from ..table.attendance import Attendance
 from ..table.changes import Changes
 from ..table.reseating import round_leavers
 from ..table.signing import Signing
 
 
 def onlookers_at(
-    game: LiveGame, changes: Changes, context: NodeContext, name_of: Callable[[bytes], str]
+    game: LiveGame, attendance: Attendance, context: NodeContext, name_of: Callable[[bytes], str]
 ) -> tuple[Onlooker, ...]:
     seated = {player.key for player in game.referee.players}
-    waiting, former = changes.waiting(), changes.former_seats()
+    waiting, former = attendance.waiting(), attendance.former_seats()
     left = {player.key for player in round_leavers(game.referee)}
     return tuple(
         Onlooker(name_of(key), key, key in waiting, former.get(key), key in left)
@@ -38,7 +39,7 @@ def with_the_pause(progress: Progress, game: LiveGame, signing: Signing) -> Prog
     return replace(
         progress,
         activity="reading-scores" if game.ledger.rounds.sheet else "shuffling",
-        awaiting=tuple(seat for seat, p in enumerate(game.referee.players) if p.key in awaited),
+        awaiting=_seats_of(awaited, game),
     )
 
 
@@ -46,28 +47,26 @@ def seat_choices(game: LiveGame, changes: Changes, own: OwnPeople) -> SeatChoice
     referee = game.referee
     if referee.winners is not None:
         return SeatChoices()
-    keys, shown = [player.key for player in referee.players], changes.shown()
-    missing, going = (
-        tuple(sorted(map(keys.index, k))) for k in (changes.missing(), changes.going())
-    )
+    attendance, shown = changes.attendance, changes.shown()
+    missing = _seats_of(attendance.missing(), game)
     return SeatChoices(
-        missing,
-        going,
-        changes.can_offer,
-        _offer(shown, game, changes, own) if shown else None,
+        missing=missing,
+        going=_seats_of(attendance.going(), game),
+        can_offer=attendance.can_offer,
+        offer=_offer(shown, game, changes, own) if shown else None,
         keeps_round=bool(missing) and can_cut(referee),
-        stand_ins=changes.stand_in_seats(),
+        stand_ins=attendance.stand_in_seats(),
     )
+
+
+def _seats_of(keys: Container[bytes], game: LiveGame) -> tuple[int, ...]:
+    return tuple(seat for seat, player in enumerate(game.referee.players) if player.key in keys)
 
 
 def _offer(change: Change, game: LiveGame, changes: Changes, own: OwnPeople) -> SeatOffer:
     keys, referee = [player.key for player in change.players], game.referee
-    asked, agreed, refused = (
-        drafts.asked_in(change),
-        changes.backers(change),
-        changes.refusers(change),
-    )
-    places = own.seats_in(change.players)
+    agreed, refused = changes.backers(change), changes.refusers(change)
+    asked, places = drafts.asked_in(change), own.seats_in(change.players)
     return SeatOffer(
         id=change.id,
         players=change.players,

@@ -15,7 +15,8 @@ from ..timings import BEAT
 from .certificates import Certificates
 from .drafts import people_in
 from .fetching import Fetcher
-from .following import Following, goes_past, position_of, predecessor_id
+from .following import Following, position_of
+from .lineage import goes_past, predecessor_id
 from .place import Place, keeps_scores
 
 
@@ -57,6 +58,7 @@ class Branches:
     # Whose word makes the node look
 
     def _is_news(self, key: bytes, position: Position) -> bool:
+        """Whether that person's position is a reason to fetch their log."""
         own, held = self._place.ledger, self._place.held
         if held and position.seating == held.id:
             return False  # Its certificate is on the way.
@@ -75,7 +77,10 @@ class Branches:
         return any(link.dialled for link in self._context.links.to(key))
 
     def _leads_the_lobby(self, key: bytes) -> bool:
-        """A first lobby is its host's: no guest can take it to a game of their own choosing."""
+        """Whether a first lobby heeds that person: its host, or else whoever this node dialled.
+
+        A guest could otherwise take the lobby away to a game of their own choosing.
+        """
         host = self._place.record.host
         is_host_gone = host != self._context.key and not self._context.links.to(host)
         return key == host or (is_host_gone and self._has_dialled(key))
@@ -83,6 +88,7 @@ class Branches:
     # Which logs it fetches
 
     def _look(self, key: bytes, position: Position) -> None:
+        """Fetch the log that this person says they are in, and act on it once it has come."""
         own, fetcher = self._place.ledger, self._fetcher
         if own and position.seating == own.referee.id:
             ended = fetcher.whole(own.id, own.referee.head, key, lambda got: goes_past(got, own))
@@ -95,7 +101,7 @@ class Branches:
             # They may have ended this game, or changed its seats, before they went on.
             theirs = fetcher.whole(own.id, position.game, key, lambda got: True)
             if theirs is None and self._is_recent(position.game, key, 3 * BEAT):
-                return  # Or they never had it, so it is not awaited for long.
+                return  # They may never have had this game, so their copy is not awaited for long.
             if theirs and goes_past(theirs, own) and self._catch_up(theirs):
                 return
             if theirs and theirs.referee.id not in own.certificates:
@@ -104,7 +110,7 @@ class Branches:
             self._weigh(key, other)
 
     def _seek_certificate(self) -> None:
-        """Another signer of the charter that holds this node may have entered it, and moved on."""
+        """Fetch the held charter's consents from a signer who entered it and has moved on."""
         own, held = self._place.ledger, self._place.held
         if not isinstance(held, Charter2):
             return
@@ -132,6 +138,7 @@ class Branches:
         return own.referee.step > step
 
     def _weigh(self, key: bytes, other: Ledger) -> None:
+        """Act on a log that has been checked, and that this person says they are in."""
         place, own = self._place, self._place.ledger
         if own is None and not (self._leads_the_lobby(key) or self._began_here(other)):
             return
@@ -149,7 +156,10 @@ class Branches:
                 self._has_moved_to(other)
 
     def _recover_seat_in(self, other: Ledger) -> None:
-        """It may also have signed something later, so everyone must say that this log stands."""
+        """Sit again in a log that this node signed for after its home was copied.
+
+        It may have signed something later still, so every other player must be in that very log.
+        """
         others = other.needed() - self._context.people.keys()
         positions = (position_of(key, self._present) for key in others)
         if all(position and position.seating == other.referee.id for position in positions):
@@ -163,13 +173,17 @@ class Branches:
         return self._has_moved_to(other)
 
     def _weigh_earlier(self, key: bytes, other: Ledger, following: Following) -> None:
-        """A table never goes back. Only a person may, from a dead end or a lobby formed apart."""
+        """Offer the person a game that came before this node's. No node goes back by itself.
+
+        That is only if this node's game is deserted, or follows another ending of that one.
+        """
         is_witness = key in following.witnesses(other, key)
         has_parted = following.ended_otherwise(other) and (is_witness or not self._place.is_seated)
         if has_parted or following.is_stranded:
             self._offer(key, other)
 
     def _weigh_later(self, key: bytes, other: Ledger, own: Ledger) -> None:
+        """Follow a log that the others went on with, or offer it to the person."""
         following, is_won = self._following(own), own.referee.winners is not None
         witnesses = following.witnesses(other, key)
         must_follow = bool(witnesses) and following.must_follow(other, witnesses)
@@ -192,7 +206,7 @@ class Branches:
         self.gone_on, self._elsewhere = set(), None
 
     def _has_moved_to(self, other: Ledger) -> bool:
-        """If so, that ledger is no longer the fetcher's."""
+        """Whether that ledger is now the node's own, in which case the fetcher lets go of it."""
         if has_moved := self._place.ledger is other:
             self._fetcher.forget(other)
         return has_moved
@@ -214,7 +228,10 @@ class Branches:
         return other.id != own.id and was_here
 
     def _lets_them_come(self, other: Ledger, witnesses: set[bytes]) -> bool:
-        """Two nodes in two lobbies would only swap, so the one with the lower key waits a while."""
+        """Whether to wait for the people of another lobby to come to this one.
+
+        If both sides moved they would only swap, so the node with the lower key waits a while.
+        """
         is_lobby = other.referee.winners is not None
         first = min(map(self._context.links.node_of, witnesses))
         is_lower = self._context.key < first

@@ -28,7 +28,7 @@ class Certificates:
         self._served: dict[int, tuple[bytes, float]] = {}  # By link, which id and when.
 
     def start_afresh(self) -> None:
-        """Another proposal holds the node now, or none."""
+        """Forget the consents: another proposal holds the node now, or none."""
         self._consents, self._checked, self._too_few = {}, set(), 0
 
     def signers(self) -> set[bytes]:

@@ -19,22 +19,24 @@ def people_in(players: Sequence[Player]) -> list[bytes]:
     return [player.key for player in players if player.runner is None]
 
 
+def person_behind(player: Player, among: Sequence[Player]) -> bytes:
+    """The key of the person who answers for a seat: its player's, or a character's runner's."""
+    return player.key if player.runner is None else among[player.runner].key
+
+
 def asked_in(draft: Draft) -> list[bytes]:
     """The people who must agree to the draft."""
     return people_in([player for player in draft.players if player.nonce == BLANK])
 
 
 def nonces_in(proposal: Proposal) -> dict[bytes, bytes]:
+    """By key, the nonce that the proposal holds for each person."""
     return {player.key: player.nonce for player in proposal.players if player.runner is None}
 
 
 def _with_nonces(players: Sequence[Player], nonces: Mapping[bytes, bytes]) -> tuple[Player, ...]:
     """A character has its runner's nonce. Whoever has none in ``nonces`` keeps their own."""
-    nodes = [p.key if p.runner is None else players[p.runner].key for p in players]
-    return tuple(
-        replace(player, nonce=nonces.get(node, player.nonce))
-        for player, node in zip(players, nodes, strict=True)
-    )
+    return tuple(replace(p, nonce=nonces.get(person_behind(p, players), p.nonce)) for p in players)
 
 
 def standing_of(source: Source, referee: Referee) -> Standing:
@@ -100,8 +102,7 @@ def _check_unasked(change: Change, referee: Referee) -> None:
     """Raises ValueError if the draft would need the signature of someone whom it does not ask."""
     asked = asked_in(change)
     for seat, player in enumerate(change.players):
-        node = player if player.runner is None else change.players[player.runner]
-        if node.key not in asked:
+        if person_behind(player, change.players) not in asked:
             is_as_before = change.sources[seat] == seat and player == referee.players[seat]
             if change.carries or not is_as_before or referee.standings[seat]:
                 raise ValueError("only a seat that is out, and stays as it is, goes unasked")
@@ -113,20 +114,18 @@ def outcome(change: Change, ledger: Ledger) -> Reseated | None:
     return ledger.referee.preview(proposal) if isinstance(proposal, Seating) else None
 
 
-def _identity(player: Player, among: Sequence[Player]) -> object:
-    runner = None if player.runner is None else among[player.runner].key
-    return player.name, player.character, runner
-
-
 def _carrying(change: Change, referee: Referee, players: tuple[Player, ...]) -> Proposal:
-    """Raises ValueError. A charter has no sources, so those that people saw are checked here."""
+    """The charter that carries the totals as the draft says. Raises ValueError.
+
+    A charter has no sources, so those that people saw are checked here.
+    """
     in_play = {p.key: s for s, p in enumerate(referee.players) if referee.standings[s]}
     taken = [source for source in change.sources if isinstance(source, int)]
     seats = list(zip(players, change.sources, strict=True))
     if len(set(taken)) < len(taken) or any(in_play.get(p.key, s) != s for p, s in seats):
         raise ValueError("a seat is continued twice, or by the holder of another")
-    before = {player.key: _identity(player, referee.players) for player in referee.players}
-    if any(p.key in in_play and before[p.key] != _identity(p, players) for p in players):
+    before = {player.key: player.identity(referee.players) for player in referee.players}
+    if any(p.key in in_play and before[p.key] != p.identity(players) for p in players):
         raise ValueError("a seat that is kept has another name, or another runner")
     standings = [standing_of(source, referee) for source in change.sources]
     referee.game.opening(referee.charter.rules, standings)

@@ -21,7 +21,7 @@ from ..timings import BEAT
 
 _ASK_AGAIN = BEAT / 2
 _GIVE_UP = 2 * BEAT  # With no progress for so long, another neighbour is asked.
-_EVIDENCE = 2  # Records of evidence, which may repeat an entry.
+_EVIDENCE = 2  # So many records of a log may be evidence, which can repeat an earlier entry.
 _KEPT = 5 * BEAT  # A log that nobody has wanted for so long is dropped.
 
 
@@ -66,7 +66,7 @@ class Fetcher:
         return self._get((game, None, occasion), game, None, source, fits)
 
     def forget(self, ledger: Ledger) -> None:
-        """That ledger has become the node's own."""
+        """Let go of a ledger that has become the node's own."""
         for what, download in list(self._downloads.items()):
             if download.ledger is ledger:
                 self._starts[download.source].refund()
@@ -80,7 +80,10 @@ class Fetcher:
         source: bytes,
         fits: Callable[[Ledger], bool],
     ) -> Ledger | None:
-        """``source`` is whoever says that the log exists. Each may start only so many downloads."""
+        """The log that goes by ``what``, if it has come and fits. Otherwise start or hurry it.
+
+        ``source`` is whoever says that the log exists. Each may start only so many downloads.
+        """
         now, download = self._context.environment.now(), self._downloads.get(what)
         if download:
             download.wanted_at = now

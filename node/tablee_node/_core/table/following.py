@@ -2,12 +2,11 @@
 
 from collections.abc import Mapping
 
-from tablee_protocol import Charter2
-
 from ..game.ledger import Ledger
 from ..links.messages import PeerStatus, Position
 from ..links.own_people import OwnPeople
 from .drafts import people_in
+from .lineage import predecessor_id, starting_point
 from .place import Place, keeps_scores
 
 
@@ -35,7 +34,7 @@ class Following:
         return not (self._is_won or self.is_playing or self._staying())
 
     def witnesses(self, other: Ledger, informer: bytes) -> set[bytes]:
-        """``informer`` is the person who said that they are in that log."""
+        """The witnesses of that log. ``informer`` is the person who said that they are in it."""
         own = self._own
         new = (keys for id_, keys in other.signers.items() if id_ not in own.certificates)
         signers = set().union(*new) & {informer, *self._place.known()} - self._people.keys()
@@ -45,10 +44,11 @@ class Following:
         return {k for k in signers if (at := position_of(k, self._present)) and at.game == other.id}
 
     def must_follow(self, other: Ledger, witnesses: set[bytes]) -> bool:
+        """Whether the node leaves its own log for that one, without asking its person."""
         own, held = self._own, self._place.held
         positions = (status.position for status in self._present.values())
         if held and any(at and at.seating == held.id for at in positions):
-            return False  # What this node signed has begun.
+            return False  # Someone has entered the proposal that holds this node, so it will too.
         if other.id == own.id and (own.folder or self._is_won) and not keeps_scores(other, own):
             return False
         if self.is_playing:
@@ -56,10 +56,10 @@ class Following:
         return not any(self._present[key].wish == "seat" for key in self._staying() - witnesses)
 
     def _has_lost_its_seat(self, other: Ledger, witnesses: set[bytes]) -> bool:
-        """A seat in play is given up only on the signature of everyone else.
+        """Whether every other player has signed to go on there without this node.
 
         A seating that does not come after this node's own may have been abandoned, so they must
-        also say that it stands.
+        then also be heard, and none of them be under this node's seating.
         """
         others = self._other_players()
         comes_after = self._own.referee.id in other.certificates
@@ -78,24 +78,10 @@ class Following:
 
     def ended_otherwise(self, earlier: Ledger) -> bool:
         """Whether both games are won, and this node's does not follow on from that ending."""
-        charter = self._own.referee.charter
-        follows = charter.follows if isinstance(charter, Charter2) else None
+        follows = starting_point(self._own.referee.charter)
         are_won = self._is_won and earlier.referee.winners is not None
         return are_won and not (follows and follows.head == earlier.referee.head)
 
 
 def position_of(key: bytes, present: Mapping[bytes, PeerStatus]) -> Position | None:
     return present[key].position if key in present else None
-
-
-def predecessor_id(ledger: Ledger) -> bytes | None:
-    """The id of the game that this one follows."""
-    charter = ledger.referee.charter
-    earlier = charter.follows if isinstance(charter, Charter2) else charter.continues
-    return earlier.id if earlier else None
-
-
-def goes_past(other: Ledger, own: Ledger) -> bool:
-    """Whether the other log is one's own, under the same seating, with more steps."""
-    is_further = other.referee.step > own.referee.step and own.referee.id == other.referee.id
-    return is_further and other.referee.head_at(own.referee.step) == own.referee.head

@@ -1,10 +1,11 @@
 """Finding the lead of a proposal: the logs that a node must verify before it signs or enters it."""
 
-from tablee_protocol import Charter2, Seating
+from tablee_protocol import Seating
 from tablee_protocol.wire import Proposal
 
 from ..game.ledger import Ledger
 from .fetching import Fetcher
+from .lineage import starting_point
 from .place import Place
 
 
@@ -29,8 +30,7 @@ def lead_to(
         return []
     if last is None:
         return None
-    charter = last.referee.charter
-    follows = charter.follows if isinstance(charter, Charter2) else None
+    follows = starting_point(last.referee.charter)
     if not (own and follows and follows.id == own.id and place.is_seated):
         return [last]
     # The table has changed logs since this node's, whose scores must be found in the earlier one.

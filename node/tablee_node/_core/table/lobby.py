@@ -8,7 +8,7 @@ from collections import deque
 from collections.abc import Collection
 from contextlib import suppress
 
-from tablee_protocol import Charter, Game
+from tablee_protocol import Charter, Game, Player
 
 from ... import commands, games
 from ...errors import NodeError
@@ -22,7 +22,7 @@ from .drafts import people_in
 from .hosting import Hosting
 from .lock import TableLock
 from .place import Place
-from .readiness import Readiness, terms
+from .readiness import Readiness, game_and_rules, terms
 from .setup import SetupEditor
 
 _SETUPS_KEPT = 16  # A player may answer a setup that has been changed so many times since.
@@ -83,7 +83,7 @@ class OpenLobby:
         return guests
 
     def _is_here(self, key: bytes, position: Position | None) -> bool:
-        """A first lobby's guests have a link to the host. Later ones hold the game just won."""
+        """Whether they are in this lobby: by a link if it is the first, else by their log."""
         if self._before is None:
             return bool(self._context.links.to(key))
         held = self._place.held
@@ -127,13 +127,11 @@ class OpenLobby:
         return bool(seated) and seated <= self._people.wishing("seat").keys()
 
     def _suits_unattended(self, setup: Setup, guests: dict[bytes, str]) -> bool:
-        """Nobody is there to agree to another game or other rules, so it leaves if those start."""
-        last, charter = self._last_game, setup.charter
-        if last and (last.game, last.revision, last.rules) != (
-            charter.game,
-            charter.revision,
-            charter.rules,
-        ):
+        """Whether an unattended node is ready.
+
+        Nobody is there to agree to another game or other rules, so it leaves if those are to start.
+        """
+        if self._last_game and game_and_rules(self._last_game) != game_and_rules(setup.charter):
             if self.editor or (self._host and self._is_ready(self._host, setup)):
                 for person in self._people.values():
                     person.wish = "go"
@@ -148,23 +146,22 @@ class OpenLobby:
         return coming <= guests.keys() or has_waited
 
     def _own_setup(self, host: bytes, guests: dict[bytes, str]) -> Setup:
-        place = self._place
         if self.editor is None or self.editor.host != host:
-            model: Charter
-            shown = (status.draft for status in self._context.gossip.present().values())
-            others = [d for d in shown if isinstance(d, Setup) and d.after == self._after]
-            if self._before and (
-                last := self.setup or next(filter(self._is_playable, others), None)
-            ):
-                model, players = last.charter, last.players
-            elif self._before:
-                model, players = self._before.charter, self._before.players
-            else:
-                assert place.record.setup
-                model, players = place.record.setup, place.record.setup.players
-            self.editor = SetupEditor(place, host, model, players)
+            self.editor = SetupEditor(self._place, host, *self._model())
         self.editor.seat_people(guests)
         return self.editor.setup(self._after, self._lock.number)
+
+    def _model(self) -> tuple[Charter, tuple[Player, ...]]:
+        """What a new host starts from: the last host's setup, or else the game just played."""
+        if self._before is None:
+            stored = self._place.record.setup
+            assert stored
+            return stored, stored.players
+        shown = (status.draft for status in self._context.gossip.present().values())
+        others = [d for d in shown if isinstance(d, Setup) and d.after == self._after]
+        if last := self.setup or next(filter(self._is_playable, others), None):
+            return last.charter, last.players
+        return self._before.charter, self._before.players
 
     def _hosts_setup(self) -> Setup | None:
         status = self._context.gossip.present().get(self._host or b"")
@@ -184,7 +181,7 @@ class OpenLobby:
         return None if setup == self._refused else setup
 
     def _game_of(self, setup: Setup) -> Game:
-        """Raises NodeError."""
+        """The installed game that the setup names. Raises NodeError."""
         named = (setup.charter.game, setup.charter.revision)
         if named not in self._games:
             self._games[named] = games.find(*named).game
@@ -214,7 +211,7 @@ class OpenLobby:
         return status is not None and status.agrees and status.draft == setup
 
     def _looks_ready(self, key: bytes, setup: Setup) -> bool:
-        """A guest is not shown to waver in the instant that it takes to hear of a new seat."""
+        """As `_is_ready`, but a guest who has yet to hear of a new seat still shows as ready."""
         status = self._context.gossip.present().get(key)
         if status is None or not isinstance(status.draft, Setup):
             return self._is_ready(key, setup)

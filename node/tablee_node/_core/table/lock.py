@@ -24,7 +24,7 @@ class TableLock:
         self._proved_number: int | None = None
 
     def change(self, typed: str | None, seated: Collection[bytes]) -> None:
-        """For the host. Whoever is not seated yet has proved, or is proving, the old password."""
+        """Set the host's new password, and drop whoever came under the old one and has no seat."""
         links = self._context.links
         password = salt_password(stretch_password(typed), self._place.secrets.room)
         self._store(password)
@@ -35,7 +35,7 @@ class TableLock:
                 links.drop(link)
 
     def follow(self, number: int) -> None:
-        """For a guest. If it never proved that password, it stores one that nobody has."""
+        """Follow the host's password. A guest that never proved it stores one that nobody has."""
         self._proved_number = number if self._proved_number is None else self._proved_number
         proved = self._proved if number == self._proved_number else None
         self._store((proved or self._context.environment.entropy(32)) if number else None)

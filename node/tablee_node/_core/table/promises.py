@@ -1,6 +1,7 @@
 """Seats that the whole table has promised to newcomers, for the next deal.
 
-Nobody is asked twice for one thing, and nobody misses their deal, because a player has to go.
+A player may have to go before that deal, which takes another change of seats. The promise outlasts
+it, so that nobody is asked twice and no newcomer misses their deal.
 """
 
 from collections.abc import Collection, Mapping, Sequence

@@ -2,11 +2,12 @@
 
 from typing import TypeAlias
 
+from tablee_protocol import Charter
+
 from ..links.messages import Setup
 
-_Seat: TypeAlias = (
-    bytes | tuple[str, str | None]
-)  # A person's key, or a character's name and label.
+_Seat: TypeAlias = bytes | tuple[str, str | None]
+"""A person's key, or a character's name and label."""
 
 
 class Readiness:
@@ -32,12 +33,12 @@ class Readiness:
         self._is_restored = True
 
     def give(self, setup: Setup | None) -> None:
-        """With None, take it back."""
+        """Say yes to that setup, or with None take one's word back."""
         self._given, self._seen, self._on_sight = setup, set(), False
         self._is_restored = False
 
     def covers(self, setup: Setup, *, is_host: bool) -> bool:
-        """Look at the lobby as it is now."""
+        """Whether the yes holds for the lobby as it is now. Once it does not, it is gone."""
         if self._on_sight and not is_host:
             self.give(setup)
         if self._is_restored and is_host:
@@ -53,11 +54,14 @@ class Readiness:
 
 
 def _seats(setup: Setup) -> set[_Seat]:
-    """A character has no key here, since a new host runs it under another."""
+    """Who sits. A character goes by its name, since a new host runs it under another key."""
     return {p.key if p.runner is None else (p.name, p.character) for p in setup.players}
 
 
 def terms(setup: Setup) -> object:
     """All of a setup that people agree to, but its seats."""
-    charter = setup.charter
-    return setup.after, charter.game, charter.revision, charter.rules
+    return setup.after, game_and_rules(setup.charter)
+
+
+def game_and_rules(charter: Charter) -> object:
+    return charter.game, charter.revision, charter.rules

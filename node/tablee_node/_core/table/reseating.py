@@ -1,6 +1,6 @@
 """Working out who would sit where, from what a player offers."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from itertools import cycle, takewhile
 
 from msgspec.structs import replace
@@ -10,16 +10,50 @@ from tablee_protocol import Player, Referee
 from ... import characters
 from ...commands import OfferSeats
 from ...names import distinct
-from ..game.local_seats import cast_member
 from ..links.messages import Source
-from .drafts import BLANK
+from .drafts import BLANK, person_behind
 from .place import Place
+
+
+class _NewSeats:
+    """The seats of a draft, as they are added in order. ``runner`` is to run any new character.
+
+    ``taken`` are the names that a newcomer cannot have.
+    """
+
+    def __init__(self, place: Place, runner: bytes, taken: list[str]) -> None:
+        self._place, self._runner, self._taken = place, runner, taken
+        self._seats: list[tuple[Player, bytes, Source]] = []  # With the person behind each.
+
+    def keep(self, player: Player, person: bytes, seat: int) -> None:
+        self._seats.append((player, person, seat))
+
+    def add_person(self, name: str, key: bytes, source: Source) -> None:
+        self._seats.append((Player(self.free_name(name), key, BLANK), key, source))
+
+    def add_character(self, name: str, spec: str, seat: int) -> None:
+        key = self._place.seat_character(name, spec, self._runner)
+        player = Player(name, key, BLANK, None, characters.label(spec))
+        self._seats.append((player, self._runner, seat))
+
+    def free_name(self, name: str) -> str:
+        self._taken.append(distinct(name, self._taken))
+        return self._taken[-1]
+
+    def numbered(self) -> tuple[tuple[Player, ...], tuple[Source, ...]]:
+        """The players, now that each runner's seat is known, and the source of each."""
+        keys = [player.key for player, _, _ in self._seats]
+        players = tuple(
+            replace(player, runner=None if person == player.key else keys.index(person))
+            for player, person, _ in self._seats
+        )
+        return players, tuple(source for _, _, source in self._seats)
 
 
 def reseat(
     offer: OfferSeats,
     referee: Referee,
-    names: dict[bytes, str],
+    names: Mapping[bytes, str],
     place: Place,
     own: Collection[bytes],
     in_place_with: Collection[bytes] = (),
@@ -35,50 +69,37 @@ def reseat(
     old = referee.players
     in_play = [seat for seat, standing in enumerate(referee.standings) if standing]
     given = {seat: key for key, seat in offer.newcomers if seat is not None}
-    staying = {old[s].key for s in in_play if s not in given and s not in offer.without}
+    if not {*offer.without, *given} <= set(range(len(old))):
+        return None
+    leaving = {old[s].key for s in in_play if s in given or s in offer.without}
+    staying = {old[s].key for s in in_play} - leaving
     is_free = all(s in offer.without or old[s].runner is not None for s in in_play if s in given)
-    me = next((key for key in own if key in staying), None)
-    if me is None or not is_free:
+    if (me := next((key for key in own if key in staying), None)) is None or not is_free:
         return None
     runners = {old[by].key for s in in_play if (by := old[s].runner) is not None}
     staying |= runners.intersection(in_place_with) - {old[s].key for s in offer.without}
+
     taken = [player.name for player in (*old, *round_leavers(referee)) if player.key not in names]
+    seats = _NewSeats(place, me, taken)
     stand_ins = iter(_stand_ins(offer.stand_in, old) if offer.stand_in else ())
-    seats: list[tuple[Player, bytes | None, Source]] = []  # With the key of each one's runner.
-
-    def add_person(key: bytes, source: Source) -> None:
-        taken.append(distinct(names[key], taken))
-        seats.append((Player(taken[-1], key, BLANK), None, source))
-
-    def add_character(name: str, spec: str, source: Source) -> None:
-        key = place.seat_character(name, spec, me)
-        seats.append((Player(name, key, BLANK, None, characters.label(spec)), me, source))
-
-    leaving = {old[s].key for s in in_play if s in given or s in offer.without}
     for seat in range(len(old)) if in_place_with else in_play:
         player = old[seat]
-        runner = None if player.runner is None else old[player.runner].key
-        if seat not in in_play and runner not in leaving:
-            is_asked = (runner or player.key) in staying
-            seats.append((replace(player, nonce=BLANK) if is_asked else player, runner, seat))
+        person = person_behind(player, old)
+        if seat not in in_play and person not in leaving:
+            # It keeps its nonce, and so is not asked, unless its person signs anyway.
+            seats.keep(replace(player, nonce=BLANK) if person in staying else player, person, seat)
         elif seat in given:
-            add_person(given[seat], seat)
+            seats.add_person(names[given[seat]], given[seat], seat)
         elif seat in offer.without:
             if spec := next(stand_ins, None):
-                taken.append(distinct(characters.display_name(spec), taken))
-                add_character(taken[-1], spec, seat)
-        elif runner is None or runner in staying:
-            seats.append((replace(player, nonce=BLANK), runner, seat))
+                seats.add_character(seats.free_name(characters.display_name(spec)), spec, seat)
+        elif person in staying:
+            seats.keep(replace(player, nonce=BLANK), person, seat)
         else:
-            add_character(player.name, cast_member(player.character), seat)
+            seats.add_character(player.name, characters.from_label(player.character), seat)
     for key in (key for key, seat in offer.newcomers if seat is None):
-        add_person(key, offer.worst)
-    keys = [player.key for player, _, _ in seats]
-    players = tuple(
-        replace(player, runner=None if runner is None else keys.index(runner))
-        for player, runner, _ in seats
-    )
-    return players, tuple(source for _, _, source in seats)
+        seats.add_person(names[key], key, offer.worst)
+    return seats.numbered()
 
 
 def _stand_ins(first: str, players: tuple[Player, ...]) -> list[str]:

@@ -24,7 +24,7 @@ class LogServer:
     def serve(self, link: Link, request: Fetch, *, has_had_a_seat: bool) -> None:
         context, now = self._context, self._context.environment.now()
         if self._requests[link.key].spend(now):
-            part = log_part(self._log_of(request.game), request)
+            part = _log_part(self._log_of(request.game), request)
             if has_had_a_seat or context.for_spectators.spend(now, sum(map(len, part.records))):
                 context.links.send(link, part)
 
@@ -37,7 +37,7 @@ class LogServer:
         return folder.log_at(self._place.secrets.room)
 
 
-def log_part(log: bytes, request: Fetch) -> LogPart:
+def _log_part(log: bytes, request: Fetch) -> LogPart:
     """The answer to a request for that log."""
     records: list[bytes] = []
     size = 0

@@ -9,7 +9,6 @@ from tablee_protocol import Charter, Charter2, Player
 
 from ... import characters, commands, games
 from ...names import clean, distinct
-from ..game.local_seats import cast_member
 from ..limits import MAX_SEATS
 from ..links.messages import Setup
 from .drafts import BLANK
@@ -36,7 +35,7 @@ class SetupEditor:
             else:
                 runs_here = players[player.runner].key in place.record.keys
                 spec = place.secrets.characters.get(player.name) if runs_here else None
-                self._seat_character(player.name, spec or cast_member(player.character))
+                self._seat_character(player.name, spec or characters.from_label(player.character))
 
     @property
     def capacity(self) -> int:
@@ -44,13 +43,13 @@ class SetupEditor:
         return min(starts_at or self._game.seats[-1], MAX_SEATS)
 
     def has_room_for(self, key: bytes, seats: int = 1) -> bool:
-        """``seats`` counts those who share that person's keyboard too."""
+        """Whether that person can sit. ``seats`` counts those who share their keyboard too."""
         return key in self._seats or len(self._seats) + seats <= self.capacity
 
     def seat_people(self, names: Mapping[bytes, str]) -> None:
-        """These are the people who want a seat, the host among them, as they came."""
+        """Seat those who want a seat, in the order given, and free the seats of all others."""
         self._seats = {k: p for k, p in self._seats.items() if p.character or k in names}
-        if self._place.ledger:  # They are still at the table, and may ask again.
+        if self._place.ledger:  # After a first game, whoever was turned away may ask again.
             self.turned_away &= names.keys()
         for key, name in names.items():
             has_room = key == self.host or self.has_room_for(key)

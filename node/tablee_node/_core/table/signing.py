@@ -52,17 +52,23 @@ class Signing:
         self._head = b""
 
     def signature(self) -> Signature | None:
+        """What this node's presence says of the proposal that holds it."""
         held, pledge = self._place.held, self._place.record.pledge
         return Signature(held.id, pledge.proposal, pledge.entries) if held else None
 
     def poll(self, draft: Draft | None, *, has_read: bool) -> float:
-        """``draft`` is the one to sign now, if any. Returns when to be called again."""
+        """Sign and enter what is due, and return when to be called again.
+
+        ``draft`` is the one to sign now, if any. ``has_read`` says that nobody here still looks
+        at the score sheet.
+        """
         now, present = self._context.environment.now(), self._context.gossip.present()
         self.certificates.serve(present, now)
         if self._enter(present):
             return now
         if draft != self._draft:
-            self._note_laggards(STALL - BEAT)  # Another node's patience may end just before.
+            # Another node may have given up on a laggard a beat before this one would have.
+            self._note_laggards(STALL - BEAT)
             self._turn_to(draft)
         if not (draft or self._repairs.is_due(present, now)):
             self.since, self._idle_since, self.is_ready = None, None, False

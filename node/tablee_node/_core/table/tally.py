@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
 
-from tablee_protocol import Charter, Charter2
+from tablee_protocol import Charter
 
 from ..._storage.results import Result, read_result
 from ..._storage.seat_folder import SeatFolder, folder_name
@@ -12,6 +12,7 @@ from ...errors import NodeError
 from ...snapshots import Tally
 from ..context import NodeContext
 from ..game.ledger import Ledger
+from .lineage import starting_point
 
 
 class TallyKeeper:
@@ -41,7 +42,7 @@ class TallyKeeper:
 
     def _stored_before(self, charter: Charter) -> Iterator[tuple[bytes, Result]]:
         disk = self._context.environment.disk
-        while (before := _game_before(charter)) and before not in self._results:
+        while (start := starting_point(charter)) and (before := start.id) not in self._results:
             name = folder_name(before, self._context.key)
             if (seat := SeatFolder(disk, name).record()) is None or seat.charter.id != before:
                 return
@@ -50,13 +51,9 @@ class TallyKeeper:
             charter = seat.charter
 
     def _count(self) -> Tally:
-        """A person is known by their key and shown under their latest name."""
+        """The wins so far. A person is known by their key, and shown under their latest name."""
         results = self._results.values()
         latest = {p.key or p.name: p for result in results for p in result.players}
         winners = (result.players[seat] for result in results for seat in result.winners)
         wins = Counter(latest[winner.key or winner.name] for winner in winners)
         return Tally(len(results), tuple((p.name, p.character, n) for p, n in wins.most_common()))
-
-
-def _game_before(charter: Charter) -> bytes | None:
-    return charter.follows.id if isinstance(charter, Charter2) and charter.follows else None

@@ -65,7 +65,7 @@ def go_on_alone(cheat):
     """It replaces everyone else by characters of its own, in a log that verifies."""
     stage = cheat.core.stage
     others = {player.key for player in cheat.table.players} - {cheat.key}
-    stage._changes.missing = lambda: others
+    stage._changes.attendance.missing = lambda: others
     seats = tuple(seat for seat, player in enumerate(cheat.table.players) if player.key in others)
     cheat.send_command(commands.OfferSeats(seats, "random"))
     cheat.network.until(lambda: sum(p.runner is None for p in cheat.table.players) == 1)
