@@ -31,8 +31,8 @@ _BLOCKS = {
 
 @cache
 def _font(bold: bool, italic: bool) -> ImageFont.FreeTypeFont:
-    style = "Bold" * bold + "Oblique" * italic
-    return ImageFont.truetype(f"DejaVuSansMono{'-' * bool(style)}{style}.ttf", 17)
+    style = ("Bold" if bold else "") + ("Oblique" if italic else "")
+    return ImageFont.truetype(f"DejaVuSansMono-{style}.ttf" if style else "DejaVuSansMono.ttf", 17)
 
 
 @cache

@@ -47,7 +47,7 @@ class People:
     def _find_present(self) -> None:
         wanted, present = self._remembered, self.household.present()
         if person := (self.household.named(wanted) if wanted else None) or present:
-            self.person = self._called(person)
+            self.person = self._as_stored(person)
             if wanted and wanted != person.name and not self.household.is_elsewhere(person):
                 self.person = replace(person, name=wanted)
                 self.household.rename(person, wanted)
@@ -59,11 +59,11 @@ class People:
                 return account
         return self._t("settings.anonymous")
 
-    def _called(self, person: Person) -> Person:
+    def _as_stored(self, person: Person) -> Person:
         return next((other for other in self._stored() if other.number == person.number), person)
 
     def _stored(self) -> list[Person]:
-        """Whoever has never had a name goes by the account's."""
+        """The home's people. One who has never had a name goes by the account's."""
         people = self.household.people()
         for place, person in enumerate(people):
             if not person.name:
@@ -95,7 +95,7 @@ class People:
         """Of all who are at this keyboard, the player first."""
         return [person.name for person in (self.person, *self.companions)]
 
-    # Choosing and naming. What returns a text returns why the settings were not stored.
+    # Choosing and naming. A method that returns a text is saying why the settings were not stored.
 
     def add(self, name: str) -> Person:
         """The person with that name, who is made if there is none."""
@@ -118,7 +118,7 @@ class People:
         return self._keep_name(None if self.needs_name else person.name)
 
     def rename(self, name: str) -> str | None:
-        """The player keeps their key and their games. Raises InputError if the name is taken."""
+        """Rename the player, who keeps their key and games. Raises InputError if it is taken."""
         is_default = self.is_default
         self.person = self.renamed(self.person, name)
         if not is_default:
@@ -127,7 +127,7 @@ class People:
         return self._keep_name(name)
 
     def renamed(self, person: Person, name: str) -> Person:
-        """Raises InputError if the name is taken."""
+        """Rename anyone, and leave the settings alone. Raises InputError if the name is taken."""
         with self.household.alone():
             if (other := self.named(name)) and other.number != person.number:
                 raise InputError(self._t("people.taken", name=other.name))
@@ -147,10 +147,10 @@ class People:
         return self._remember(name)
 
     def _with_a_stored_name(self, person: Person) -> Person:
-        """A node finds its people's keys by the names that are stored."""
+        """The same person, once their name is on disk: a node finds their key by that name."""
         if person.number == _NOT_STORED:
             return self.household.add(person.name)
-        stored = self._called(person)
+        stored = self._as_stored(person)
         is_stored = stored.key and self.household.named(stored.name)
         return stored if is_stored else self.household.rename(stored, stored.name) or stored
 
@@ -163,11 +163,11 @@ class People:
     def look_again(self) -> None:
         """Another terminal may have made or renamed someone meanwhile."""
         if self.person.number != _NOT_STORED:
-            self.person = self._called(self.person)
+            self.person = self._as_stored(self.person)
         elif known := self.named(self.person.name):
             self.person = known
         elif self.person.name == self._account and (present := self.household.present()):
-            self.person = self._called(present)
+            self.person = self._as_stored(present)
 
     @property
     def is_elsewhere(self) -> bool:
@@ -207,7 +207,7 @@ class People:
     # Unfinished games
 
     def lobby_to_resume(self) -> str | None:
-        """The player's own or, if they have no game waiting, anyone's. See `Home`."""
+        """A table whose game was just starting: the player's or, if nothing awaits them, any."""
         own = self._home.lobby_to_resume(self.person)
         if own or self.is_pinned or self._home.recently_waiting(self.person):
             return own
@@ -222,5 +222,5 @@ class People:
         return owner
 
     def to_resume(self, wanted: str | None = None) -> StoredGame:
-        """The player's own seat if there is one. See `Home.to_resume`."""
+        """The stored game that is wanted, or the latest, in the player's own seat if it has one."""
         return self._home.to_resume(wanted, self.person, only_theirs=self.is_pinned)

@@ -23,7 +23,9 @@ from .tape import Tape, Weights, cards_of, decide, offer, reward, shuffled
 
 FEATURES = 69
 MEASURE = "games won against one random:"
+# The sizes of table, each as often as it is to be trained on.
 _SEATS = np.array([2] * 9 + [3] * 3 + [4] * 6 + [5, 6])
+# The places in a table's ``now``. The pool is the cards that the present stock was made from.
 _TOP, _SUIT, _PILE, _POOL, _STOCK, _DIRECTION = range(6)
 
 _Play: TypeAlias = tuple[int, int]

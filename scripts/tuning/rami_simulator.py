@@ -41,7 +41,9 @@ from .tape import Tape, Weights, cards_of, decide, offer, reward, shuffled
 
 FEATURES = 64
 MEASURE = "mean points a round:"
+# The sizes of table, each as often as it is to be trained on.
 _SEATS = np.array([2] * 4 + [3] * 2 + [4] * 3 + [5])
+# The places in a table's ``now``: two sets of cards, then three counts.
 _UP, _UNSEEN, _STOCK, _TURNS, _MELDS = range(5)
 
 _Move: TypeAlias = tuple[int, int, int, int, int]

@@ -13,7 +13,17 @@ from .._errors import InputError, printable
 from .._parsing.choices import did_you_mean, match_key, sentences
 from .._text.translator import Translator
 from ._help import spelt, synopsis
-from .options import COMMANDS, EVERYWHERE, LATER_OPTIONS, MENU, OPTIONS, SHORT, Subcommand
+from .options import (
+    COMMANDS,
+    EVERYWHERE,
+    FRENCH_OPTIONS,
+    MENU,
+    NEWER_OPTIONS,
+    OPTIONS,
+    OTHER_SPELLINGS,
+    SHORT,
+    Subcommand,
+)
 
 T = TypeVar("T")
 
@@ -21,23 +31,13 @@ _HELP_WORDS = ("help", "aide")
 _FLAG = re.compile(r"(?s)(?:--|—|–)([^\W\d][^=]*)(?:=(.*))?|-([^\W\d]|\?)=?(.+)?")
 _DIGIT_GROUP = re.compile(r"[0-9a-fA-F]{4}(?:…|\.\.\.)?")
 _SHORT_HEAD, _WHOLE_HEAD = 16, 64
-_OTHER_SPELLINGS = {
-    "language": "lang",
-    "langue": "lang",
-    "rules": "rule",
-    "aide": "help",
-    "admettre": "admit",
-    "parties": "games",
-    "avec": "with",
-    "comme": "as",
-    "en-tant-que": "as",
-}
 
 
 class _Given(NamedTuple):
-    """An option as it was typed, or with no ``option`` a word.
+    """An option as it was typed or, with no ``option``, a word.
 
-    ``spare`` is the value's last word, if it could as well be the command's argument.
+    ``spare`` is the last group of a head that was typed with spaces, if the head is long enough
+    without it. It may then be the start of a stored game's id instead.
     """
 
     option: str | None
@@ -66,9 +66,9 @@ class Arguments(Struct, frozen=True):
 
 def _option(flag: str) -> str:
     """The option that a long flag names or uniquely begins; otherwise the flag itself."""
-    name = _OTHER_SPELLINGS.get(flag.lower(), flag.lower())
+    name = OTHER_SPELLINGS.get(flag.lower(), flag.lower())
     begun = [option for option in OPTIONS if option.startswith(name)]
-    begun = [option for option in begun if option not in LATER_OPTIONS] or begun
+    begun = [option for option in begun if option not in NEWER_OPTIONS] or begun
     return begun[0] if len(begun) == 1 else name
 
 
@@ -119,7 +119,7 @@ def _is_head(value: str) -> bool:
 
 
 def _with_spare_word(given: list[_Given]) -> list[_Given]:
-    """In ``verify --expect HEAD bffe``, the last digits are a game's id: nothing else names one."""
+    """In ``verify --expect HEAD bffe``, where no other word names the game, ``bffe`` does."""
     if sum(item.option is None for item in given) == 1:
         for place, (option, value, spare) in enumerate(given):
             if value and spare:
@@ -139,7 +139,7 @@ def _wrong(t: Translator, command: Subcommand, *complaint: str) -> InputError:
 
 
 def _command(t: Translator, word: str) -> Subcommand:
-    names = {name: command for command in COMMANDS for name in (command.name, *command.aliases)}
+    names = {name: each for each in COMMANDS for name in (each.name, each.french) if name}
     for name, command in names.items():
         if match_key(name) == match_key(word):
             return command
@@ -150,12 +150,19 @@ def _command(t: Translator, word: str) -> Subcommand:
     raise _wrong(t, MENU, complaint, did_you_mean(t, word, offers))
 
 
+def _unknown_option(t: Translator, name: str, allowed: Sequence[str]) -> str:
+    typed = printable(name if name.startswith("-") else f"--{name}")
+    if begun := sorted({f"--{option}" for option in allowed if option.startswith(name)}):
+        return t("usage.too-short", text=typed, options=t.join(begun, "or"))
+    french = (FRENCH_OPTIONS[option] for option in allowed if option in FRENCH_OPTIONS)
+    guess = did_you_mean(t, name, [f"--{option}" for option in (*allowed, *french)])
+    return sentences(t("usage.unknown-option", text=typed), guess)
+
+
 def _check_option(t: Translator, command: Subcommand, option: str, value: str | None) -> None:
     allowed = (*command.options, *EVERYWHERE)
     if option not in OPTIONS:
-        typed = option if option.startswith("-") else f"--{option}"
-        guess = did_you_mean(t, option, [f"--{name}" for name in allowed])
-        raise _wrong(t, command, t("usage.unknown-option", text=printable(typed)), guess)
+        raise _wrong(t, command, _unknown_option(t, option, allowed))
     if option not in allowed:
         owners = t.join([other.name for other in COMMANDS if option in other.options])
         raise _wrong(t, command, t("usage.misplaced", option=f"--{option}", commands=owners))

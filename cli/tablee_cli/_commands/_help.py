@@ -5,7 +5,7 @@ from tablee_node import games
 from .._terminal.output import page_width
 from .._text.translator import Translator
 from .._text.typography import wrap
-from .options import COMMANDS, MENU, OPTIONS, Subcommand
+from .options import COMMANDS, FRENCH_OPTIONS, MENU, OPTIONS, Subcommand
 
 
 def spelt(t: Translator, option: str) -> str:
@@ -53,4 +53,7 @@ def help_text(t: Translator, command: Subcommand) -> list[str]:
     rows = [(spelt(t, option), t(key)) for option, key in zip(shown, keys, strict=True)]
     examples = t(f"{area}.examples").strip().split("\n")
     lines += _columns(t("usage.options"), rows)
+    french = [f"tablee {command.french}"] if command.french else []
+    french += [f"--{FRENCH_OPTIONS[option]}" for option in shown if option in FRENCH_OPTIONS]
+    lines += ["", *wrap(t("usage.in-french", words=", ".join(french)), page_width())]
     return [*lines, "", t("usage.examples"), *(f"  {example}" for example in examples)]

@@ -12,16 +12,12 @@ from tablee_node.intents import Address
 from .._errors import InputError
 from .._files.outputs import check_output, typed_path
 from .._parsing.addresses import read_interface, read_port, read_target
-from .._parsing.characters import (
-    read_character,
-)
+from .._parsing.characters import read_character
 from .._parsing.values import read_seconds, read_text, read_whole
 from .._session import Session
 from .._terminal.input import next_line
 from .._terminal.keystrokes import typed_text
-from .._terminal.output import (
-    is_terminal,
-)
+from .._terminal.output import is_terminal
 from ._arguments import Arguments
 
 _UNATTENDED_ONLY = ("admit", "patience", "games")

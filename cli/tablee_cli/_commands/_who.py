@@ -1,5 +1,6 @@
 """``--as``, ``--name`` and ``--with``: who plays. A command never asks."""
 
+import re
 from functools import partial
 from typing import Self
 
@@ -31,6 +32,9 @@ class Who(Struct, frozen=True):
         companions = tuple(read_person(t, text) for text in arguments.all("with"))
         seen = {fold(name) for name in (player, new_name) if name}
         for name in companions:
+            # `--bots` takes such a list, and here it would make one person with both names.
+            if re.search(r",\S", name) and not session.people.named(name):
+                raise InputError(t("people.list", name=name))
             if fold(name) in seen:
                 raise InputError(t("people.twice", name=name))
             seen.add(fold(name))
@@ -55,7 +59,10 @@ class Who(Struct, frozen=True):
             warn(t("settings.not-saved") if session.problems else failure)
 
     def _rename(self, session: Session, name: str) -> str | None:
-        """Nobody is renamed from a second terminal while they sit at a table in the first."""
+        """Returns why the settings were not stored.
+
+        Someone who is at a table in another terminal is not renamed: the name is a new person's.
+        """
         people = session.people
         if self.player:
             return people.rename(name)

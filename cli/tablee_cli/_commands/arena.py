@@ -1,4 +1,7 @@
-"""`tablee arena`: characters against each other, and how often each one wins."""
+"""`tablee arena`: characters against each other, and how often each one wins.
+
+Its flags are declared in options.py.
+"""
 
 import secrets
 import tempfile

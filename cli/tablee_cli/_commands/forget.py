@@ -1,4 +1,7 @@
-"""`tablee forget`: giving up an unfinished game."""
+"""`tablee forget`: giving up an unfinished game.
+
+Its flags are declared in options.py.
+"""
 
 import sys
 

@@ -1,4 +1,7 @@
-"""`tablee report`: a game as a web page."""
+"""`tablee report`: a game as a web page.
+
+Its flags are declared in options.py.
+"""
 
 from .._errors import InputError, printable
 from .._files.logs import check_log, find_log
@@ -11,11 +14,9 @@ from ._verdicts import conclude, in_brief
 
 
 def run(session: Session, arguments: Arguments) -> int:
-    t, log, page = (
-        session.t,
-        find_log(session.t, session.home, arguments.argument),
-        typed_path(arguments.all("output")[-1]),
-    )
+    t = session.t
+    log = find_log(t, session.home, arguments.argument)
+    page = typed_path(arguments.all("output")[-1])
     check_output(t, session.home, page)
     checked = check_log(t, log, progress=True)
     if checked.verdict.kind == "unreadable":

@@ -29,8 +29,8 @@ def run(session: Session, arguments: Arguments) -> int:
             for who, record in results.standings(game).overall.items()
         ]
     )
-    if remarks := results.remarks(t, game):
-        warn(*_lines(remarks))
+    if footnotes := results.footnotes(t, game):
+        warn(*_lines(footnotes))
     return 0
 
 

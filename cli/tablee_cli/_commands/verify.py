@@ -1,4 +1,7 @@
-"""`tablee verify`: the verdict on a log."""
+"""`tablee verify`: the verdict on a log.
+
+Its flags are declared in options.py.
+"""
 
 from collections.abc import Iterable
 

@@ -17,7 +17,7 @@ from ..games._plugin import FullPlugin, plugin_named
 from ..games._wording import Wording
 from .chart import Chart, swatch
 from .markup import Content, Html, grid, joined, tag
-from .rounds import round_section, seating_notes, who
+from .rounds import name_tag, round_section, seating_notes
 from .scores import RoundScore, round_scores
 
 _STYLE = Path(__file__).with_name("style.css")
@@ -105,7 +105,7 @@ def _game(t: Translator, checked: Checked) -> Iterator[Html]:
 def _standings(
     t: Translator, verdict: Verdict, holders: Sequence[Holder]
 ) -> Iterator[list[Content]]:
-    for column, total, notes in words.standings(t, verdict):
+    for column, total, notes in words.score_rows(t, verdict):
         badges = [(" ", tag(f"span.badge.{fact}", note)) for fact, note in notes.items()]
         yield [[swatch(column), tag("bdi", holders[column].name), badges], total]
 
@@ -122,12 +122,12 @@ def _scores(
     best = plugin.presenter.best
     caption = [t(f"report.chart_{best}" if best else "report.chart")]
     if target:
-        caption.append(t("report.target", target=target))
+        caption.append(t("report.target", n=target))
     tallies = (tally for score in scores for tally in score.tallies.values() if tally)
     if any(tally.settled != tally.total for tally in tallies):
         caption.append(t.get("game.tablee.comeback"))
     yield tag("figure", chart.drawn(names, caption[0]), tag("figcaption.note", " ".join(caption)))
-    headings = ["#", *(who(column, name) for column, name in enumerate(names))]
+    headings = ["#", *(name_tag(column, name) for column, name in enumerate(names))]
     rows = (
         [str(number), *(_cell(score, column) for column in range(len(names)))]
         for number, score in enumerate(scores, 1)

@@ -27,13 +27,13 @@ def seat_class(column: int) -> str:
     return f"seat{column % 8}"
 
 
-def who(column: int, name: str) -> Html:
+def name_tag(column: int, name: str) -> Html:
     return tag(f"bdi.who.{seat_class(column)}", name)
 
 
 def _seats(lineup: Lineup) -> list[Html]:
     """Each seat's name, in its holder's colour."""
-    return list(map(who, lineup.columns, lineup.names))
+    return list(map(name_tag, lineup.columns, lineup.names))
 
 
 def _masked(words: Wording, lineup: Lineup) -> Wording:
@@ -72,6 +72,14 @@ def _deal(words: Wording, names: Sequence[Html], dealt: RoundDealt) -> Iterator[
             yield _cards(words, names[seat], turned_up(hand, faces))
     if dealt.upcard:
         yield _cards(words, t("report.upcard"), [dealt.upcard])
+
+
+def _deal_notes(words: Wording, dealt: RoundDealt) -> Iterator[Html]:
+    t, faces = words.t, words.faces
+    if stock := words.cards(map(faces.get, dealt.stock)):
+        yield tag("p.note", _sentence(t("report.stock", cards=stock), ()))
+    if any(slot not in faces for slots in (*dealt.hands, dealt.stock) for slot in slots or ()):
+        yield tag("p.note", t("report.unseen"))
 
 
 def _count(words: Wording, names: Sequence[Html], scored: Scored) -> Iterator[Html]:
@@ -119,10 +127,8 @@ def round_section(
     parts: list[Content] = []
     if dealt := next((event for event in score.events if isinstance(event, RoundDealt)), None):
         words = replace(words, faces=score.faces_at(score.events.index(dealt)))
-        stock = words.cards(map(words.faces.get, dealt.stock))
-        note = stock and tag("p.note", _sentence(t("report.stock", cards=stock), ()))
         hands = _deal(words, _seats(score.lineup_at(dealt)), dealt)
-        parts.append(_section(t("report.deal"), tag("dl.hands", hands), note))
+        parts.append(_section(t("report.deal"), tag("dl.hands", hands), _deal_notes(words, dealt)))
     if moves := list(_moves(presenter, words, score)):
         parts.append(_section(t("report.moves"), tag("ol.moves", moves)))
     if score.scored:

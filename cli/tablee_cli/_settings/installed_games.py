@@ -11,8 +11,8 @@ from .._errors import InputError
 from .._parsing.games import option_named, read_rule_value
 from .._text.translator import Translator
 
-TABLE = "games"
-"""Their sections are ``[games.NAME]``, so that a game may be called ``bell``."""
+GAMES_KEY = "games"
+"""Their sections are ``[games.NAME]``, so that no game's name can clash with a setting's."""
 
 
 class RememberedRules(Mapping[str, int | str]):

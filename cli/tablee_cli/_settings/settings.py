@@ -19,7 +19,7 @@ from .._parsing.choices import NO, YES, choose, match_key
 from .._parsing.games import NoSuchGameError, option_named, read_game, read_option, read_rule_value
 from .._parsing.values import read_language, read_name, read_seconds
 from .._text.translator import Language, Translator
-from .installed_games import TABLE, RememberedRules
+from .installed_games import GAMES_KEY, RememberedRules
 from .toml_file import decoded, first_wrong_line, is_repeat, line_of, mended, parsed
 
 Colours: TypeAlias = Literal["auto", "dark", "light", "none"]
@@ -106,8 +106,10 @@ def save_settings(t: Translator, path: Path, old: Settings, new: Settings) -> No
             continue
         game = games.find(name).game
         rules = game.settle(new.rules.get(name))
-        if not games.is_own(name):  # Even with no variant: it shows that the name is no slip.
-            installed = document.setdefault(TABLE, tomlkit.table(is_super_table=True))
+        if not games.is_own(name):
+            # Even an empty section is written. If the package is later removed, it shows that
+            # ``game = NAME`` is no typing mistake.
+            installed = document.setdefault(GAMES_KEY, tomlkit.table(is_super_table=True))
             _put_rules(t, installed.setdefault(name, {}), game, rules)
         elif rules != game.settle(old.rules.get(name)):
             _put_rules(t, document.setdefault(_spelling(document, name), {}), game, rules)
@@ -180,16 +182,16 @@ def _take_installed_games(t: Translator, document: dict[str, Any]) -> dict[str, 
     """Take out the sections of other packages' games, which are read only when they are played."""
     sections = {}
     for name in games.names():
-        is_theirs = not games.is_own(name) and name != TABLE
-        if is_theirs and isinstance(document.get(name), dict):  # As one writes it for Le Huit.
+        is_theirs = not games.is_own(name) and name != GAMES_KEY
+        if is_theirs and isinstance(document.get(name), dict):  # ``[NAME]`` is accepted too.
             sections[name] = document.pop(name)
-    listed = document.get(TABLE)
+    listed = document.get(GAMES_KEY)
     if isinstance(listed, dict):
         for name, section in list(listed.items()):
             if isinstance(section, dict) and not games.is_own(name):
                 sections[name] = listed.pop(name)
         if not listed:
-            del document[TABLE]
+            del document[GAMES_KEY]
     return {name: RememberedRules(t, name, section) for name, section in sections.items()}
 
 

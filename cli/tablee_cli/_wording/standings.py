@@ -47,21 +47,21 @@ class HomeResults:
         return Standings(results, self._latest_names)
 
     def sections(self, t: Translator, game: str | None) -> list[Section]:
-        """The ranking, each person against each opponent, then the `remarks`."""
+        """The ranking, each person against each opponent, then the `footnotes`."""
         standings, games = self.standings(game), [game] if game else self.games
         counted = sum(each.result is not None for each in self._of(game))
         if not counted:
-            return [Section("", paragraphs=[t("standings.none")]), *self.remarks(t, game)]
+            return [Section("", paragraphs=[t("standings.none")]), *self.footnotes(t, game)]
         what = game_title(t, games[0]) if len(games) == 1 else t("standings.all")
         names = _names(t, list(standings.overall))
         ranking = _ranking(t, standings, names, games if len(games) > 1 else [])
         return [
             Section(t("standings.over", what=what, n=counted), ranking),
-            *(_duels(t, standings, names, who) for who in standings.overall if who.key),
-            *self.remarks(t, game),
+            *(_against_each(t, standings, names, who) for who in standings.overall if who.key),
+            *self.footnotes(t, game),
         ]
 
-    def remarks(self, t: Translator, game: str | None) -> list[Section]:
+    def footnotes(self, t: Translator, game: str | None) -> list[Section]:
         """Who was replaced and when, and which games could not be counted."""
         changes = [
             t("standings.in-game", game=_named(t, each), what=" ".join(_told(t, changed)))
@@ -102,7 +102,7 @@ def _ranking(
     return rows
 
 
-def _duels(
+def _against_each(
     t: Translator, standings: Standings, names: dict[Contender, str], who: Contender
 ) -> Section:
     """People first, then characters, each in the order of the ranking."""

@@ -19,11 +19,6 @@ from .rules import variants
 _MARKS = {"finished": "✓", "unfinished": "…", "cheated": "✗", "damaged": "✗", "unreadable": "✗"}
 
 
-def seat_names(charter: Charter) -> list[str]:
-    """The names of a game's first players, printable and all different."""
-    return Lineup.of(charter.players).names
-
-
 def _first_lineup(verdict: Verdict) -> Lineup:
     return Lineup.of(verdict.charter.players if verdict.charter else ())
 
@@ -119,7 +114,7 @@ def summary(t: Translator, verdict: Verdict) -> list[str]:
     if chosen := variants(t, plugin.game, charter.rules):
         lines.append(" · ".join(chosen))
     if sequel := charter.continues:
-        pairs = zip(seat_names(charter), sequel.totals, strict=True)
+        pairs = zip(_first_lineup(verdict).names, sequel.totals, strict=True)
         totals = ", ".join(f"{name} {total}" for name, total in pairs)
         earlier = {"id": sequel.id[:8].hex(), "head": fingerprint(sequel.head)}
         # With no points carried, a log does not tell a rematch from a game that was cut short.
@@ -137,7 +132,7 @@ def seat_changes(t: Translator, verdict: Verdict) -> list[str]:
     return list(dated_seatings(Wording(t), _first_lineup(verdict), verdict.seatings))
 
 
-def standings(t: Translator, verdict: Verdict) -> Iterator[tuple[int, str, dict[str, str]]]:
+def score_rows(t: Translator, verdict: Verdict) -> Iterator[tuple[int, str, dict[str, str]]]:
     """Each seat, then each holder who has left: their column, their total, and their notes.
 
     The notes are the facts that stand beside a name, each with its words.
@@ -165,7 +160,7 @@ def verdict_lines(t: Translator, verdict: Verdict, width: int) -> list[str]:
         return lines
     rows = [[t("verdict.player"), t("verdict.total"), t("verdict.key"), ""]]
     holders = last_lineup(verdict).holders
-    for column, total, notes in standings(t, verdict):
+    for column, total, notes in score_rows(t, verdict):
         name, key = holders[column].name, fingerprint(holders[column].player.key)
         rows.append([name, f"{total:>5}", key, ", ".join(notes.values())])
     lines += ["", *wrap("\n".join(summary(t, verdict)), width), ""]

@@ -5,7 +5,13 @@ from importlib.metadata import version
 
 import pytest
 
+from tablee_cli._commands._arguments import _option
 from tablee_cli._commands.options import COMMANDS
+
+FIRST_RELEASE = """
+    at auto bots expect export games help interface json lang log name output pace password plain
+    players port rule seed table version wait yes
+"""
 
 
 def test_version(tablee):
@@ -39,6 +45,7 @@ def test_each_command_has_its_help_in_both_languages(tablee, command):
     for result in (english, french):
         assert result.code == 0
         assert all(f"--{option}" in result.out for option in command.options)
+        assert f"tablee {command.french}" in result.out
         assert max(map(len, result.out.splitlines())) <= 80
 
 
@@ -48,6 +55,9 @@ def test_each_command_has_its_help_in_both_languages(tablee, command):
         ("plya", "Did you mean “tablee play”?", "Vouliez-vous dire « tablee play » ?"),
         ("rami", "“tablee play rami”", "« tablee play rami »"),
         ("play --bost 2", "Did you mean “--bots”?", "L'option « --bost » n'existe pas"),
+        ("host --pa 2", "write --pace, --password or --patience", "« --pa » est trop court"),
+        ("host --avek Max", "Did you mean “--avec”?", "Vouliez-vous dire « --avec » ?"),
+        ("play --with Max,Zoé", "“Max,Zoé” looks like several", "Répétez --with"),
         ("play -x", "no option “-x”", "« -x »"),
         ("play --json", "goes with tables, games", "va avec tables, games"),
         ("play --name", "write --name NAME", "écrivez --name NOM"),
@@ -76,6 +86,18 @@ def test_wrong_usage_is_named_in_the_players_language(tablee, line, english, fre
 )
 def test_language_goes_anywhere_on_the_line(tablee, line):
     assert "Videz votre main" in tablee(*line.split()).out
+
+
+def test_every_abbreviation_of_the_first_release_still_means_the_same():
+    options = FIRST_RELEASE.split()
+    starts = {option[:length]: option for option in options for length in range(1, 10)}
+    meant = {s: o for s, o in starts.items() if sum(other.startswith(s) for other in options) == 1}
+    assert (meant["js"], meant["w"]) == ("json", "wait")
+    assert {start: _option(start) for start in meant} == meant
+
+
+def test_a_new_option_may_be_abbreviated_too():
+    assert [*map(_option, ("ad", "wi", "pat"))] == ["admit", "with", "patience"]
 
 
 def test_an_unknown_language_is_wrong_usage(tablee):
