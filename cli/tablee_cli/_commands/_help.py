@@ -54,6 +54,9 @@ def help_text(t: Translator, command: Subcommand) -> list[str]:
     examples = t(f"{area}.examples").strip().split("\n")
     lines += _columns(t("usage.options"), rows)
     french = [f"tablee {command.french}"] if command.french else []
-    french += [f"--{FRENCH_OPTIONS[option]}" for option in shown if option in FRENCH_OPTIONS]
-    lines += ["", *wrap(t("usage.in-french", words=", ".join(french)), page_width())]
+    french += [
+        f"--{FRENCH_OPTIONS[option]}" for option in command.options if option in FRENCH_OPTIONS
+    ]
+    if french:
+        lines += ["", *wrap(t("usage.in-french", words=", ".join(french)), page_width())]
     return [*lines, "", t("usage.examples"), *(f"  {example}" for example in examples)]

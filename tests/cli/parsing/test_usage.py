@@ -45,7 +45,7 @@ def test_each_command_has_its_help_in_both_languages(tablee, command):
     for result in (english, french):
         assert result.code == 0
         assert all(f"--{option}" in result.out for option in command.options)
-        assert f"tablee {command.french}" in result.out
+        assert not command.french or f"tablee {command.french}" in result.out
         assert max(map(len, result.out.splitlines())) <= 80
 
 
