@@ -129,7 +129,7 @@ def _tell(
                 if upcard
                 else dealt
             )
-        case Drew(seat):
+        case Drew(seat, why=why):
             slots = [drew.slot for drew in events[first:last] if isinstance(drew, Drew)]
             known = [words.faces[slot] for slot in slots if slot in words.faces]
             if len(known) < len(slots) or words.seat not in (None, seat):
@@ -138,7 +138,9 @@ def _tell(
                 cards = words.the(known[0])
             else:
                 cards = words.text("tablee.these_cards", n=len(known), cards=words.cards(known))
-            return words.says("tablee.drew", seat, cards=cards)
+            own = f"tablee.drew_{why}"  # A game may have its own words for a reason to draw.
+            key = own if words.t.has(f"game.{own}") else "tablee.drew"
+            return words.says(key, seat, cards=cards)
         case Reshuffled(stock):
             return words.text("tablee.reshuffled", n=len(stock))
         case Scored(points, totals):

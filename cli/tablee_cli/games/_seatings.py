@@ -15,7 +15,7 @@ def tell_seating(words: Wording, before: Lineup, seating: Reseated) -> str:
     dropped = [seat for seat in range(len(before.players)) if seat not in seating.continues]
     told = [old.says("tablee.seating.leaves", seat) for seat in dropped]
     for seat in seating.newcomers:
-        is_dealt_in = seating.cut is not None and seating.cut.hands[seat] is not None
+        is_dealt_in = seating.cut is not None and bool(seating.cut.hands[seat])
         takes = "tablee.seating.takes_over" if is_dealt_in else "tablee.seating.takes"
         taken, runner = seating.continues[seat], seating.players[seat].runner
         is_same = taken is not None and before.columns[taken] == after.columns[seat]

@@ -1,6 +1,7 @@
 """How cards, players and a game's own texts are worded for one reader."""
 
 from collections.abc import Iterable, Sequence
+from itertools import groupby
 from typing import Literal, TypeAlias
 
 from msgspec import Struct
@@ -19,6 +20,8 @@ class Wording(Struct, frozen=True):
 
     The notations write the same card as ``Q♠``, ``Qs`` and ``queen of spades``. ``seat`` is the
     reader's, who is addressed as "you", and ``faces`` are the cards that they know.
+
+    Only `text`, `says`, `name`, `card`, `cards`, `the` and `suit` are public.
     """
 
     t: Translator
@@ -65,7 +68,7 @@ class Wording(Struct, frozen=True):
     def card(self, card: Card | None) -> str:
         """None is a card that nobody has seen."""
         if card is None:
-            return self.t("cards.unseen") if self.notation == "words" else "??"
+            return self.t("cards.unseen", n=1) if self.notation == "words" else "??"
         if card == JOKER:
             return self.t("cards.joker") if self.notation == "words" else self.rank(card)
         if self.notation == "words":
@@ -73,7 +76,15 @@ class Wording(Struct, frozen=True):
         return self.rank(card) + self.pip(card.suit)
 
     def cards(self, cards: Iterable[Card | None]) -> str:
-        return self.listed(map(self.card, cards))
+        """In words, a run of cards that nobody has seen is told by its length."""
+        names: list[str] = []
+        for card, run in groupby(cards):
+            count = len(list(run))
+            if card is None and self.notation == "words":
+                names.append(self.t("cards.unseen", n=count))
+            else:
+                names += [self.card(card)] * count
+        return self.listed(names)
 
     def listed(self, names: Iterable[str]) -> str:
         """Cards that are already in words, as a list."""

@@ -96,6 +96,18 @@ def test_verify_report_and_replay_tell_every_change(tablee, tmp_path, language):
         assert list(dict.fromkeys(hands)) == seated.split()
 
 
+def test_a_cut_is_told_and_the_cards_that_nobody_saw_are_unknown(tablee, tmp_path):
+    log, page = LOGS / "cuts.tablee", tmp_path / "cuts.html"
+    replay = replayed(log)
+    assert "Max: ace of spades, 7 unseen cards" in replay
+    assert "Noah takes over from Max, with new cards." in replay
+    assert "Robot 1 takes Zoé's seat." in replay  # Her hand was empty, so it got no new cards.
+    assert exported(tablee, log)[1]["hands"][1].count(None) == 7
+    for each, is_explained in ((log, True), (SAMPLE, False)):
+        tablee("report", each, "-o", page)
+        assert ("Question marks stand for" in page.read_text(encoding="utf-8")) == is_explained
+
+
 def test_export_numbers_the_seats_as_each_seating_says(tablee):
     events = exported(tablee, SAMPLE)
     seatings = [event for event in events if event["event"] == "seating"]

@@ -168,8 +168,21 @@ def test_a_draw_is_named_to_its_player_alone():
             position.history,
         )
 
-    assert told(1) == ["Léa joue le 2♥.", "Vous pigez 2 cartes : A♠ D♦."]
-    assert told(0) == ["Vous jouez le 2♥.", "Max pige 2 cartes."]
+    assert told(1) == ["Léa joue le 2♥.", "À cause du 2, vous pigez 2 cartes : A♠ D♦."]
+    assert told(0) == ["Vous jouez le 2♥.", "À cause du 2, Max pige 2 cartes."]
+
+
+def test_a_rank_that_fits_two_cards_asks_which():
+    meaning = read(HUIT, Position(HUIT, ["7S 7C 4H", "3C"], "7H", "AS"), EN, "7")
+    ask = plugin_named("huit").move_input.choice_question
+    assert ask(words_for("huit", EN), meaning.moves) == "which do you mean?"
+
+
+def test_unseen_cards_are_counted_when_they_are_read_aloud():
+    hand, words = [Card("AS"), None, None], words_for("huit", EN, notation="words")
+    assert words.cards(hand) == "ace of spades, 2 unseen cards"
+    assert words.cards(hand[:2]) == "ace of spades, an unseen card"
+    assert words_for("huit", EN).cards(hand) == "A♠ ?? ??"
 
 
 def test_an_addition_tells_only_the_cards_that_were_added():

@@ -49,6 +49,13 @@ def nodes(path):
     return ast.walk(ast.parse(path.read_text(encoding="utf-8")))
 
 
+def literals(node):
+    """The strings that an expression can be, where they are written out in it."""
+    if isinstance(node, ast.IfExp):
+        return [*literals(node.body), *literals(node.orelse)]
+    return [node.value] if isinstance(node, ast.Constant) else []
+
+
 def keys_in(path):
     """Each string that looks like a key, with ``*`` for the parts of an f-string."""
     for node in nodes(path):
@@ -92,13 +99,12 @@ def test_every_text_that_a_game_asks_for_exists(game):
     t = plugin_named(game).translator(Translator("en"))
     folder = plugin_named(game).texts
     asked = {
-        call.args[0].value
+        key
         for path in SOURCES
         if path.parent == folder or path.parent.name not in GAMES
         for call in nodes(path)
-        if isinstance(call, ast.Call)
-        and getattr(call.func, "attr", "") in ("text", "says")
-        and isinstance(call.args[0], ast.Constant)
+        if isinstance(call, ast.Call) and getattr(call.func, "attr", "") in ("text", "says")
+        for key in literals(call.args[0])
     }
     assert len(asked) > 20
     asked -= set() if game == "huit" else {"move.armed"}  # Only a game with early calls needs it.

@@ -55,8 +55,9 @@ class HuitInput(MoveInput[HuitState]):
         return [words.t.word(f"game.word.{verb}") for verb in _TYPED_VERBS]
 
     def choice_question(self, words: Wording, choices: Sequence[Move]) -> str:
-        one_card = len({move.shown() for move in choices}) == 1
-        return words.text("ask.suit" if one_card else "which")
+        if len({move.shown() for move in choices}) == 1:
+            return words.text("ask.suit")
+        return super().choice_question(words, choices)
 
     def controls(self, view: View[HuitState]) -> Sequence[Control]:
         return (
