@@ -12,13 +12,13 @@ from .._text.typography import wrap
 from .._wording.lists import (
     SHORT_ID,
     damage_reports,
-    date,
     game_status,
     scores,
     stored_title,
     unreadable_reports,
     won_by,
 )
+from .._wording.times import date
 from ._arguments import Arguments
 
 

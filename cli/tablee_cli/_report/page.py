@@ -9,10 +9,10 @@ from tablee_protocol import Charter, Verdict
 from .._files.logs import Checked
 from .._text.translator import Translator
 from .._wording import verdict as words
-from .._wording.lists import date
+from .._wording.lineup import Holder
+from .._wording.narration import game_result
 from .._wording.rules import variants
-from ..games._lineup import Holder
-from ..games._narration import game_result
+from .._wording.times import date
 from ..games._plugin import FullPlugin, plugin_named
 from ..games._wording import Wording
 from .chart import Chart, swatch

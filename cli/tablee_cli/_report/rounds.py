@@ -9,10 +9,10 @@ from msgspec.structs import replace
 
 from tablee_protocol import JOKER, Card, Event, Reseated, RoundDealt, Scored
 
+from .._wording.lineup import Lineup
+from .._wording.narration import narrate
+from .._wording.seatings import dated_seatings, tell_seating
 from ..games import Presenter
-from ..games._lineup import Lineup
-from ..games._narration import narrate
-from ..games._seatings import dated_seatings, tell_seating
 from ..games._wording import Wording, in_order, turned_up
 from .markup import Content, Html, joined, tag
 from .scores import RoundScore

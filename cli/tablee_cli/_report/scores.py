@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from tablee_protocol import Charter, Event, Faces, Reseated, Round, Scored
 
-from ..games._lineup import Lineup
+from .._wording.lineup import Lineup
 
 
 class RoundTotals(Struct, frozen=True):

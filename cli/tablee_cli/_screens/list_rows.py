@@ -10,7 +10,8 @@ from tablee_node.snapshots import Listing
 from .._text.translator import Translator
 from .._ui.focus import OnRow
 from .._ui.page import Action
-from .._wording.lists import ago, game_status, player_names, seats_taken, table_status
+from .._wording.lists import game_status, player_names, seats_taken, table_status
+from .._wording.times import ago
 from ..games._plugin import game_title
 
 

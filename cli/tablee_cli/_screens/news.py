@@ -7,8 +7,8 @@ from tablee_protocol import Ended, RoundDealt, Scored
 
 from .._ui.page import Speech, Text
 from .._wording.cast import remarks
+from .._wording.narration import game_result
 from .._wording.rules import option_help, option_name, value_name
-from ..games._narration import game_result
 from ..games._plugin import plugin_of
 from .chat import Listener
 from .lobby.lobby_screen import is_cut_off

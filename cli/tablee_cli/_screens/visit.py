@@ -18,7 +18,7 @@ from .._ui.dialogs import LineQuestion, Question
 from .._ui.feed import Feed
 from .._ui.page import Action, Text, in_media, only
 from .._ui.shell import Shell
-from ..games._narration import game_result
+from .._wording.narration import game_result
 from .departure import Departure
 from .keyboard.held_screens import HeldRound, SharedScores
 from .keyboard.hidden_screen import HiddenHands

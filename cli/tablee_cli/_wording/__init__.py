@@ -1,1 +1,1 @@
-"""Rules, verdicts, lists and characters, put into words."""
+"""A game's events and changes of seat, rules, verdicts, lists and characters, put into words."""

@@ -1,6 +1,5 @@
 """Stored games and live tables, in a few words each."""
 
-import time
 from collections.abc import Sequence
 
 from tablee_node.home import StoredGame, UnreadableGame
@@ -11,33 +10,10 @@ from tablee_node.snapshots import Listing, Tally
 from .._errors import explain, printable
 from .._text.cast_names import seat_name
 from .._text.translator import Translator
-from ..games._lineup import Lineup
 from ..games._plugin import game_title
+from .lineup import Lineup
 
 SHORT_ID = 8
-_UNITS = (("days", 86400), ("hours", 3600), ("minutes", 60))
-
-
-def ago(t: Translator, when: float) -> str:
-    """How long ago that Unix time was."""
-    seconds = time.time() - when
-    for unit, length in _UNITS:
-        if seconds >= length:
-            return t(f"lists.ago.{unit}", n=int(seconds // length))
-    return t("lists.ago.now")
-
-
-def date(t: Translator, when: float) -> str:
-    """The day of that Unix time, where this computer is."""
-    day = time.localtime(when)
-    month = t("lists.months").split()[day.tm_mon - 1]
-    return f"{day.tm_mday} {month} {day.tm_year}"
-
-
-def clock(since: float) -> str:
-    """The minutes and seconds since that monotonic time."""
-    minutes, seconds = divmod(max(0, int(time.monotonic() - since)), 60)
-    return f"{minutes}:{seconds:02}"
 
 
 def player_names(t: Translator, game: StoredGame) -> list[str]:

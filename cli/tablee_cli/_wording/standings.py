@@ -13,7 +13,8 @@ from tablee_node.names import clean, fingerprint
 from .._text.cast_names import seat_name
 from .._text.translator import Translator
 from ..games._plugin import game_title
-from .lists import SHORT_ID, date, stored_title
+from .lists import SHORT_ID, stored_title
+from .times import date
 
 
 class Section(Struct, frozen=True):

@@ -10,11 +10,11 @@ from tablee_protocol import Charter, Charter2, Verdict
 from .._errors import explain
 from .._text.translator import Translator
 from .._text.typography import aligned, wrap
-from ..games._lineup import Lineup
 from ..games._plugin import plugin_named
-from ..games._seatings import dated_seatings
 from ..games._wording import Wording
+from .lineup import Lineup
 from .rules import variants
+from .seatings import dated_seatings
 
 _MARKS = {"finished": "✓", "unfinished": "…", "cheated": "✗", "damaged": "✗", "unreadable": "✗"}
 

@@ -135,6 +135,10 @@ class MoveInput(Generic[S]):
         """The move, together with the call that was made early."""
         return move
 
+    def early_call_note(self, words: Wording) -> str:
+        """What a player is told once they have made a call early."""
+        return ""
+
     def choice_question(self, words: Wording, choices: Sequence[Move]) -> str:
         """What the player is asked when their cards or words fit several moves."""
         return words.text("tablee.which")

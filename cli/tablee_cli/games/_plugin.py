@@ -16,7 +16,7 @@ from ._extras import Extras
 from ._lesson import Lesson
 from ._move_input import MoveInput
 from ._presenter import Presenter
-from ._texts import check_texts
+from ._text_checks import check_texts
 
 
 class Plugin(games.Installed, frozen=True, kw_only=True):

@@ -7,8 +7,8 @@ from examples.tricks import TRICKS
 from tablee_cli._parsing.games import read_game
 from tablee_cli._session import Session
 from tablee_cli._text.translator import Translator
+from tablee_cli._wording.narration import narrate
 from tablee_cli.games import Plugin, Policy, Presenter
-from tablee_cli.games._narration import narrate
 from tablee_cli.games._plugin import game_title
 from tablee_node import games
 from tablee_protocol import Option, Scored

@@ -6,7 +6,7 @@ from typing import get_args
 import pytest
 
 from tablee_cli._text.translator import LANGUAGES, Translator
-from tablee_cli.games._narration import narrate
+from tablee_cli._wording.narration import narrate
 from tablee_cli.games._plugin import plugin_named
 from tablee_protocol import JOKER, Card, OpenTable, rami
 from tablee_protocol._rules.match import CommonRule

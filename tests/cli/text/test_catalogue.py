@@ -107,7 +107,6 @@ def test_every_text_that_a_game_asks_for_exists(game):
         for key in literals(call.args[0])
     }
     assert len(asked) > 20
-    asked -= set() if game == "huit" else {"move.armed"}  # Only a game with early calls needs it.
     assert [key for key in asked if not t.has(f"game.{key}")] == []
 
 

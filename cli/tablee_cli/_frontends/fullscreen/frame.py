@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from ..._text.typography import fit, wrap
 from ..._ui.page import Page
-from ..._wording.lists import clock
+from ..._wording.times import clock
 from .canvas import Box, Canvas
 from .theme import HEADING, NOTE, RULE, WOOD, Theme
 

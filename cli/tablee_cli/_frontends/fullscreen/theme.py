@@ -135,7 +135,6 @@ _AMONG_SIXTEEN = (
 )
 # With no colours, these grounds are shown in reverse video, and the others not at all.
 _SOLID = {PAPER, CREAM, DULL, GOLD, SCARLET, PAINTS["T"], *_SEATS}
-_IN_ASCII = str.maketrans("▏▌◄►☺", "||<>*")
 
 
 class Theme:
@@ -185,7 +184,7 @@ class Theme:
             return text
         return "".join(
             char if char.encode(self._encoding, "ignore") else in_ascii(char, same_width=True)
-            for char in without_symbols(text.translate(_IN_ASCII), same_width=True)
+            for char in without_symbols(text, same_width=True)
         )
 
 

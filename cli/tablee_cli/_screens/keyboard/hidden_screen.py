@@ -15,7 +15,8 @@ from ..._ui.screen import command
 from ..leaving import leave_button
 from ..node_screen import NodeScreen
 from ..sitting import Sitting
-from ..table.cut_off import hears_nobody, is_offline
+from ..table.banner import waiting_banner
+from ..table.cut_off import may_be_cut_off
 from ..table.move_buttons import FUNCTION_KEYS
 from ..table.offers import is_awaited, short_name
 from ..table.pause_panel import PausePanel
@@ -104,7 +105,7 @@ class HiddenHands(NodeScreen[Table]):
 
     def _banner(self, scene: Scene) -> str:
         table, at, t, keyboard = self.stage, self._at, self.t, self._keyboard
-        if hears_nobody(table) or is_offline(table):
+        if may_be_cut_off(table):
             return t("table.pause.cut_off_banner")
         if views := self._prompted():
             view = next((view for view in views if view.seat in scene.board.to_play), views[0])
@@ -112,16 +113,7 @@ class HiddenHands(NodeScreen[Table]):
             return f"{at.words.names[view.seat]} · {question}"
         if keyboard.wanted:
             return t("keyboard.pass", name=keyboard.wanted.name)
-        if table.company.holding_up:
-            return t("table.pause.banner")
-        if keyboard.catching_up:
-            return t("table.catching_up")
-        if table.progress.activity == "opening":
-            return t("table.checking")
-        if table.progress.activity == "shuffling" or not any(table.shown.state.hands):
-            return t("table.shuffling")
-        names = [at.words.names[seat] for seat in scene.board.to_play]
-        return t("table.their_turn", name=t.join(names)) if names else ""
+        return waiting_banner(at, catching_up=keyboard.catching_up)
 
     # Taking the keyboard
 

@@ -21,7 +21,8 @@ from ..._ui.focus import OnRow
 from ..._ui.help import basics_tab, rules_tab
 from ..._ui.page import Action, Banner, Heading, Item, Page, Tab, Text
 from ..._ui.screen import Navigator, Screen, command
-from ..._wording.lists import ago, game_status, no_tables_advice, player_names
+from ..._wording.lists import game_status, no_tables_advice, player_names
+from ..._wording.times import ago
 from ...games._plugin import every_plugin, game_title
 from ..list_rows import stored_row, table_rows
 from .people_screen import keyboard_row, switch_by, who_row

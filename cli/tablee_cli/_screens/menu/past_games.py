@@ -18,7 +18,8 @@ from ..._report import write_report
 from ..._ui.dialogs import Question
 from ..._ui.page import Action, Item, Page, Text
 from ..._ui.screen import Navigator, Screen, command
-from ..._wording.lists import ago, date, game_status, is_open, scores, won_by
+from ..._wording.lists import SHORT_ID, game_status, is_open, scores, won_by
+from ..._wording.times import ago, date
 from ..._wording.verdict import verdict_lines
 from ...games._plugin import game_title
 from ..list_rows import stored_row
@@ -120,7 +121,7 @@ class PastGame(Screen):
 
     def _report(self, checked: Checked) -> None:
         # Named after the id, never after anything that another player chose.
-        stem = f"tablee-{self._game.id[:8]}"
+        stem = f"tablee-{self._game.id[:SHORT_ID]}"
         names = chain([stem], (f"{stem}-{number}" for number in count(2)))
         paths = (Path.cwd() / f"{name}.html" for name in names)
         path = next(path for path in paths if not path.exists())

@@ -19,3 +19,7 @@ def hears_nobody(table: Table) -> bool:
 def is_offline(table: Table) -> bool:
     """Whether the node knows that this computer has no network."""
     return any(absence.cause == "offline" for absence in table.company.absent.values())
+
+
+def may_be_cut_off(table: Table) -> bool:
+    return hears_nobody(table) or is_offline(table)

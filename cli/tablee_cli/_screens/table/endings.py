@@ -6,8 +6,8 @@ from tablee_protocol import Event, Scored
 
 from ..._ui.page import CardGroup, CardRow, Guest, Podium, Showdown
 from ..._wording.lists import tally_line
+from ..._wording.narration import game_result, round_steps
 from ...games._extras import Feat
-from ...games._narration import game_result, round_steps
 from ...games._wording import in_order
 from .scene import face_of
 from .viewpoint import Viewpoint
@@ -39,7 +39,6 @@ def podium(at: Viewpoint) -> Podium:
     """The winners first, then whoever stayed in longest, then by their totals."""
     table, totals = at.table, at.table.shown.state.totals
     winners = table.progress.winners or ()
-    sign = {"lowest": 1, "highest": -1, None: 0}[at.presenter.best]
     last_played = {
         column: place
         for lineup, start, end in at.first.stretches(table.shown.history)
@@ -49,7 +48,9 @@ def podium(at: Viewpoint) -> Podium:
         if points is not None
     }
     merits = [
-        (0, 0, 0) if seat in winners else (1, -last_played.get(column, 0), sign * totals[seat])
+        (0, 0, 0)
+        if seat in winners
+        else (1, -last_played.get(column, 0), at.ranking_key(totals[seat]))
         for seat, column in enumerate(at.lineup.columns)
     ]
     ranks = [1 + sum(other < merit for other in merits) for merit in merits]

@@ -11,8 +11,8 @@ from tablee_protocol import Choose, Move, Slot, State, View
 
 from ..._ui.focus import Cursor, OnControl, OnMove, Spot
 from ..._ui.page import Action, Text
+from ..._wording.narration import refusal_text
 from ...games._move_input import Meaning
-from ...games._narration import refusal_text
 from ..sitting import Sitting
 from .arrangement import Arrangement
 from .hand import Hand
@@ -134,7 +134,7 @@ class MovePicker:
         view = self._at.table.view
         if meaning.early:
             self.hand.early = meaning.early
-            self._shell.inform(self._at.words.text("move.armed"))
+            self._shell.inform(self._input.early_call_note(self._at.words))
         elif len(meaning.moves) == 1:
             self.play(meaning.moves[0])
         elif meaning.moves and view:
@@ -243,7 +243,7 @@ class MovePicker:
             among = t.join([self.offer(move).label for move in meaning.moves], "or")
             about = t("console.enter", what=t("table.choose", among=among))
         else:
-            about = self._at.words.text("move.armed")
+            about = self._input.early_call_note(self._at.words)
         return Action(text, partial(self.act, meaning), about=about, typed=text)
 
     # The hint

@@ -10,7 +10,7 @@ from tablee_node.snapshots import Onlooker, SeatOffer, Table
 from tablee_protocol import Reseated, Scored
 
 from ..._ui.page import Action
-from ...games._seatings import tell_seating
+from ..._wording.seatings import tell_seating
 from ..sitting import Sitting
 from .viewpoint import Viewpoint
 

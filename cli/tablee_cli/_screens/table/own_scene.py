@@ -8,7 +8,8 @@ from ..._ui.focus import Cursor, OnControl, OnMove
 from ..._ui.page import HandCard, Scene
 from ...games._move_input import Control
 from ..sitting import Sitting
-from .cut_off import hears_nobody, is_offline
+from .banner import waiting_banner
+from .cut_off import may_be_cut_off
 from .move_picker import MovePicker
 from .offers import is_awaited
 from .pause_panel import PausePanel
@@ -18,7 +19,7 @@ from .viewpoint import Viewpoint
 
 def is_called(at: Viewpoint) -> bool:
     """Whether to say that it is this player's turn: a move that nobody would hear is no news."""
-    return bool(at.moves) and not (hears_nobody(at.table) or is_offline(at.table))
+    return bool(at.moves) and not may_be_cut_off(at.table)
 
 
 class OwnScene:
@@ -34,7 +35,7 @@ class OwnScene:
         table, at, hand, picker = self._table, self._at, self._hand, self._picker
         scene = round_scene(at)
         onlooker = table.seat is None or self._pause.onlooker_button() is not None
-        scene = replace(scene, banner=self._banner(scene), onlooker=onlooker and not hand.order)
+        scene = replace(scene, banner=self._banner(), onlooker=onlooker and not hand.order)
         if table.view is None:
             return scene
         paused = not at.moves and bool(table.company.holding_up)
@@ -90,25 +91,12 @@ class OwnScene:
         if not self._cursor.too_soon():
             self._picker.attempt(control.move)
 
-    def _banner(self, scene: Scene) -> str:
+    def _banner(self) -> str:
         table, at, t = self._table, self._at, self._at.t
-        if hears_nobody(table) or is_offline(table):
+        if may_be_cut_off(table):
             return t("table.pause.cut_off_banner")
         if table.view and at.moves:
             if choices := self._hand.choices:
                 return t("table.your_turn", question=self._input.choice_question(at.words, choices))
             return t("table.your_turn", question=at.presenter.question(at.words, table.view))
-        if table.company.holding_up:
-            return t("table.pause.banner")
-        if table.own and table.own.catching_up:
-            return t("table.catching_up")
-        activity = table.progress.activity
-        if activity == "opening":
-            return t("table.checking")
-        if activity == "shuffling" or (activity == "dealing" and not any(table.shown.state.hands)):
-            return t("table.shuffling")
-        to_play = scene.board.to_play
-        if len(to_play) > 1:
-            to_play = tuple(seat for seat in to_play if seat in table.progress.awaiting)
-        others = [at.words.names[seat] for seat in to_play if seat != table.seat]
-        return t("table.their_turn", name=t.join(others)) if others else ""
+        return waiting_banner(at, catching_up=bool(table.own and table.own.catching_up))

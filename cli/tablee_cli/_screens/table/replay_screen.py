@@ -10,10 +10,10 @@ from tablee_protocol import Charter, Event, Frame, Reseated, Round
 
 from ..._ui.page import Action, Page, Text
 from ..._ui.screen import Navigator, Screen, command
-from ...games._lineup import Lineup
-from ...games._narration import narrate_from
+from ..._wording.lineup import Lineup
+from ..._wording.narration import narrate_from
+from ..._wording.seatings import dated_seatings
 from ...games._plugin import plugin_named
-from ...games._seatings import dated_seatings
 from ...games._wording import Wording, turned_up
 from .scene import public_scene, table_lines
 

@@ -9,9 +9,9 @@ from tablee_protocol import Event, Player, State
 
 from ..._text.cast_names import seat_name
 from ..._ui.page import Face, Guest, Scene, SeatRow
-from ..._wording.lists import clock
+from ..._wording.narration import round_steps
+from ..._wording.times import clock
 from ...games import Spread, Wording
-from ...games._narration import round_steps
 from ...games._plugin import FullPlugin
 from ...games._steps import Demand, last_turns, since_turn, trail
 from .viewpoint import Viewpoint

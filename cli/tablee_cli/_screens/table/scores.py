@@ -10,7 +10,7 @@ from tablee_protocol import Reseated, Scored
 
 from ..._ui.page import Action, Grid, Heading, Item, Tab, Text
 from ..._ui.screen import Navigator, command
-from ...games._seatings import dated_seatings
+from ..._wording.seatings import dated_seatings
 from ...games._wording import in_order
 from .scene import face_of
 from .viewpoint import Viewpoint
@@ -31,8 +31,7 @@ def score_grid(at: Viewpoint, scored: Scored | None) -> Grid:
     words = lineup.worded(at.words)
     counted = scored.totals if scored else state.totals
     totals = {seat: total for seat, total in enumerate(counted) if total is not None}
-    sign = {"lowest": 1, "highest": -1, None: 0}[at.presenter.best]
-    ranked = sorted(totals, key=lambda seat: sign * totals[seat])
+    ranked = sorted(totals, key=lambda seat: at.ranking_key(totals[seat]))
     seats = [*ranked, *(seat for seat in range(len(counted)) if seat not in totals)]
 
     def left(seat: int) -> str:

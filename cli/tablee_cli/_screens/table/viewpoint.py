@@ -14,10 +14,10 @@ from tablee_protocol import Move, Player
 
 from ..._text.translator import Translator
 from ..._ui.screen import Navigator
+from ..._wording.lineup import Lineup
+from ..._wording.narration import narrate_from
 from ..._wording.verdict import cheat_reason
 from ...games import Board, Presenter, Wording
-from ...games._lineup import Lineup
-from ...games._narration import narrate_from
 from ...games._plugin import FullPlugin, plugin_of
 
 
@@ -76,6 +76,10 @@ class Viewpoint(Struct, frozen=True):
     def stand_in(self) -> str | None:
         """The character that is playing the reader's hand."""
         return self.table.own.stand_in if self.table.own else None
+
+    def ranking_key(self, total: int) -> int:
+        """Sorts the leader first, and leaves the order alone if the game does not say who leads."""
+        return {"lowest": total, "highest": -total, None: 0}[self.presenter.best]
 
     def spare_character(self) -> str:
         """A character who is not at the table, if one is left."""

@@ -94,6 +94,9 @@ class HuitInput(MoveInput[HuitState]):
             return replace(move, carte=True)
         return move
 
+    def early_call_note(self, words: Wording) -> str:
+        return words.text("move.armed")
+
     def with_cards(self, view: View[HuitState], cards: Sequence[Card]) -> Meaning:
         plays = plays_of(view, cards)
         return Meaning(tuple(plays)) if plays else self.judge(view, Play(cards[0]))

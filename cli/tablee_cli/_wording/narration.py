@@ -19,13 +19,13 @@ from tablee_protocol import (
 )
 
 from .._text.translator import Translator
-from ._extras import Extras
-from ._fields import card_of, readable
-from ._lineup import Lineup
-from ._presenter import Presenter
-from ._seatings import tell_seating
-from ._steps import Step
-from ._wording import Wording
+from ..games._extras import Extras
+from ..games._fields import card_of, readable
+from ..games._presenter import Presenter
+from ..games._steps import Step
+from ..games._wording import Wording
+from .lineup import Lineup
+from .seatings import tell_seating
 
 _SHARED = (RoundDealt, Drew, Reshuffled, Scored, Ended)
 

@@ -4,8 +4,8 @@ from collections.abc import Iterable, Iterator
 
 from tablee_protocol import Reseated
 
-from ._lineup import Lineup
-from ._wording import Wording
+from ..games._wording import Wording
+from .lineup import Lineup
 
 
 def tell_seating(words: Wording, before: Lineup, seating: Reseated) -> str:

@@ -8,9 +8,9 @@ from tablee_cli._screens.table.scores import all_rounds, score_grid
 from tablee_cli._screens.table.viewpoint import Viewpoint
 from tablee_cli._text.translator import Translator
 from tablee_cli._ui.page import Grid
+from tablee_cli._wording.lineup import Lineup
+from tablee_cli._wording.seatings import tell_seating
 from tablee_cli.games import Wording
-from tablee_cli.games._lineup import Lineup
-from tablee_cli.games._seatings import tell_seating
 from tablee_node.snapshots import OwnSeat, Progress, ShownRound, Table
 from tablee_protocol import Charter2, Player, Reseated, Scored, SigningKey, Standing, View
 from tablee_protocol.rami import RAMI, BoughtBack, Eliminated

@@ -10,7 +10,7 @@ from tablee_node.names import clean, distinct
 from tablee_protocol import Event, Player, Reseated
 
 from .._text.cast_names import seat_name
-from ._wording import Wording
+from ..games._wording import Wording
 
 T = TypeVar("T")
 
