@@ -61,7 +61,8 @@ def explanation(t: Translator, verdict: Verdict) -> list[str]:
     """What the verdict means and what to do about it, a paragraph an item."""
     match verdict.kind:
         case "finished":
-            return [t("verdict.finished")]
+            hid_cards = any(seating.cut or seating.redealt for seating in verdict.seatings)
+            return [t("verdict.finished-unseen" if hid_cards else "verdict.finished")]
         case "unfinished":
             names = last_lineup(verdict).names
             awaited = t.join([names[seat] for seat in verdict.awaiting])

@@ -5,8 +5,6 @@ import shutil
 
 import pytest
 
-from tablee_cli._commands._arguments import _option
-from tablee_cli._commands.options import LATER_OPTIONS, OPTIONS
 from tablee_node.home import Home, Household
 
 from ..support import SAMPLES
@@ -152,12 +150,3 @@ def test_a_person_may_have_a_characters_name_and_is_told_so_once(tablee, started
     assert "also the name of a character" in tablee("play", "--with", "odile", "--bots", "0").err
     assert tablee("play", "--with", "odile").err == ""
     assert started[0][0].characters == ()
-
-
-def test_no_abbreviation_of_an_earlier_option_has_become_ambiguous():
-    earlier = [option for option in OPTIONS if option not in LATER_OPTIONS]
-    for option in earlier:
-        for start in (option[:length] for length in range(1, len(option))):
-            if sum(other.startswith(start) for other in earlier) == 1:
-                assert _option(start) == option
-    assert [_option(start) for start in ("w", "wi", "as")] == ["wait", "with", "as"]

@@ -108,6 +108,12 @@ def test_a_cut_is_told_and_the_cards_that_nobody_saw_are_unknown(tablee, tmp_pat
         assert ("Question marks stand for" in page.read_text(encoding="utf-8")) == is_explained
 
 
+@pytest.mark.parametrize(("name", "hid"), [("cuts", True), ("seatings", True), ("sequel", False)])
+def test_a_verdict_does_not_vouch_for_cards_that_were_never_shown(tablee, name, hid):
+    said = tablee("verify", LOGS / f"{name}.tablee").said
+    assert ("could not be checked" in said, "nobody broke a rule" in said) == (hid, not hid)
+
+
 def test_export_numbers_the_seats_as_each_seating_says(tablee):
     events = exported(tablee, SAMPLE)
     seatings = [event for event in events if event["event"] == "seating"]

@@ -7,6 +7,7 @@ from typing import get_args
 import pytest
 from msgspec.structs import asdict
 
+from tablee_cli._text.cast_names import character_name
 from tablee_cli._text.translator import Translator
 from tablee_cli._wording.cast import portrait, remarks
 from tablee_cli.games._extras import Moment
@@ -126,6 +127,7 @@ def test_the_list_shows_each_portrait_and_style_within_the_page(tablee, language
     assert result.code == 0
     assert style in result.said
     assert max(map(len, result.out.splitlines())) <= 80
-    for spec, profile in CAST.items():
-        line = f"{profile.name} · {portrait(Translator(language), spec)}"
+    t = Translator(language)
+    for spec in CAST:
+        line = f"{character_name(t, spec)} · {portrait(t, spec)}"
         assert " ".join(line.split()) in result.said
