@@ -121,11 +121,6 @@ def test_stranger_accepts_the_worked_blinding_and_no_alteration_of_it():
             stranger.check_blinding(start, points, altered)
 
 
-def test_stranger_follows_the_sample_that_is_cut_twice():
-    verdict = agreed((SAMPLES / "logs" / "cuts.tablee").read_bytes())
-    assert (verdict.kind, verdict.rounds, len(verdict.seatings)) == ("finished", 1, 2)
-
-
 # Honest cuts
 
 

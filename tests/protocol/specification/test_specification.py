@@ -61,8 +61,10 @@ def test_page_lists_every_reason_of_a_verdict_and_no_other():
 
 def test_samples_verdicts_have_the_fields_that_the_page_gives():
     fields = {field for names, _ in table_under("| Field | Value |") for field in names}
-    samples = (ROOT / "tests" / "samples" / "logs").glob("*.verdict.json")
-    assert {frozenset(json.loads(path.read_bytes())) for path in samples} == {frozenset(fields)}
+    added = {name for names, _ in table_under("| Field of format 2 | Value |") for name in names}
+    for path in (ROOT / "tests" / "samples" / "logs").glob("*.verdict.json"):
+        verdict = json.loads(path.read_bytes())
+        assert verdict.keys() == (fields | added if verdict["charter"][0] == 2 else fields)
 
 
 # Records
