@@ -15,6 +15,7 @@ from ._referee.start import UnknownGameError
 from ._rules.cards import JOKER, PACK, SUITS, Card, Faces, Slot, Suit
 from ._rules.events import Cut, Drew, Emit, Ended, Event, Reshuffled, RoundDealt, Scored
 from ._rules.game import Game, Option, Refusal, Rules, Standing, State
+from ._rules.hands import add_to_hand, first_deal, lowest_seats, remove_from_hand
 from ._rules.match import IllegalMoveError
 from ._rules.needs import (
     Answer,
@@ -97,5 +98,9 @@ __all__ = [
     "UnknownGameError",
     "Verdict",
     "View",
+    "add_to_hand",
+    "first_deal",
+    "lowest_seats",
+    "remove_from_hand",
     "verify",
 ]

@@ -12,7 +12,7 @@ from ._log.charter import Charter2
 from ._log.codec import encode
 from ._log.entry import sign
 from ._log.keys import Bytes32, SigningKey
-from ._proposals import Proposal, check_follows, consents, read_proposal, scored_before
+from ._proposals import Proposal, check_follows, read_proposal, scored_before, true_consents
 from ._referee.referee import Referee, plan_of, progress_of, reseat
 from ._referee.seating import ProposalError, Seating, certified
 from ._rules.game import Game
@@ -23,14 +23,14 @@ class Pledge(Struct, frozen=True, array_like=True):
 
     A node's first pledge at a table is ``Pledge(seed)``, with 32 fresh and secret random bytes from
     which its nonces come. Later ones count the proposals ``signed``. They have the last
-    ``proposal``, encoded; the ``entries`` that sign it; and the ``head`` at which the node's own
-    log stood then.
+    ``proposal``, encoded; its ``consents``, the entries that sign it; and the ``head`` at which
+    the node's own log stood then.
     """
 
     seed: Bytes32
     signed: Annotated[int, Meta(ge=0, lt=2**32)] = 0
     proposal: bytes = b""
-    entries: tuple[bytes, ...] = ()
+    consents: tuple[bytes, ...] = ()
     head: bytes = b""
 
     @property
@@ -73,46 +73,6 @@ class Agreement:
         """The last proposal signed, until it is entered."""
         return self._held
 
-    def check(
-        self,
-        proposal: Proposal,
-        keys: Iterable[SigningKey],
-        lead: Sequence[Referee] = (),
-        *,
-        leaving: bool = False,
-    ) -> tuple[int, ...]:
-        """The seats for which `agree` would sign. Raises ProposalError if it would refuse.
-
-        ``keys`` are those of the node's people, and of every character that it is to run. The
-        people's consent is the caller's concern. ``leaving`` says that they give up their own game,
-        scores and all, to sit elsewhere with new hands.
-        """
-        if not isinstance(proposal, Proposal):
-            raise TypeError("only a Charter2 or a Seating can be agreed to")
-        ours = {key.public for key in keys}
-        players, lead = proposal.players, self._lead(proposal, lead)
-        if isinstance(proposal, Seating):
-            planned = plan_of(lead[-1], proposal)
-            signers, newcomers = planned.signers, planned.change.newcomers if planned.change else ()
-        else:
-            self._check_charter(proposal, lead)
-            signers = newcomers = tuple(range(len(players)))
-        seats = tuple(seat for seat in signers if players[seat].key in ours)
-        if not seats:
-            raise ProposalError("not-seated")
-        if any(players[seat].nonce != self.pledge.nonce for seat in seats):
-            raise ProposalError("stale-nonce")
-        for player in players:
-            runner = player if player.runner is None else players[player.runner]
-            if (player.key in ours) != (runner.key in ours):
-                raise ProposalError("foreign-character")
-        if self.referee and not leaving and not _keeps_scores(self.referee, lead):
-            raise ProposalError("loses-a-score")
-        staying = {players[seat].key for seat in seats if seat not in newcomers}
-        if staying and not self._keeps_steps(staying, lead):
-            raise ProposalError("loses-a-step")
-        return seats
-
     def agree(
         self,
         proposal: Proposal,
@@ -121,14 +81,18 @@ class Agreement:
         *,
         leaving: bool = False,
     ) -> Pledge:
-        """Sign a proposal that passes `check`, and be held. Returns the new pledge.
+        """Sign a proposal, and be held. Returns the new pledge, or raises ProposalError.
 
-        Store this node's log, then the pledge. Only then send its entries or its nonce.
+        ``keys`` are those of the node's people, and of every character that it is to run. Asking
+        the people is the caller's concern. ``leaving`` says that they give up their own game,
+        scores and all, to sit elsewhere with new hands.
+
+        Store this node's log, then the pledge. Only then send its consents or its nonce.
         """
         by_public = {key.public: key for key in keys}
         entries = tuple(
             sign(by_public[proposal.players[seat].key], consent(proposal.id, seat))
-            for seat in self.check(proposal, by_public.values(), lead, leaving=leaving)
+            for seat in self._check(proposal, by_public.values(), lead, leaving=leaving)
         )
         head = self.referee.head if self.referee else b""
         seed, signed = self.pledge.seed, self.pledge.signed + 1
@@ -136,8 +100,8 @@ class Agreement:
         self._guard()
         return self.pledge
 
-    def enter(self, entries: Iterable[bytes], lead: Sequence[Referee] = ()) -> bytes | None:
-        """Enter the `held` proposal if its certificate is among the entries; otherwise give None.
+    def enter(self, consents: Iterable[bytes], lead: Sequence[Referee] = ()) -> bytes | None:
+        """Enter the `held` proposal if its certificate is among the consents, or give None.
 
         ``referee`` is then a new one for a charter, and the last of the lead for a seating. Returns
         the new log, or what to append to the lead's. Store that before any seat signs again.
@@ -145,7 +109,7 @@ class Agreement:
         """
         if (proposal := self._held) is None:
             return None
-        signed = consents(proposal, [*self.pledge.entries, *entries])
+        signed = true_consents(proposal, [*self.pledge.consents, *consents])
         if isinstance(proposal, Seating):
             referee = self._lead(proposal, lead)[-1]
             signers = plan_of(referee, proposal).signers
@@ -176,6 +140,41 @@ class Agreement:
             return False
         self._move_to(ended)
         return True
+
+    def _check(
+        self,
+        proposal: Proposal,
+        keys: Iterable[SigningKey],
+        lead: Sequence[Referee] = (),
+        *,
+        leaving: bool = False,
+    ) -> tuple[int, ...]:
+        """The seats for which `agree` would sign. Raises ProposalError if it would refuse."""
+        if not isinstance(proposal, Proposal):
+            raise TypeError("only a Charter2 or a Seating can be agreed to")
+        ours = {key.public for key in keys}
+        players, lead = proposal.players, self._lead(proposal, lead)
+        if isinstance(proposal, Seating):
+            planned = plan_of(lead[-1], proposal)
+            signers, newcomers = planned.signers, planned.change.newcomers if planned.change else ()
+        else:
+            self._check_charter(proposal, lead)
+            signers = newcomers = tuple(range(len(players)))
+        seats = tuple(seat for seat in signers if players[seat].key in ours)
+        if not seats:
+            raise ProposalError("not-seated")
+        if any(players[seat].nonce != self.pledge.nonce for seat in seats):
+            raise ProposalError("stale-nonce")
+        for player in players:
+            runner = player if player.runner is None else players[player.runner]
+            if (player.key in ours) != (runner.key in ours):
+                raise ProposalError("foreign-character")
+        if self.referee and not leaving and not _keeps_scores(self.referee, lead):
+            raise ProposalError("loses-a-score")
+        staying = {players[seat].key for seat in seats if seat not in newcomers}
+        if staying and not self._keeps_steps(staying, lead):
+            raise ProposalError("loses-a-step")
+        return seats
 
     def _keeps_steps(self, staying: set[bytes], lead: Sequence[Referee]) -> bool:
         """Whether the lead holds all that the seats with these keys have played."""

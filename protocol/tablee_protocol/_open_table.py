@@ -1,7 +1,9 @@
 """The open dealer: a seeded shuffle in place of mental poker, for arenas, search and tests."""
 
 from collections.abc import Callable, Mapping, Sequence
+from copy import copy
 from random import Random
+from typing import Self
 
 from ._rules.cards import Card, Slot
 from ._rules.events import Event
@@ -22,6 +24,8 @@ from ._rules.needs import (
     Shuffle,
     Shuffled,
 )
+from ._rules.sampling import sample_deal
+from ._rules.trail import History
 from ._rules.view import Character, Round, View
 
 
@@ -45,6 +49,38 @@ class OpenTable:
         self._deck: dict[Slot, Card] = {}
         self._given: list[dict[Slot, Card]] = [{} for _ in range(seats)]
         self.awaiting: tuple[int, ...] = self._deal()
+
+    @classmethod
+    def from_view(cls, game: Game, view: View[State], rng: Random) -> Self:
+        """A table at the view's point of the game, with hidden cards that ``rng`` guesses.
+
+        The guess agrees with all that the view knows: the faces that its seat has seen, the cards
+        that went into each shuffle, and the round's moves, which are all legal under it. Raises
+        ValueError for a view that no `Seat` or `OpenTable` made, or if no such deal is found, as
+        when a player has broken a rule that only the opening will prove.
+        """
+        if not isinstance(view.history, History):
+            raise ValueError("a table can start only from a view that a Seat or an OpenTable made")
+        table, trail = cls.__new__(cls), view.history.trail
+        table._match, table._rng = Match(game, view.state, trail=trail), rng
+        table._match.history += view.history
+        table._deck = sample_deal(trail, view.faces, rng)
+        table._given = [{} for _ in view.state.hands]
+        for slot, seat in trail.dealt():
+            if seat is not None and slot not in trail.faces:
+                table._given[seat][slot] = table._deck[slot]
+        table.awaiting = table._deal()
+        return table
+
+    def copy(self, rng: Random | None = None) -> Self:
+        """A table with the same cards, which is played apart from this one. It has no ``on_round``.
+
+        Its later shuffles are drawn from ``rng``, or else from a copy of this table's generator.
+        """
+        twin = copy(self)
+        twin._match, twin._rng = self._match.copy(), rng or copy(self._rng)
+        twin._deck, twin._given = self._deck.copy(), [given.copy() for given in self._given]
+        return twin
 
     @property
     def state(self) -> State:

@@ -19,26 +19,26 @@ def read_proposal(data: bytes) -> Proposal:
     return decode(data, Seating) if data.startswith(b"\x94") else decode(data, Charter2)
 
 
-def consents(proposal: Proposal, entries: Iterable[bytes]) -> dict[int, bytes]:
+def true_consents(proposal: Proposal, entries: Iterable[bytes]) -> dict[int, bytes]:
     """Those of the entries by which a seat truly agrees to the proposal, by seat."""
     return consents_among(entries, proposal.id, proposal.players)
 
 
 def read_seating(data: bytes) -> tuple[Seating, dict[int, bytes]] | None:
-    """The seating that a log's record holds, and its true `consents`; None for any other record."""
+    """The seating that a log's record holds, and its `true_consents`; None for any other record."""
     try:
         seating, certificate = read_certified(data) if is_seating(data) else (None, ())
     except DecodeError:
         return None
-    return (seating, consents(seating, certificate)) if seating else None
+    return (seating, true_consents(seating, certificate)) if seating else None
 
 
-def can_cut(referee: Referee) -> bool:
+def would_cut(referee: Referee) -> bool:
     """Whether the round would go on through a seating, at this head, that moves no seat."""
     return progress_of(referee).can_cut
 
 
-def predecessor(referee: Referee) -> Predecessor:
+def predecessor_at(referee: Referee) -> Predecessor:
     """What a charter ``follows`` to go on from the referee's head."""
     scored = progress_of(referee).scored or scored_before(referee.charter)
     return Predecessor(referee.charter.id, referee.head, scored)
@@ -53,15 +53,15 @@ def scored_before(charter: Charter) -> bytes | None:
 
 
 def carry_on(
-    referee: Referee, players: Sequence[Player], stated: Iterable[Standing] = ()
+    referee: Referee, players: Sequence[Player], newcomers: Iterable[Standing] = ()
 ) -> Charter2:
     """The charter that carries the referee's totals into a new log, among these players.
 
     It is the way on from a conviction, or from a game in format 1. Each key that is still in play
-    keeps its standing; ``stated`` gives those of the others, in seat order. Raises ValueError if
+    keeps its standing; ``newcomers`` has those of the others, in seat order. Raises ValueError if
     there are not as many.
     """
-    old, others = referee.charter, list(stated)
+    old, others = referee.charter, list(newcomers)
     seats = zip(referee.players, referee.standings, strict=True)
     in_play = {player.key: (player.name, standing) for player, standing in seats if standing}
     keys = [player.key for player in players]
@@ -81,13 +81,13 @@ def carry_on(
             counts=tuple(standing.counts for standing in standings),
             left=tuple(Leaver(name, key) for key, (name, _) in in_play.items() if key not in keys),
         ),
-        follows=predecessor(referee),
+        follows=predecessor_at(referee),
     )
 
 
 def check_follows(charter: Charter, referee: Referee) -> None:
     """Raises ProposalError unless the charter goes on truly from the referee's head."""
-    if not isinstance(charter, Charter2) or charter.follows != predecessor(referee):
+    if not isinstance(charter, Charter2) or charter.follows != predecessor_at(referee):
         raise ProposalError("wrong-log")
     if (carried := charter.continues) is None:
         return

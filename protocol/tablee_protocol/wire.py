@@ -8,13 +8,14 @@ from ._log.file import MAX_LOG, LogError, read_records, record
 from ._log.keys import is_signed, is_sound_key
 from ._proposals import (
     Proposal,
-    can_cut,
     carry_on,
-    consents,
-    predecessor,
+    predecessor_at,
     read_proposal,
     read_seating,
+    true_consents,
+    would_cut,
 )
+from ._reading import read_log
 
 __all__ = [
     "FORMAT",
@@ -25,17 +26,18 @@ __all__ = [
     "LogError",
     "Pledge",
     "Proposal",
-    "can_cut",
     "carry_on",
-    "consents",
     "decode",
     "digest",
     "encode",
     "is_signed",
     "is_sound_key",
-    "predecessor",
+    "predecessor_at",
+    "read_log",
     "read_proposal",
     "read_records",
     "read_seating",
     "record",
+    "true_consents",
+    "would_cut",
 ]

@@ -32,7 +32,7 @@ class Meter:
         consents = []
         for node in table:
             keys = node.keys.values()
-            consents += self(node, node.agreement.agree, proposal, keys, leads[node]).entries
+            consents += self(node, node.agreement.agree, proposal, keys, leads[node]).consents
         for node in table:
             self(node, node.agreement.enter, consents, leads[node])
             node.sit()

@@ -304,7 +304,7 @@ def any_proposal(data):
     lea = reseated()[0][0]
     for agreement in (lea.agreement, wire.Agreement(lea.agreement.pledge, GAMES)):
         with suppress(ProposalError):
-            for seat in agreement.check(proposal, lea.keys.values()):
+            for seat in agreement._check(proposal, lea.keys.values()):
                 assert proposal.players[seat].nonce == agreement.pledge.nonce
 
 
@@ -360,7 +360,7 @@ def first_inputs_of_format_2():
         yield aimed(any_proposal, seating)
     for charter in (
         wire.carry_on(referee, seatings.players_of([lea, zoe]), [Standing()]),
-        seatings.charter_of(table, HUIT, follows=wire.predecessor(referee)),
+        seatings.charter_of(table, HUIT, follows=wire.predecessor_at(referee)),
     ):
         yield aimed(any_proposal, wire.encode(charter))
 

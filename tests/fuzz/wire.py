@@ -300,7 +300,7 @@ def _signing(machine, draft, nonces):
     place, status = stage.place, replace(stage.status(), draft=draft, agrees=True, frozen=True)
     proposal = drafts.propose(draft, place.ledger, nonces)
     pledge = place._agreement(proposal).agree(proposal, place._keys(proposal.players))
-    held = Signature(proposal.id, pledge.proposal, pledge.entries)
+    held = Signature(proposal.id, pledge.proposal, pledge.consents)
     return [status, replace(status, nonce=pledge.nonce, signed=held)]
 
 

@@ -32,7 +32,7 @@ from tablee_protocol import (
     wire,
 )
 
-from .support import Table, any_move
+from .support import Table, any_move, log_of, records_of
 
 ROOT = Path(__file__).parents[2]
 MODULES = (tablee_protocol, huit, rami, wire)
@@ -57,7 +57,8 @@ def described(name, value):
         tag = getattr(getattr(value, "__struct_config__", None), "tag", None)
         plain_error = issubclass(value, Exception) and "__init__" not in vars(value)
         yield name + ("" if plain_error else signature(value)) + (f" as {tag!r}" if tag else "")
-        for key, member in sorted(vars(value).items()):
+        for key in sorted(vars(value)):
+            member = getattr(value, key)
             if key[0] != "_" and (callable(member) or isinstance(member, property)):
                 yield f"{name}.{key}" + (signature(member) if callable(member) else "")
     else:
@@ -105,7 +106,7 @@ def test_public_classes_and_functions_are_documented():
         (kind, name)
         for kind in filter(inspect.isclass, ours)
         for name, member in vars(kind).items()
-        if name[0] != "_" and (callable(member) or isinstance(member, property))
+        if name[0] != "_" and (callable(member) or isinstance(member, property | classmethod))
     ]
     assert [member for member in members if not inspect.getdoc(getattr(*member))] == []
 
@@ -246,6 +247,46 @@ def test_both_dealers_ask_seats_in_order():
     game = asking(BEGIN, Choose((1, 0)))
     assert OpenTable(game, 2, Random(0)).awaiting == (0, 1)
     assert Table(game).run_to("move").referee.awaiting == (0, 1)
+
+
+def test_helpers_for_hands():
+    deal, stock = tablee_protocol.first_deal(tuple(range(10, 18)), (0, 2), 2, show=1)
+    assert (deal, stock) == (Deal(((0, (10, 11)), (2, (12, 13))), (14,)), (15, 16, 17))
+    assert tablee_protocol.first_deal((0, 1), (0, 1), 1) == (Deal(((0, (0,)), (1, (1,)))), ())
+    with pytest.raises(ValueError, match="takes 3 cards, and the deck has 2"):
+        tablee_protocol.first_deal((0, 1), (0, 1), 1, show=1)
+    hands = tablee_protocol.add_to_hand(((7,), (5, 6)), 1, (2,))
+    assert hands == ((7,), (5, 6, 2))
+    assert tablee_protocol.remove_from_hand(hands, 1, (2, 5)) == ((7,), (6,))
+    assert tablee_protocol.lowest_seats((0, 4, 9, 4), among=(1, 2, 3)) == (1, 3)
+
+
+def test_log_is_read_with_its_open_step_or_up_to_its_conviction():
+    table = Table().run_to("commit")
+    table.step()
+    referee = wire.read_log(table.log + wire.record(table.entries[-1]), [huit.HUIT])
+    assert (referee.head, referee.awaiting) == (table.referee.head, (1,))
+    rounds, cheated = [], (ROOT / "tests/samples/logs/cheated.tablee").read_bytes()
+    referee = wire.read_log(cheated, [huit.HUIT], on_round=rounds.append)
+    assert (referee.conviction.reason, len(rounds)) == ("must-play", 1)
+
+
+def test_log_that_is_not_sound_gives_no_referee():
+    table = Table().run_to("reveal")
+    log, records = table.log, records_of(table.log)
+    for damaged, message in [
+        (b"", "not-a-log"),
+        (log[:9], "torn"),
+        (log[:-70], "torn"),
+        (log[:-1] + bytes([log[-1] ^ 1]), "record 4 of the log is invalid"),
+        (log_of(records[:2] + records[3:]), "record 2 of the log is unplaced"),
+    ]:
+        with pytest.raises(ValueError, match=message):
+            wire.read_log(damaged, [huit.HUIT])
+    with pytest.raises(tablee_protocol.UnknownGameError):
+        wire.read_log(log, [rami.RAMI])
+    with pytest.raises(wire.DecodeError):
+        wire.read_log(log_of(records[1:]), [huit.HUIT])
 
 
 def test_nobody_can_change_a_card():

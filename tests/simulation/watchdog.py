@@ -9,7 +9,7 @@ from tablee_node._core.links.messages import Entries, Note, Presence, read_messa
 from tablee_node._core.table.drafts import people_in
 from tablee_protocol import Drew, Reshuffled, RoundDealt, Scored, Seating
 from tablee_protocol._log.entry import Entry
-from tablee_protocol.wire import predecessor, read_proposal
+from tablee_protocol.wire import predecessor_at, read_proposal
 
 
 class Standpoint(NamedTuple):
@@ -101,7 +101,7 @@ class Watchdog:
         if (ledger := place.ledger) is None:
             return
         self._note_heads(ledger.referee)
-        scored = predecessor(ledger.referee).scored
+        scored = predecessor_at(ledger.referee).scored
         now = Standpoint(ledger, ledger.referee.id, place.is_seated, scored)
         before, self._standpoints[machine] = self._standpoints.get(machine), now
         if before:  # A node that plays alone may end one game and start the next in one poll.

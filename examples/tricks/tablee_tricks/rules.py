@@ -75,7 +75,7 @@ class TricksState(tp.State, frozen=True, kw_only=True):
 
     def _play(self, choice: tp.Choice, emit: tp.Emit) -> Self:
         emit(played := Played(choice.seat, *choice.move.shown()))
-        hands = tuple(tuple(s for s in hand if s not in choice.slots) for hand in self.hands)
+        hands = tp.remove_from_hand(self.hands, choice.seat, choice.slots)
         trick = (*self.trick, played)
         if len(trick) < len(hands):
             following = (choice.seat + 1) % len(hands)

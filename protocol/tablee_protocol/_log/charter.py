@@ -46,13 +46,14 @@ class Player(Struct, frozen=True, array_like=True):
         if not is_sound_key(self.key):
             raise ValueError("not a sound Ed25519 key")
 
-    def identity(self, among: Sequence["Player"]) -> tuple[str, str | None, bytes | None]:
-        """What a key keeps for as long as it keeps its seat: name, label and its runner's key."""
-        return self.name, self.character, runner_key(self, among)
-
 
 def runner_key(player: Player, among: Sequence[Player]) -> bytes | None:
     return None if player.runner is None else among[player.runner].key
+
+
+def identity_of(player: Player, among: Sequence[Player]) -> tuple[str, str | None, bytes | None]:
+    """What a key keeps for as long as it keeps its seat: name, label and its runner's key."""
+    return player.name, player.character, runner_key(player, among)
 
 
 def check_players(players: Sequence[Player]) -> None:

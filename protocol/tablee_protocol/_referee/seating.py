@@ -7,7 +7,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from .._hashing import digest
-from .._log.charter import Player, check_players, runner_key
+from .._log.charter import Player, check_players, identity_of, runner_key
 from .._log.codec import DecodeError, decode, encode
 from .._log.entry import MAX_ENTRY
 from .._log.keys import Bytes32
@@ -222,7 +222,7 @@ def _check_holders(
     in_play = {player.key for player, standing in zip(before, standings, strict=True) if standing}
     for player, old in zip(players, continues, strict=True):
         if old is not None and before[old].key == player.key:
-            is_sound = player.identity(players) == before[old].identity(before)
+            is_sound = identity_of(player, players) == identity_of(before[old], before)
         elif old is not None and standings[old] is None:
             # Nobody takes a seat that is out. But a character cannot stay once its runner has gone.
             is_stranded = runner_key(before[old], before) not in (None, *(p.key for p in players))

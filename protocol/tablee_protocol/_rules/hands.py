@@ -18,15 +18,15 @@ def with_item(items: tuple[T, ...], index: int, item: T) -> tuple[T, ...]:
     return (*items[:index], item, *items[index + 1 :])
 
 
-def adding(hands: Hands, seat: int, slots: tuple[Slot, ...]) -> Hands:
-    """The hands, once that seat has received these slots."""
+def add_to_hand(hands: Hands, seat: int, slots: tuple[Slot, ...]) -> Hands:
+    """A state's ``hands``, once that seat has received these slots. They come last in its hand."""
     changed = list(hands)
     changed[seat] += slots
     return tuple(changed)
 
 
-def removing(hands: Hands, seat: int, slots: tuple[Slot, ...]) -> Hands:
-    """The hands, once that seat has given up these slots."""
+def remove_from_hand(hands: Hands, seat: int, slots: tuple[Slot, ...]) -> Hands:
+    """A state's ``hands``, once that seat has given up these slots, which it must hold."""
     changed, hand = list(hands), list(hands[seat])
     for slot in slots:
         hand.remove(slot)
@@ -35,16 +35,21 @@ def removing(hands: Hands, seat: int, slots: tuple[Slot, ...]) -> Hands:
 
 
 def first_deal(
-    deck: tuple[Slot, ...], seats: Sequence[int], size: int
+    deck: tuple[Slot, ...], seats: Sequence[int], size: int, *, show: int = 0
 ) -> tuple[Deal, tuple[Slot, ...]]:
-    """Cut a deck into a hand for each seat and an upcard; also return the stock that is left."""
+    """The deal of ``size`` slots to each seat in turn, then ``show`` face up; and the stock left.
+
+    Raises ValueError if the deck is too small.
+    """
+    given = len(seats) * size
+    if len(deck) < given + show:
+        raise ValueError(f"this deal takes {given + show} cards, and the deck has {len(deck)}")
     give = tuple((seat, deck[i * size : (i + 1) * size]) for i, seat in enumerate(seats))
-    dealt = len(seats) * size
-    return Deal(give, show=(deck[dealt],)), deck[dealt + 1 :]
+    return Deal(give, deck[given : given + show]), deck[given + show :]
 
 
-def lowest(totals: Sequence[int], among: Iterable[int]) -> tuple[int, ...]:
-    """The seats that share the lowest total."""
+def lowest_seats(totals: Sequence[int], among: Iterable[int]) -> tuple[int, ...]:
+    """Those of the seats ``among`` that share the lowest total."""
     seats = tuple(among)
     best = min(totals[seat] for seat in seats)
     return tuple(seat for seat in seats if totals[seat] == best)

@@ -1,7 +1,8 @@
 """A game in progress, whichever dealer answers its needs."""
 
 from collections.abc import Callable, Iterable
-from typing import Literal, TypeAlias
+from copy import copy
+from typing import Literal, Self, TypeAlias
 
 from msgspec.structs import replace
 
@@ -9,6 +10,7 @@ from .cards import Card, Faces, Slot
 from .events import Announcement, Cut, Event
 from .game import Game, Refusal, Standing, State
 from .needs import Answer, Begun, Choice, Choose, Deal, Move, Need, NewRound, Opened, Over
+from .trail import Answered, History, Trail, after_cut
 from .view import Frame, Round, View
 
 CommonRule: TypeAlias = Literal["not-your-turn", "not-held", "unknown-move", "malformed"]
@@ -24,6 +26,7 @@ NOT_YOUR_TURN = _refusal("not-your-turn")
 NOT_HELD = _refusal("not-held")
 UNKNOWN_MOVE = _refusal("unknown-move")
 MALFORMED = _refusal("malformed")
+_NO_TRAIL = Trail((), {}, 0)
 
 
 class IllegalMoveError(ValueError):
@@ -38,26 +41,42 @@ class IllegalMoveError(ValueError):
 
 
 class Match:
-    """A game in progress: its state, its history and the faces that everyone has seen."""
+    """A game in progress: its state, its history and the faces that everyone has seen.
+
+    With a ``trail``, it goes on from a state that a view showed.
+    """
 
     def __init__(
-        self, game: Game, state: State, on_round: Callable[[Round], None] | None = None
+        self,
+        game: Game,
+        state: State,
+        on_round: Callable[[Round], None] | None = None,
+        trail: Trail = _NO_TRAIL,
     ) -> None:
         self.game = game
         self.state = state
         self.history: list[Event] = []
-        self.faces: dict[Slot, Card] = {}
+        self.faces: dict[Slot, Card] = dict(trail.faces)
         self.rounds = 0
         self._on_round = on_round
-        self._emit = self.history.append
         self._frames: list[Frame] = []
         self._opened = False
-        self._next_slot = 0
-        self._round_seats: tuple[int, ...] = ()  # Empty between an opening and the next round.
-        self._undealt: set[Slot] = set()
-        self._before_round = state
+        self._next_slot = trail.next_slot
+        self._answered: list[Answered] = list(trail.answered)
+        self._round_seats = trail.seats  # Empty between an opening and the next round.
+        self._undealt = {slot for _, slots in trail.shuffles() for slot in slots}
+        self._undealt.difference_update(slot for slot, _ in trail.dealt())
+        self._before_round = trail.answered[0][0] if trail.answered else state
         self._announced: list[Event] = []  # They go into the first frame of the next opened round.
         self._check_need(state.need)
+
+    def copy(self) -> Self:
+        """A match that goes on apart from this one, and reports no round."""
+        twin = copy(self)
+        twin.history, twin.faces = self.history.copy(), self.faces.copy()
+        twin._answered, twin._undealt = self._answered.copy(), self._undealt.copy()
+        twin._on_round, twin._frames, twin._announced = None, [], []
+        return twin
 
     @property
     def standings(self) -> tuple[Standing | None, ...]:
@@ -83,7 +102,7 @@ class Match:
     def start_afresh(self, state: State | None = None) -> None:
         """Void the unopened round. Go on from a state that `Game.start` made, or from before it."""
         self.state, self.faces, self._frames = state or self._before_round, {}, []
-        self._round_seats, self._undealt = (), set()
+        self._round_seats, self._undealt, self._answered = (), set(), []
         self._check_need(self.state.need)
 
     def cut_of(self, replaced: Iterable[Slot]) -> Cut:
@@ -97,6 +116,8 @@ class Match:
     def announce(self, event: Announcement) -> None:
         """Record an event that does not come from the rules."""
         self.history.append(event)
+        if event.cut:
+            self._answered = list(after_cut(self._answered, set(event.cut.replaced)))
         if self._opened or event.cut:
             earlier = () if self._frames else self._announced
             self._frames.append(Frame((*earlier, event), self.state))
@@ -116,9 +137,11 @@ class Match:
             self.faces, self._undealt, self._round_seats = {}, set(), self.state.need.seats
             self._before_round = self.state
         elif type(answer) is Opened:
-            self.faces, self._round_seats = dict(answer.faces), ()
+            self.faces, self._round_seats, self._answered = dict(answer.faces), (), []
             self.rounds += 1
             self._opened = True
+        if self._round_seats:
+            self._answered.append((self.state, answer))
         if self._on_round:
             events: list[Event] = []
             self.state = self.state.after(answer, events.append)
@@ -127,7 +150,7 @@ class Match:
                 events = self._announced + events
             self._frames += [Frame(tuple(events), self.state)] if events else []
         else:
-            self.state = self.state.after(answer, self._emit)
+            self.state = self.state.after(answer, self.history.append)
         if self._opened:
             self._announced = []
         need = self.state.need
@@ -176,7 +199,9 @@ class Match:
             if slot in faces:
                 hand.append(faces[slot])
         moves = tuple(state.moves(seat, hand)) if asked else ()
-        return View(seat, state, tuple(hand), moves, tuple(self.history), faces)
+        history = History(self.history)
+        history.trail = Trail(tuple(self._answered), self.faces.copy(), self._next_slot)
+        return View(seat, state, tuple(hand), moves, history, faces)
 
     def choice(self, seat: int, move: Move, faces: Faces) -> Choice:
         """Find the slots that an asked seat's move shows, and check it. Raises IllegalMoveError."""

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from .._rules.cards import PACK, SUITS, Card, Faces, Slot
 from .._rules.events import Drew, Emit, Ended, Reshuffled, RoundDealt, Scored
 from .._rules.game import Game, Option, Refusal, Rules, Standing, State
-from .._rules.hands import MAX_TURNS, adding, first_deal, lowest, removing
+from .._rules.hands import MAX_TURNS, add_to_hand, first_deal, lowest_seats, remove_from_hand
 from .._rules.needs import (
     Answer,
     Begun,
@@ -200,7 +200,7 @@ class HuitState(State, frozen=True, kw_only=True):
             case Dealt(shown):
                 return self._first_turn(shown[0], emit)
             case Shuffled(slots) if self.phase == "deal":
-                need, stock = first_deal(slots, range(len(self.hands)), _HAND_SIZE)
+                need, stock = first_deal(slots, range(len(self.hands)), _HAND_SIZE, show=1)
                 return replace(self, need=need, stock=stock)
             case Shuffled(slots):
                 emit(Reshuffled(slots))
@@ -251,7 +251,7 @@ class HuitState(State, frozen=True, kw_only=True):
         emit(Played(self.turn, play.card, suit, play.carte))
         state = replace(
             self,
-            hands=removing(self.hands, self.turn, slots),
+            hands=remove_from_hand(self.hands, self.turn, slots),
             pile=(*self.pile, play.card),
             suit=suit,
             turns=self.turns + 1,
@@ -309,7 +309,7 @@ class HuitState(State, frozen=True, kw_only=True):
         )
         for slot in slots:
             emit(Drew(self.turn, slot, why))
-        hands, count = adding(self.hands, self.turn, slots), len(slots)
+        hands, count = add_to_hand(self.hands, self.turn, slots), len(slots)
         return replace(self, hands=hands, stock=self.stock[count:], owed=self.owed - count)._draw()
 
     def _score(self, faces: Faces, emit: Emit) -> Self:
@@ -320,7 +320,7 @@ class HuitState(State, frozen=True, kw_only=True):
         seats = tuple(range(len(hands)))
         if max(totals) < self.variants.target:
             return replace(self, need=NewRound(seats), totals=totals)
-        winners = lowest(totals, seats)
+        winners = lowest_seats(totals, seats)
         emit(Ended(winners))
         return replace(self, need=Over(winners), totals=totals)
 

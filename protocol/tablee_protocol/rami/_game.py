@@ -8,7 +8,14 @@ from msgspec.structs import replace
 from .._rules.cards import JOKER, PACK, Card, Faces, Slot
 from .._rules.events import Drew, Emit, Ended, RoundDealt, Scored
 from .._rules.game import Game, Option, Refusal, Rules, Standing, State
-from .._rules.hands import MAX_TURNS, adding, first_deal, lowest, removing, with_item
+from .._rules.hands import (
+    MAX_TURNS,
+    add_to_hand,
+    first_deal,
+    lowest_seats,
+    remove_from_hand,
+    with_item,
+)
 from .._rules.needs import (
     Answer,
     Begun,
@@ -165,10 +172,10 @@ class RamiState(State, frozen=True, kw_only=True):
                 return self._first_turn(shown[0], emit)
             case Dealt():
                 emit(Drew(self.turn, self.stock[0]))
-                hands = adding(self.hands, self.turn, self.stock[:1])
+                hands = add_to_hand(self.hands, self.turn, self.stock[:1])
                 return replace(self, need=Choose((self.turn,)), hands=hands, stock=self.stock[1:])
             case Shuffled(slots):
-                need, stock = first_deal(slots, self.playing, _HAND_SIZE)
+                need, stock = first_deal(slots, self.playing, _HAND_SIZE, show=1)
                 return replace(self, need=need, stock=stock)
             case Begun(lot):
                 return self._new_round(lot)
@@ -218,7 +225,7 @@ class RamiState(State, frozen=True, kw_only=True):
                 return replace(
                     self,
                     phase="meld",
-                    hands=adding(self.hands, seat, self._pile_slots[-1:]),
+                    hands=add_to_hand(self.hands, seat, self._pile_slots[-1:]),
                     taken=self.pile[-1],
                     pile=self.pile[:-1],
                     _taken_slot=self._pile_slots[-1],
@@ -239,7 +246,7 @@ class RamiState(State, frozen=True, kw_only=True):
         emit(Laid(self.turn, number, meld.cards))
         laid = dict(zip(choice.move.shown(), choice.slots, strict=True))
         joker_before = self._joker_slots[number] if number < len(self.melds) else None
-        hands = removing(self.hands, self.turn, choice.slots)
+        hands = remove_from_hand(self.hands, self.turn, choice.slots)
         return replace(
             self,
             need=self.need if hands[self.turn] else Open(),
@@ -259,7 +266,7 @@ class RamiState(State, frozen=True, kw_only=True):
         taken = None if self.taken == card else self.taken
         return replace(
             self,
-            hands=adding(removing(self.hands, self.turn, slots), self.turn, (joker,)),
+            hands=add_to_hand(remove_from_hand(self.hands, self.turn, slots), self.turn, (joker,)),
             melds=with_item(self.melds, number, Meld(meld.owner, cards)),
             # A joker that was taken as the upcard, laid and swapped back still cannot be discarded.
             taken=JOKER if joker == self._taken_slot else taken,
@@ -270,7 +277,7 @@ class RamiState(State, frozen=True, kw_only=True):
         emit(Discarded(self.turn, card))
         state = replace(
             self,
-            hands=removing(self.hands, self.turn, slots),
+            hands=remove_from_hand(self.hands, self.turn, slots),
             pile=(*self.pile, card),
             turns=self.turns + 1,
             _pile_slots=self._pile_slots + slots,
@@ -328,7 +335,7 @@ class RamiState(State, frozen=True, kw_only=True):
     def _next_round_or_end(self, emit: Emit) -> Self:
         if len(self.playing) > 1:
             return replace(self, need=NewRound(self.playing))
-        winners = self.playing or lowest(self.totals, self._bust)
+        winners = self.playing or lowest_seats(self.totals, self._bust)
         emit(Ended(winners))
         return replace(self, need=Over(winners))
 

@@ -95,7 +95,7 @@ class Node:
         lead, _ = self.lead(proposal, logs)
         pledge = self.agreement.agree(proposal, self.keys.values(), lead, leaving=leaving)
         self.pledge = wire.encode(pledge)
-        return list(pledge.entries)
+        return list(pledge.consents)
 
     def enter(self, entries, *logs):
         held = self.agreement.held

@@ -78,7 +78,7 @@ def test_first_charter_is_entered_only_with_every_signature():
     entries = lea.agree(charter) + max_.agree(charter)
     last = zoe.agree(charter)
     assert not lea.enter([*entries, b"junk", last[0][:-1] + b"?", *entries])
-    assert list(wire.consents(charter, entries)) == [0, 1]
+    assert list(wire.true_consents(charter, entries)) == [0, 1]
     assert lea.enter(entries + last)
     assert (lea.referee.step_kind, lea.agreement.held) == ("commit", None)
     assert not lea.enter(entries + last)
@@ -111,7 +111,7 @@ def test_node_signs_for_all_its_people_and_characters_and_for_no_other():
     lea, max_ = nodes(2)
     holders = [lea, max_, lea.character("Gaston"), lea.character("Noah")]
     charter = with_player(charter_of(holders), 3, runner=None)  # Noah shares Léa's keyboard.
-    assert lea.agreement.check(charter, lea.keys.values()) == (0, 2, 3)
+    assert lea.agreement._check(charter, lea.keys.values()) == (0, 2, 3)
     stranger = SigningKey(bytes(32)).public
     assert objection(lea, with_player(charter, 2, key=stranger)) == "foreign-character"
     assert objection(lea, with_player(charter, 2, runner=1)) == "foreign-character"
@@ -245,11 +245,11 @@ def test_false_standings_cannot_be_slipped_in_through_a_game_in_between(table):
             between.add(sign(key, consent(false.id, seat)))
         proposal = carried(between, [zoe, lea], [Standing()] * (lea not in seated))
         with pytest.raises(ProposalError, match="false-standings"):
-            lea.agreement.check(proposal, lea.keys.values(), [lea.referee, between])
+            lea.agreement._check(proposal, lea.keys.values(), [lea.referee, between])
     # Nor through a charter that names her, and that she never signed.
     unsigned = Referee(carried(lea.referee, table), GAMES)
     with pytest.raises(ProposalError, match="wrong-log"):
-        lea.agreement.check(carried(unsigned, table), lea.keys.values(), [lea.referee, unsigned])
+        lea.agreement._check(carried(unsigned, table), lea.keys.values(), [lea.referee, unsigned])
 
 
 # No lasting split
@@ -393,7 +393,7 @@ def test_table_goes_on_to_another_game_with_a_newcomer_and_a_seat_that_lagged():
     lea, max_, zoe = last_opening(1)
     lea.add(zoe.speak())
     noah = nodes(4)[3]
-    charter = charter_of([noah, max_, lea], RAMI, follows=wire.predecessor(lea.referee))
+    charter = charter_of([noah, max_, lea], RAMI, follows=wire.predecessor_at(lea.referee))
     assert objection(max_, charter) == "wrong-log"
     assert objection(lea, carried(lea.referee, [lea, max_])) == "not-in-play"
     entries = noah.agree(charter) + max_.agree(charter, lea.log) + lea.agree(charter)
@@ -444,7 +444,7 @@ def test_crash_at_any_point_of_an_agreement_loses_nothing(kind):
     assert lea.agreement.held is None
     sent = lea.agree(proposal)
     lea.restart()
-    assert (lea.agreement.held, list(lea.agreement.pledge.entries)) == (proposal, sent)
+    assert (lea.agreement.held, list(lea.agreement.pledge.consents)) == (proposal, sent)
     assert lea.speak() is None
     his = max_.agree(proposal)
     assert lea.agreement.enter(his)

@@ -122,7 +122,7 @@ def test_library_agrees_to_exactly_what_the_model_does():
                 continue  # These strings leave out the nonces, which tell the two apart.
             agreement = wire.Agreement(PRESENT, [TINY], referees(head)[-1])
             try:
-                decision = bool(agreement.check(proposal, [KEYS["A"]], referees(log)))
+                decision = bool(agreement._check(proposal, [KEYS["A"]], referees(log)))
             except tp.ProposalError as error:
                 decision = error.reason
             assert (decision is True) == rules.may_agree("A", head, False, log + item), head

@@ -398,7 +398,7 @@ def test_seat_that_is_out_signs_if_its_nonce_is_new_and_a_charter_asks_buybacks_
         node.add(buyback)
         node.add(story)
     assert (lea.referee.winners, zoe.referee.winners) == ((0,), None)
-    opened, _ = replayed(lea.log, until=wire.predecessor(lea.referee).scored)
+    opened, _ = replayed(lea.log, until=wire.predecessor_at(lea.referee).scored)
     charter = wire.carry_on(opened, players_of([lea, zoe]), [Standing(4, (0,))])
     settle(charter, [lea, zoe], lea.log)
     assert lea.log == zoe.log

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from msgspec.structs import replace
 
-from tablee_protocol.wire import can_cut
+from tablee_protocol.wire import would_cut
 
 from ...snapshots import Onlooker, Progress, SeatChoices, SeatOffer
 from ..context import NodeContext
@@ -55,7 +55,7 @@ def seat_choices(game: LiveGame, changes: Changes, own: OwnPeople) -> SeatChoice
         going,
         changes.can_offer,
         _offer(shown, game, changes, own) if shown else None,
-        keeps_round=bool(missing) and can_cut(referee),
+        keeps_round=bool(missing) and would_cut(referee),
         stand_ins=changes.stand_in_seats(),
     )
 

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from tablee_protocol import ProposalError, Seating
-from tablee_protocol.wire import consents
+from tablee_protocol.wire import true_consents
 
 from ..context import NodeContext
 from ..links.messages import Certificate, PeerStatus
@@ -40,7 +40,7 @@ class Certificates:
         """Keep those of the entries that are consents to the held proposal."""
         if (held := self._place.held) and entries not in self._checked:
             self._checked = {entries, *list(self._checked)[:64]}
-            for seat, entry in consents(held, entries).items():
+            for seat, entry in true_consents(held, entries).items():
                 if self._consents.setdefault(seat, entry) is entry:
                     self.signed_at[held.players[seat].key] = self._context.environment.now()
 
@@ -49,7 +49,7 @@ class Certificates:
         place = self._place
         if (held := place.held) is None:
             return False
-        self.receive(place.record.pledge.entries)
+        self.receive(place.record.pledge.consents)
         for status in present.values():
             if status.signed and status.signed.id == held.id:
                 self.receive(status.signed.consents)

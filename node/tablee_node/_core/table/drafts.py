@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from msgspec.structs import replace
 
 from tablee_protocol import Player, Referee, Reseated, Seating, Standing
-from tablee_protocol.wire import Proposal, carry_on, predecessor
+from tablee_protocol.wire import Proposal, carry_on, predecessor_at
 
 from ..game.ledger import Ledger
 from ..links.messages import Change, Draft, Setup, Source
@@ -73,7 +73,7 @@ def propose(
 def _charter(setup: Setup, lead: Ledger | None, nonces: Mapping[bytes, bytes]) -> Proposal | None:
     if setup.after != (lead.referee.id if lead else b"") or (lead and not lead.ended):
         return None
-    players, follows = _with_nonces(setup.players, nonces), lead and predecessor(lead.referee)
+    players, follows = _with_nonces(setup.players, nonces), lead and predecessor_at(lead.referee)
     return replace(setup.charter, players=players, continues=None, follows=follows)
 
 

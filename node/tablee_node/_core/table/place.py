@@ -11,7 +11,7 @@ from itertools import islice
 from msgspec.structs import replace
 
 from tablee_protocol import Charter2, Game, Player, Seating, SigningKey
-from tablee_protocol.wire import Agreement, Pledge, Proposal, decode, predecessor, read_records
+from tablee_protocol.wire import Agreement, Pledge, Proposal, decode, predecessor_at, read_records
 
 from ... import games
 from ..._storage.records import Companion, SeatRecord2, Secrets, TableRecord
@@ -83,7 +83,7 @@ class Place:
             self.update(pledge=Pledge(seed, spent[-1] + 1))
             if referee.step == 0:
                 agreement = Agreement(Pledge(seed, spent[-1]), [referee.game])
-                for entry in agreement.agree(referee.charter, self._keys(referee.players)).entries:
+                for entry in agreement.agree(referee.charter, self._keys(referee.players)).consents:
                     solo.add(entry)
 
     @property
@@ -302,7 +302,7 @@ def already_running(folder: SeatFolder | None) -> NodeError:
 
 def keeps_scores(other: Ledger, own: Ledger) -> bool:
     """Whether the other ledger stands on every round that was scored in one's own."""
-    scored = predecessor(own.referee).scored
+    scored = predecessor_at(own.referee).scored
     if other.id == own.id:
         return own.referee.rounds == 0 or (scored is not None and other.holds(scored))
     charter = other.referee.charter

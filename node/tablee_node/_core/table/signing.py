@@ -53,7 +53,7 @@ class Signing:
 
     def signature(self) -> Signature | None:
         held, pledge = self._place.held, self._place.record.pledge
-        return Signature(held.id, pledge.proposal, pledge.entries) if held else None
+        return Signature(held.id, pledge.proposal, pledge.consents) if held else None
 
     def poll(self, draft: Draft | None, *, has_read: bool) -> float:
         """``draft`` is the one to sign now, if any. Returns when to be called again."""

@@ -85,7 +85,7 @@ def test_a_withdrawn_agreement_cannot_be_revived_even_after_a_conviction(table):
     zoe.resume()
     finish(network, lea, max_, zoe)
     before = max_.table
-    for message in (self_conviction(lea), Certificate((*pledge.entries, signed_by(lea, old)))):
+    for message in (self_conviction(lea), Certificate((*pledge.consents, signed_by(lea, old)))):
         tell(lea, max_, message)
     network.wait(10)
     max_.quit()
