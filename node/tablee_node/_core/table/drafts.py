@@ -114,6 +114,11 @@ def outcome(change: Change, ledger: Ledger) -> Reseated | None:
     return ledger.referee.preview(proposal) if isinstance(proposal, Seating) else None
 
 
+def _identity(player: Player, among: Sequence[Player]) -> object:
+    runner = None if player.runner is None else among[player.runner].key
+    return player.name, player.character, runner
+
+
 def _carrying(change: Change, referee: Referee, players: tuple[Player, ...]) -> Proposal:
     """The charter that carries the totals as the draft says. Raises ValueError.
 
@@ -124,8 +129,8 @@ def _carrying(change: Change, referee: Referee, players: tuple[Player, ...]) -> 
     seats = list(zip(players, change.sources, strict=True))
     if len(set(taken)) < len(taken) or any(in_play.get(p.key, s) != s for p, s in seats):
         raise ValueError("a seat is continued twice, or by the holder of another")
-    before = {player.key: player.identity(referee.players) for player in referee.players}
-    if any(p.key in in_play and before[p.key] != p.identity(players) for p in players):
+    before = {player.key: _identity(player, referee.players) for player in referee.players}
+    if any(p.key in in_play and before[p.key] != _identity(p, players) for p in players):
         raise ValueError("a seat that is kept has another name, or another runner")
     standings = [standing_of(source, referee) for source in change.sources]
     referee.game.opening(referee.charter.rules, standings)
