@@ -118,6 +118,16 @@ class Canvas:
         text = fit(text, box.columns)
         self.put(box.x + (box.columns - width(text)) // 2, y, text, style)
 
+    def written_to(self, box: Box) -> int:
+        """The column after the last that has been written on in a box."""
+        written = (
+            x + 1
+            for y in range(max(0, box.y), min(self.rows, box.bottom))
+            for x in range(box.x, min(self.columns, box.right))
+            if self._chars[y][x] != " " or self._styles[y][x] != self._grounds[y][x]
+        )
+        return max(written, default=box.x)
+
     def click_at(self, x: int, y: int) -> Click | None:
         spot = Box(x, y, 1, 1)
         return next((click for box, click in reversed(self._clicks) if box.holds(spot)), None)

@@ -59,7 +59,7 @@ def draw_card(
                 canvas.put_right(box.right - 1, box.bottom - 1, rank, "bold")
     if showing is not None:
         for y in range(box.y, box.bottom):
-            canvas.dot(box.x, y, "▏", f"fg:{PAINTS['G']}")
+            canvas.dot(box.x, y, "▏", f"fg:{PAINTS['G' if card else 'w']}")
 
 
 def _draw_middle(brush: Brush, box: Box, card: Card, pip: str) -> None:

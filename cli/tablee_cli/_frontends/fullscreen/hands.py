@@ -47,7 +47,7 @@ def draw_hand(brush: Brush, box: Box, hand: Sequence[HandCard], size: Size, midd
         _draw_slips(brush, box, hand)
         return
     span = fan_width(len(hand), size, pitch)
-    x = max(box.x, min(middle - span // 2, box.right - span))
+    x = _near(box, middle, span)
     top = box.bottom - size.rows - 1
     for place, held in enumerate(hand):
         showing = size.columns if held is hand[-1] else min(pitch, size.columns)
@@ -61,6 +61,21 @@ def draw_hand(brush: Brush, box: Box, hand: Sequence[HandCard], size: Size, midd
         canvas.put(x + (showing - 1) // 2, y, marks, LIT)
         x += pitch
     canvas.places["hand", 0] = Box(x - pitch * len(hand), top, span, size.rows + 1)
+
+
+def draw_hidden_hand(brush: Brush, box: Box, count: int, size: Size, middle: int) -> None:
+    """The cards of the nearest seat, for a reader who may not see them."""
+    pitch = min(size.columns // 2, max(1, widest_pitch(count, size, box.columns)))
+    count = min(count, (box.columns - size.columns) // pitch + 1)
+    span = fan_width(count, size, pitch)
+    place = Box(_near(box, middle, span), box.bottom - size.rows, span, size.rows)
+    for x in range(place.x, place.x + count * pitch, pitch):
+        draw_card(brush, Box(x, place.y, *size), None)
+    brush.canvas.places["hidden hand", 0] = place
+
+
+def _near(box: Box, middle: int, span: int) -> int:
+    return max(box.x, min(middle - span // 2, box.right - span))
 
 
 def _draw_slips(brush: Brush, box: Box, hand: Sequence[HandCard]) -> None:
@@ -104,7 +119,7 @@ def draw_open_hands(brush: Brush, box: Box, seats: Sequence[SeatRow]) -> None:
             x = line.x + FACE_COLUMNS + 1
             end = x + _NAME
         else:
-            x, end = draw_sign(canvas, line.x, y, seat.face), line.x + _NAME + _TOTAL
+            x, end = draw_sign(canvas, theme, line.x, y, seat.face), line.x + _NAME + _TOTAL
         if line.rows == 1:
             draw_name(brush, Box(x, y, end - x - _TOTAL, 1), seat)
             canvas.put_right(end - 1, y, str(seat.total), CHALK)

@@ -36,14 +36,14 @@ def card_size(felt: Box, has_spreads: bool) -> Size:
     return MEDIUM if felt.rows >= 23 + 5 * has_spreads else SMALL
 
 
-def lay_out(felt: Box, others: int, *, has_hand: bool, has_spreads: bool, enlarges: bool) -> Layout:
+def lay_out(felt: Box, others: int, *, has_spreads: bool, enlarges: bool) -> Layout:
     size = card_size(felt, has_spreads)
     scale = 2 if enlarges and felt.rows >= 48 and felt.columns >= 140 else 1
     air = int(felt.rows >= 20)
     inner = felt.inset(air + (size == LARGE), air)
-    rest, near = inner.cut_top(inner.rows - (size.rows + 1 if has_hand else FACE_ROWS * scale))
+    rest, near = inner.cut_top(inner.rows - size.rows - 1)
     side_columns = FACE_COLUMNS * scale + 2
-    own, hand = near.cut_left(FACE_COLUMNS + 2) if has_hand else (near, near._replace(columns=0))
+    own, hand = near.cut_left(FACE_COLUMNS + 2)
     if felt.columns < _ROUND_FROM.columns or felt.rows < _ROUND_FROM.rows or others < 3:
         along, middle = _along_the_top(
             rest, others, scale, size.rows + 3 + has_spreads, has_spreads

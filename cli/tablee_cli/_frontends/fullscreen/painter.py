@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 _BUTTON_COLUMN = 17
 _WIDEST_TEXT = 110
 _LEAST_FEED = 2
+_AIRY = 24  # Rows from which a page always leaves one free above its status.
 
 
 class Painter:
@@ -84,7 +85,8 @@ class Painter:
         lines = lines[: 6 if page.scene is None else 2 if status.tone == "bad" else 1]
         if page.scene and len(lines) == 1:
             lines = [fit(status.text, canvas.columns - 1)]
-        buttons = canvas.rows - 2 if page.scene else canvas.rows - 1 - max(2, len(lines))
+        kept = 1 if page.scene else max(1 + bool(page.buttons), len(lines))
+        buttons = canvas.rows - 1 - kept
         if page.scene:
             self.table.motion.is_wanted = screen.shell.session.settings.motion
             self.table.draw(canvas, theme, whole._replace(rows=buttons - 1), page, page.scene)
@@ -103,11 +105,14 @@ class Painter:
         bottom -= len(coach)
         draw_coach(canvas, column._replace(y=bottom, rows=len(coach)), page, coach)
         is_ending = any(isinstance(item, Showdown | Podium) for item in page.body)
+        # A rule ends the body, unless nothing follows it and it does not scroll.
+        is_last = page.feed is None and not page.buttons
         room = bottom - 2 - (0 if page.feed is None else _LEAST_FEED - is_ending)
         wanted = room - max(0, bottom - 22) // 5 * (page.feed is not None)
-        rows = Body(canvas, self._theme, column, self._screen, self._focused).rows(
-            page.items, wanted
-        )
+        wanted += is_last and bottom < _AIRY
+        body = Body(canvas, self._theme, column, self._screen, self._focused)
+        rows = body.rows(page, wanted)
+        room += is_last and len(rows) == room + 1
         self._scrolls_body = page.feed is None or len(rows) > room
         self.page_rows = max(1, room - 1)
         if page.feed is not None:
@@ -116,7 +121,8 @@ class Painter:
             self._history.draw(canvas, self._theme, under, page.feed, more)
             if not self._scrolls_body:
                 self.page_rows = max(1, under.rows - 1)
-        rule(canvas, column._replace(y=room + 1))
+        if len(rows) > room or not is_last:
+            rule(canvas, column._replace(y=room + 1))
         self._follow_focus(rows, room)
         self._first = max(0, min(self._first, len(rows) - room))
         for y, (draw, _) in enumerate(rows[self._first : self._first + room], 1):

@@ -16,7 +16,7 @@ from .canvas import Box, Canvas
 from .cards import LARGE, MEDIUM, SLIVER, SMALL, TINY, Brush, Size, draw_fan, draw_place, fan_width
 from .faces import FACE_COLUMNS, FACE_ROWS, draw_face
 from .podium import podiums
-from .theme import CHALK, FELT, FOCUS, GOLD, PAPER, Theme
+from .theme import CHALK, FOCUS, GOLD, PAPER, Theme
 
 _GAP = 3
 _TALL = 7
@@ -25,7 +25,7 @@ _BANNER_CARDS = ([Card("8S"), Card("8H"), Card("JC")], [Card("JOKER"), Card("QH"
 
 
 class Shape(NamedTuple):
-    """One height of a picture, and how to draw it in a box of that height."""
+    """One height of a picture, and how to draw it on the felt in a box of that height."""
 
     rows: int
     draw: Callable[[Canvas, Box], object]
@@ -39,7 +39,7 @@ def shapes(picture: Picture, theme: Theme, t: Translator, columns: int) -> list[
     scales = (2, 1) if theme.has_pixels else (1,)
     match picture:
         case Banner():
-            found = [*_banners(theme, t, picture, columns, scales), NOTHING]
+            found = [*_banners(theme, t, picture, columns), NOTHING]
         case Gathering():
             found = [*_gatherings(theme, t, picture, columns, scales), NOTHING]
         case Podium():
@@ -48,11 +48,11 @@ def shapes(picture: Picture, theme: Theme, t: Translator, columns: int) -> list[
             found = [*_card_rows(theme, cards, columns, (LARGE, MEDIUM, SMALL, TINY)), NOTHING]
         case CardRow():
             drawn = next(_card_rows(theme, picture, columns, (SMALL, TINY)), None)
-            return [_on_felt(drawn or _in_words(picture.lines(), columns), 1)]
+            return [_with_margin(drawn or _in_words(picture.lines(), columns), 1)]
     # A tall picture that touches its edges looks worse than a smaller one that does not.
     tall = _TALL + 2 * isinstance(picture, Podium)
     framed = [
-        _on_felt(shape, margin)
+        _with_margin(shape, margin)
         for shape in found
         for margin in ((1, 0) if shape.rows <= tall or shape is found[-1] else (1,))
         if shape.rows
@@ -60,10 +60,9 @@ def shapes(picture: Picture, theme: Theme, t: Translator, columns: int) -> list[
     return framed + [NOTHING] * (found[-1] is NOTHING)
 
 
-def _on_felt(shape: Shape, margin: int) -> Shape:
+def _with_margin(shape: Shape, margin: int) -> Shape:
     def draw(canvas: Canvas, box: Box) -> None:
-        canvas.fill(box, FELT)
-        shape.draw(canvas, box.inset(1, margin))
+        shape.draw(canvas, box.inset(0, margin))
 
     return Shape(shape.rows + 2 * margin, draw)
 
@@ -78,24 +77,23 @@ def _in_words(texts: Sequence[str], columns: int) -> Shape:
     return Shape(len(lines), draw)
 
 
-def _banners(
-    theme: Theme, t: Translator, banner: Banner, columns: int, scales: Sequence[int]
-) -> Iterator[Shape]:
+def _banners(theme: Theme, t: Translator, banner: Banner, columns: int) -> Iterator[Shape]:
     def draw(scale: int, motto: str, canvas: Canvas, box: Box) -> None:
-        name, size = art.drawing("signs", "name", scale), (SMALL, MEDIUM)[scale - 1]
+        name, size = art.drawing("signs", "name", scale), (SMALL, MEDIUM, LARGE)[scale - 1]
         place = box.centred(name.columns, 0)
         art.draw(canvas, theme, place.x, box.y, name, GOLD)
         canvas.put_centred(box, box.y + name.rows, motto, CHALK)
         brush = Brush(canvas, theme, Wording(t, notation="letters" if theme.ascii else "symbols"))
         pitch = size.columns - 2
         span = fan_width(len(_BANNER_CARDS[0]), size, pitch)
-        sides = (place.x - _GAP - span, place.right + _GAP)
+        gap = min(_GAP * scale, max(2, (place.x - box.x - span) // 2))
+        sides = (place.x - gap - span, place.right + gap)
         for x, cards in zip(sides, _BANNER_CARDS, strict=True) if sides[0] >= box.x else ():
-            draw_fan(brush, x, box.y + scale - 1, cards, size, pitch)
+            draw_fan(brush, x, box.y + name.rows - size.rows, cards, size, pitch)
 
-    for scale in scales:
+    for scale in (3, 2, 1) if theme.has_pixels else (1,):
         name = art.drawing("signs", "name", scale)
-        if name.columns + 20 * scale <= columns:
+        if name.columns + 25 * scale <= columns:
             if banner.motto:
                 yield Shape(name.rows + 1, partial(draw, scale, banner.motto))
             yield Shape(name.rows, partial(draw, scale, ""))
@@ -125,7 +123,9 @@ def _gatherings(
         for place, guest in enumerate(chairs):
             row, column = divmod(place, across)
             left = box.centred(pitch * min(across, len(chairs) - row * across), 0).x
-            slot = Box(left + column * pitch, box.y + row * (face.rows + 3), pitch, face.rows)
+            slot = Box(
+                left + column * pitch, box.y + row * (face.rows + words + 1), pitch, face.rows
+            )
             if guest is None:
                 draw_place(canvas, slot.centred(face.columns - 4 * scale, face.rows))
                 canvas.put_centred(slot, slot.bottom, t("felt.free"), CHALK)
@@ -135,12 +135,15 @@ def _gatherings(
             canvas.put_centred(slot, slot.bottom, f" {name} ", FOCUS if guest.lit else "bold")
             canvas.put_centred(slot, slot.bottom + 1, fit(guest.note, pitch - 1), CHALK)
 
+    words = 1 + any(guest.note for guest in table.guests)
     for scale in scales if table.guests else ():
-        most = (columns - 2) // (FACE_COLUMNS * scale + 1)
+        most = columns // (FACE_COLUMNS * scale + 1)
         rows = -(-len(table.guests) // most)
         chairs = [*table.guests, *[None] * table.free][: rows * most]
         across = -(-len(chairs) // rows)
-        yield Shape(rows * (FACE_ROWS * scale + 3) - 1, partial(draw, scale, across, chairs))
+        yield Shape(
+            rows * (FACE_ROWS * scale + words + 1) - 1, partial(draw, scale, across, chairs)
+        )
 
 
 def _card_rows(theme: Theme, row: CardRow, columns: int, sizes: Sequence[Size]) -> Iterator[Shape]:
@@ -166,9 +169,9 @@ def _card_rows(theme: Theme, row: CardRow, columns: int, sizes: Sequence[Size]) 
             ]
             lines: list[list[tuple[int, int]]] = [[]]
             for place, span in enumerate(spans):
-                if lines[-1] and sum(s + _GAP for _, s in lines[-1]) + span > columns - 2:
+                if lines[-1] and sum(s + _GAP for _, s in lines[-1]) + span > columns:
                     lines.append([])
                 lines[-1].append((place, span))
-            if max(spans) <= columns - 2:
+            if max(spans) <= columns:
                 gaps = (len(lines) - 1) * (size != TINY)
                 yield Shape(len(lines) * (size.rows + 1) + gaps, partial(draw, size, pitch, lines))

@@ -2,8 +2,6 @@
 
 from collections.abc import Sequence
 
-from msgspec.structs import replace
-
 from ..._text.typography import fit, width, wrap
 from ..._ui.page import Scene
 from ...games._steps import Demand, Step
@@ -140,9 +138,7 @@ def _draw_steps(
         )
         is_latest = place == top or (top is None and place == latest)
         _draw_step(brush, card, step, PAPER if is_latest else DULL)
-        if place == top and not step.caption:
-            step = replace(step, caption=scene.board.top_label)
-        _draw_caption(brush, slot.cut_top(size.rows)[1], scene, step)
+        _draw_caption(brush, slot.cut_top(size.rows)[1], scene, step, is_top=place == top)
         if x > box.x and place != kept[0][0] and pitch >= others.columns + 3:
             canvas.put(
                 x - 1 + (pitch - others.columns) % 2, card.bottom - others.rows // 2 - 1, "›", CHALK
@@ -172,15 +168,21 @@ def _draw_step(brush: Brush, card: Box, step: Step, paper: str) -> None:
         )
 
 
-def _draw_caption(brush: Brush, box: Box, scene: Scene, step: Step) -> None:
+def _draw_caption(brush: Brush, box: Box, scene: Scene, step: Step, *, is_top: bool) -> None:
+    """Who played it, and what it did. A pile that can be taken from is named before all else."""
     canvas, theme, words = brush
-    if step.seat < 0:
-        canvas.put_centred(box, box.y, scene.board.top_label, CHALK)
-        return
-    name = fit(words.name(step.seat), box.columns - 1)  # So that two names never touch.
-    canvas.put_centred(box, box.y, name, theme.seat(step.seat))
-    if box.rows > 1:
-        canvas.put_centred(box, box.y + 1, step.caption, LIT if step.is_suffered else CHALK)
+    label, lines = (scene.board.top_label, CHALK), []
+    if step.seat < 0 or (is_top and "top" in scene.pile_clicks):
+        lines.append(label)
+    if step.seat >= 0:
+        name = fit(words.name(step.seat), box.columns - 1)  # So that two names never touch.
+        lines.append((name, theme.seat(step.seat)))
+    if step.caption:
+        lines.append((step.caption, LIT if step.is_suffered else CHALK))
+    if is_top and label not in lines and width(label[0]) <= box.columns:
+        lines.append(label)
+    for y, (text, style) in enumerate(lines[: max(1, box.rows)], box.y):
+        canvas.put_centred(box, y, text, style)
 
 
 def _signs(demand: Demand, scale: int) -> list[art.Drawing]:

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from itertools import product
+from random import Random
 
 from msgspec.structs import replace
 
@@ -18,6 +19,8 @@ _GAP = 3
 _LEAST_TEXT, _MOST_TEXT = 26, 60
 _CROWN_ROWS = 2
 _LEAST_TOLD = 2
+_CONFETTI, _CONFETTI_PAINTS = "♠♥♦♣•", "ywpUo"
+_CELLS_PER_CONFETTO = 22
 
 
 def podiums(
@@ -25,7 +28,7 @@ def podiums(
 ) -> Iterator[tuple[int, Callable[[Canvas, Box], object]]]:
     """Each height, with how to draw it. At scale 0 faces are signs, and the last is words alone."""
     for scale in (*scales, 0):
-        room = columns - 2 - _GAP - _step_width(scale) * len(podium.places)
+        room = columns - _GAP - _step_width(scale) * len(podium.places)
         if room < _LEAST_TEXT * scale:
             continue
         figure = (FACE_ROWS + len(_STEP_PAINTS)) * scale or len(_STEP_PAINTS) + 1
@@ -35,7 +38,7 @@ def podiums(
             draw = partial(_draw, theme, podium, lines, scale, bool(crown))
             yield max(figure + crown, len(lines)), draw
     for told in (_LEAST_TOLD, 0):
-        lines = [*_lines(podium, told, columns - 2 - _GAP)]
+        lines = [*_lines(podium, told, columns - _GAP)]
         yield len(lines), partial(_draw, theme, replace(podium, places=()), lines, 0, False)
 
 
@@ -64,6 +67,8 @@ def _draw(
     step = _step_width(scale)
     span = step * len(podium.places)
     whole = box.centred(span + _GAP + max(width(line) for line, _ in lines), box.rows)
+    if theme.has_pixels:
+        _scatter_confetti(canvas, box, whole.inset(-2))
     # The winner stands in the middle, with the second on the left.
     order = [*podium.places[1:2], *podium.places[:1], *podium.places[2:]]
     for place, (rank, guest) in enumerate(order):
@@ -71,7 +76,7 @@ def _draw(
         block = Box(whole.x + place * step, box.bottom - rows, step, rows)
         _draw_step(canvas, block, rank, guest)
         if not scale:
-            draw_sign(canvas, block.centred(SIGN_COLUMNS, 0).x, block.y - 1, guest.face)
+            draw_sign(canvas, theme, block.centred(SIGN_COLUMNS, 0).x, block.y - 1, guest.face)
             continue
         top = block.y - FACE_ROWS * scale
         draw_face(canvas, theme, block.centred(FACE_COLUMNS * scale, 0).x, top, guest.face, scale)
@@ -82,6 +87,15 @@ def _draw(
             )
     for y, (line, style) in enumerate(lines, whole.centred(0, len(lines)).y):
         theme.write_on_paper(canvas, whole.x + span + _GAP, y, line, style)
+
+
+def _scatter_confetti(canvas: Canvas, box: Box, clear: Box) -> None:
+    dice = Random(0)  # They lie still from one frame to the next.
+    for _ in range(box.columns * box.rows // _CELLS_PER_CONFETTO):
+        x, y = dice.randrange(box.x + 3, box.right - 3, 2), dice.randrange(box.y, box.bottom)
+        sign, paint = dice.choice(_CONFETTI), PAINTS[dice.choice(_CONFETTI_PAINTS)]
+        if not clear.holds(Box(x, y, 1, 1)):
+            canvas.dot(x, y, sign, f"fg:{paint}")
 
 
 def _draw_step(canvas: Canvas, block: Box, rank: int, guest: Guest) -> None:

@@ -3,7 +3,7 @@
 from ..._text.typography import fit, width, wrap
 from ..._ui.page import SeatRow
 from .canvas import Box
-from .cards import Brush
+from .cards import TINY, Brush, draw_fan, fan_width
 from .faces import FACE_COLUMNS, FACE_ROWS, SIGN_COLUMNS, draw_face, draw_sign
 from .theme import CHALK, FAN, FOCUS, LIT, URGENT
 
@@ -11,6 +11,7 @@ TEXT_COLUMNS = 12  # The least for the lines beside a face.
 _WIDEST_TEXT = 22
 _LINES_UNDER_FACE = 3
 _MOST_BACKS = 14
+_BACK_PITCH = 2
 
 
 def draw_seat(brush: Brush, box: Box, seat: SeatRow, scale: int, alarming: int | None) -> None:
@@ -23,27 +24,29 @@ def draw_seat(brush: Brush, box: Box, seat: SeatRow, scale: int, alarming: int |
         columns, rows = FACE_COLUMNS * times, FACE_ROWS * times
         if box.columns > columns + TEXT_COLUMNS and box.rows >= rows:
             whole = box.centred(min(box.columns, columns + 1 + _WIDEST_TEXT), box.rows)
-            draw_face(canvas, theme, whole.x, box.y, seat.face, times)
-            text = whole.cut_left(columns + 1)[1].cut_top((rows - FACE_ROWS) // 2)[1]
+            face = Box(whole.x, box.y, columns, rows)
+            text = whole.cut_left(columns + 1)[1].cut_top(times - 1)[1]
             break
         if box.columns >= columns and box.rows >= rows + _LINES_UNDER_FACE:
-            whole = box.centred(box.columns, min(box.rows, rows + _LINES_UNDER_FACE + 2))
-            draw_face(canvas, theme, whole.centred(columns, 0).x, whole.y, seat.face, times)
-            text = whole.cut_top(rows)[1].cut_left((box.columns - columns) // 2)[1]
+            whole = box.centred(box.columns, min(box.rows, rows + _LINES_UNDER_FACE + 1 + times))
+            face = whole.centred(columns, 0)._replace(y=whole.y, rows=rows)
+            text = whole.cut_top(rows)[1].cut_left(face.x - whole.x)[1]
             break
     else:
-        whole = text = box.centred(min(box.columns, _WIDEST_TEXT), box.rows)
-        rows = 0
+        text = box.centred(min(box.columns, _WIDEST_TEXT), box.rows)
+        face, times = text._replace(columns=0, rows=0), 0
     name = text
-    if (
-        not rows
-        and text.columns >= TEXT_COLUMNS + (width(seat.name) > SIGN_COLUMNS + 2) * SIGN_COLUMNS
-    ):
-        name = text.cut_left(draw_sign(canvas, text.x, text.y, seat.face) - text.x)[1]
+    if times:
+        draw_face(canvas, theme, face.x, face.y, seat.face, times)
+    elif text.columns >= TEXT_COLUMNS + (width(seat.name) > SIGN_COLUMNS + 2) * SIGN_COLUMNS:
+        name = text.cut_left(draw_sign(canvas, theme, text.x, text.y, seat.face) - text.x)[1]
     draw_name(brush, name, seat)
-    y = _draw_counts(brush, text.cut_top(1)[1], seat, alarming)
+    has_backs = times > 1 and text.rows > _LINES_UNDER_FACE + TINY.rows
+    y = _draw_counts(brush, text.cut_top(1)[1], seat, alarming, has_backs=has_backs)
     y += draw_note(brush, Box(text.x, y, text.columns, min(2, text.bottom - y)), seat)
-    canvas.places["seat", seat.number] = whole._replace(rows=max(rows, y - whole.y))
+    right = max(face.right, canvas.written_to(text._replace(rows=y - text.y)))
+    place = Box(face.x, face.y, right - face.x, max(face.bottom, y) - face.y)
+    canvas.places["seat", seat.number] = place
 
 
 def draw_name(brush: Brush, box: Box, seat: SeatRow) -> None:
@@ -55,13 +58,18 @@ def draw_name(brush: Brush, box: Box, seat: SeatRow) -> None:
     x = canvas.put(box.x, box.y, fit(name, box.columns), style)
     tag = words.t("table.character")
     if mark and x < box.right:
-        canvas.put(x, box.y, " ", style)
+        x = canvas.put(x, box.y, " ", style)
     if seat.face.character is not None and x + 1 + width(tag) <= box.right:
         canvas.put(x + 1, box.y, tag, CHALK)
 
 
-def _draw_counts(brush: Brush, box: Box, seat: SeatRow, alarming: int | None) -> int:
-    """The fan of card backs and the total, on one row if two would leave none for the note."""
+def _draw_counts(
+    brush: Brush, box: Box, seat: SeatRow, alarming: int | None, *, has_backs: bool
+) -> int:
+    """The fan of card backs and the total, on one row if two would leave none for the note.
+
+    The fan is a row of strokes, unless it ``has_backs`` that are small cards.
+    """
     canvas, _, words = brush
     x, y = box.x, box.y
     shares_row = box.rows < _LINES_UNDER_FACE
@@ -71,7 +79,12 @@ def _draw_counts(brush: Brush, box: Box, seat: SeatRow, alarming: int | None) ->
     if seat.status != "out":
         count = str(seat.cards)
         room = box.columns - len(count) - 2 - shares_row * (width(total) + 1)
-        x = canvas.put(x, y, "▌" * min(seat.cards, room, _MOST_BACKS), FAN)
+        if has_backs:
+            backs = min(seat.cards, (room - TINY.columns) // _BACK_PITCH + 1)
+            draw_fan(brush, x, y, [None] * backs, TINY, _BACK_PITCH)
+            x, y = x + fan_width(backs, TINY, _BACK_PITCH) + 1, y + TINY.rows - 1
+        else:
+            x = canvas.put(x, y, "▌" * min(seat.cards, room, _MOST_BACKS), FAN)
         is_alarming = seat.cards == alarming
         x = canvas.put(
             x, y, f" {count} " if is_alarming else count, URGENT if is_alarming else "bold"

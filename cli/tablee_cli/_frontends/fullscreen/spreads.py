@@ -1,6 +1,7 @@
 """What lies on the table, such as melds: as cards near their owner, or smaller if they are many."""
 
 from collections.abc import Mapping, Sequence
+from itertools import dropwhile
 from typing import NamedTuple
 
 from ..._screens.table.scene import owner_of
@@ -113,9 +114,11 @@ def _width(scene: Scene, spread: Spread, manner: Manner) -> int:
 def draw_spreads(brush: Brush, box: Box, scene: Scene, arrangement: Spreading) -> None:
     canvas, theme, words = brush
     spreads, (manner, places) = scene.board.spreads or (), arrangement
+    # The reader's own last turn is no news, once another has followed it.
+    news = [*dropwhile(lambda step: step.seat == words.seat, scene.recent)] or scene.recent
     for number, place in places.items():
         spread, is_marked = spreads[number], number in scene.marked
-        fresh = {card for step in scene.recent if step.spread == number for card in step.added}
+        fresh = {card for step in news if step.spread == number for card in step.added}
         papers = [CREAM if card in fresh else PAPER for card in spread.cards]
         style = FOCUS if is_marked else CHALK if spread.owner is None else theme.seat(spread.owner)
         canvas.places["spread", number] = place

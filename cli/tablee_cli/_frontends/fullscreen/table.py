@@ -8,31 +8,23 @@ from .bubbles import draw_bubble, speeches
 from .canvas import Box, Canvas
 from .cards import MEDIUM, SMALL, Brush, Size
 from .faces import FACE_ROWS
-from .hands import draw_hand, draw_open_hands, open_hand_rows
+from .felt import draw_felt
+from .hands import draw_hand, draw_hidden_hand, draw_open_hands, open_hand_rows
 from .layout import card_size, lay_out
 from .piles import draw_middle, has_piles, least_width
 from .seats import draw_seat
-from .spreads import arrange, draw_spreads
-from .theme import CHALK, FELT, FOCUS, WOOD, Theme
+from .spreads import Spreading, arrange, draw_spreads
+from .theme import CHALK, FOCUS, Theme
 
 LEAST_ROWS = 15  # For the felt and the rail under it.
-_ROOMY = 90  # Columns from which the table has rails at its sides.
 _OPEN_HANDS = 110  # The most columns that they take.
 
 
 def draw_table(canvas: Canvas, theme: Theme, box: Box, scene: Scene, feed: Sequence[Text]) -> None:
-    """The title bar is the rail at the top. The one at the bottom says whose turn it is."""
+    """The rail at the bottom says whose turn it is."""
     brush = Brush(canvas, theme, scene.words)
-    above, rail = box.cut_top(box.rows - 1)
-    felt = above.inset(2 if box.columns >= _ROOMY else 1)
-    canvas.fill(box, WOOD)
-    canvas.fill(felt if box.columns >= _ROOMY else above, FELT)
-    if not theme.has_colours:
-        for y in range(felt.y, felt.bottom):
-            canvas.put(box.x, y, "│")
-            canvas.put(box.right - 1, y, "│")
-        canvas.put(rail.x, rail.y, f"╰{'─' * (rail.columns - 2)}╯")
-    _draw_rail(canvas, theme, rail.inset(1), scene)
+    felt = draw_felt(canvas, theme, box, has_rail=True)
+    _draw_rail(canvas, theme, box.cut_top(felt.rows)[1].inset(1), scene)
     if scene.open_hands:
         _draw_open_table(brush, felt, scene)
         return
@@ -57,7 +49,6 @@ def _draw_round(brush: Brush, felt: Box, scene: Scene, *, is_talking: bool) -> N
     layout = lay_out(
         felt,
         len(others),
-        has_hand=not scene.onlooker,
         has_spreads=board.spreads is not None,
         enlarges=theme.has_pixels,
     )
@@ -74,11 +65,14 @@ def _draw_round(brush: Brush, felt: Box, scene: Scene, *, is_talking: bool) -> N
         )
         canvas.places["seats caption", 0] = row
     own_box = layout.own
-    if layout.size == SMALL and not scene.onlooker:
+    if layout.size == SMALL:
         own_box = own_box.cut_top(1)[1].inset(1)
     draw_seat(brush, own_box, own, layout.scale, board.alarming_hand)
+    centre = felt.x + felt.columns // 2
     if scene.hand:
-        draw_hand(brush, layout.hand, scene.hand, layout.size, felt.x + felt.columns // 2)
+        draw_hand(brush, layout.hand, scene.hand, layout.size, centre)
+    elif own.cards:
+        draw_hidden_hand(brush, layout.hand, own.cards, layout.size, centre)
     _draw_board(brush, middle, layout.below, scene, layout.size)
 
 
@@ -105,7 +99,7 @@ def _draw_open_table(brush: Brush, felt: Box, scene: Scene) -> None:
 
 
 def _draw_board(brush: Brush, middle: Box, below: Box, scene: Scene, size: Size) -> None:
-    """The piles go above the spreads while those fit as cards, and then to their left."""
+    """The piles go above the spreads or to their left if the spreads gain by it."""
     if middle.rows < size.rows + 1 + bool(scene.board.alert):
         size = SMALL
     if scene.board.spreads is None:
@@ -125,12 +119,22 @@ def _draw_board(brush: Brush, middle: Box, below: Box, scene: Scene, size: Size)
     if below.rows > SMALL.rows:
         room = below.cut_top(max(0, piles.bottom - below.y))[1]
     laid = arrange(scene, room, size, seats) if room.rows > has_cards + needs_piles else None
-    is_whole = laid and len(laid.places) == len(scene.board.spreads)
-    if not (laid and is_whole and (laid.manner.size or not has_cards)):
-        size = SMALL if middle.columns < 100 else min(size, MEDIUM)
-        piles, room = middle.cut_left(least_width(scene, size) if needs_piles else 0)
-        piles = piles.centred(piles.columns, min(piles.rows, size.rows + 2))
-        laid = arrange(scene, room, size, seats)
+    if not (laid and _is_ample(laid, scene, has_cards=has_cards)):
+        aside = SMALL if middle.columns < 100 else min(size, MEDIUM)
+        left, right = middle.cut_left(least_width(scene, aside) if needs_piles else 0)
+        beside = arrange(scene, right, aside, seats)
+        if not laid or _merit(beside) >= _merit(laid):
+            piles = left.centred(left.columns, min(left.rows, aside.rows + 2))
+            size, room, laid = aside, right, beside
     if piles.columns:
         draw_middle(brush, piles, scene, size)
     draw_spreads(brush, room, scene, laid)
+
+
+def _is_ample(laid: Spreading, scene: Scene, *, has_cards: bool) -> bool:
+    is_whole = len(laid.places) == len(scene.board.spreads or ())
+    return is_whole and (laid.manner.rows > SMALL.rows or not has_cards)
+
+
+def _merit(laid: Spreading) -> tuple[int, int]:
+    return len(laid.places), laid.manner.rows

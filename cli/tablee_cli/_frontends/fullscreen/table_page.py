@@ -3,7 +3,7 @@
 from ..._text.typography import fit, wrap
 from ..._ui.page import Page, Scene
 from .canvas import Box, Canvas
-from .faces import draw_sign
+from .faces import FACE_COLUMNS, draw_sign
 from .frame import coach_lines, draw_coach, rule
 from .history import History
 from .motion import Motion
@@ -11,6 +11,8 @@ from .table import LEAST_ROWS, draw_table
 from .theme import TONES, Theme
 
 _PANEL_FROM = 112
+_LEAST_PANEL = 24
+_RAILS = 5
 _HISTORY_ROWS = 2
 _LONG_ANSWER = 4  # So many lines at once, with no move, are an answer to a command.
 _MOST_LISTED = 8
@@ -43,7 +45,7 @@ class TablePage:
         self._has_panel = box.columns >= _PANEL_FROM
         self._follow(page, scene)
         if self._has_panel:
-            box, panel = box.cut_left(box.columns - min(44, max(30, box.columns * 2 // 9)))
+            box, panel = box.cut_left(box.columns - _panel_width(box.columns, scene))
         coach = coach_lines(page, box.columns)
         under = len(coach)
         if not self._has_panel:
@@ -56,7 +58,7 @@ class TablePage:
         advice, lines = rest.cut_top(len(coach))
         draw_coach(canvas, advice, page, coach)
         if self._has_panel:
-            lines = _draw_panel(canvas, panel.cut_left(1)[1], scene)
+            lines = _draw_panel(canvas, theme, panel.cut_left(1)[1], scene)
         elif self.is_open:
             hand = canvas.places.get(("hand", 0))
             cover = table._replace(rows=(hand.y if hand else table.bottom - 1) - table.y)
@@ -83,7 +85,14 @@ class TablePage:
             self.is_open = self._opened_itself = True
 
 
-def _draw_panel(canvas: Canvas, box: Box, scene: Scene) -> Box:
+def _panel_width(columns: int, scene: Scene) -> int:
+    """It gives up a few columns, if a crowd can then keep its faces."""
+    usual = min(44, max(30, columns * 2 // 9))
+    beside_faces = columns - (len(scene.seats) - 1) * (FACE_COLUMNS + 1) - _RAILS
+    return min(usual, beside_faces) if beside_faces >= _LEAST_PANEL else usual
+
+
+def _draw_panel(canvas: Canvas, theme: Theme, box: Box, scene: Scene) -> Box:
     """The evening's wins and who is watching. Returns what is left for the history."""
     t = scene.words.t
     for title, guests in (("felt.tonight", scene.tally), ("felt.watching", scene.watchers)):
@@ -95,7 +104,7 @@ def _draw_panel(canvas: Canvas, box: Box, scene: Scene) -> Box:
                 end = canvas.put_right(
                     box.right - 1, y, note, TONES["accent" if guest.lit else "dim"]
                 )
-                x = draw_sign(canvas, box.x + 1, y, guest.face)
+                x = draw_sign(canvas, theme, box.x + 1, y, guest.face)
                 canvas.put(x, y, fit(guest.name, end - x - 1))
     heading, box = box.cut_top(1)
     rule(canvas, heading, t("felt.history"))

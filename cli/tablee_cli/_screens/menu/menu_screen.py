@@ -16,10 +16,11 @@ from tablee_node.snapshots import Listing
 
 from ..._errors import explain
 from ..._parsing.addresses import read_address
+from ..._text.cast_names import character_name
 from ..._ui.dialogs import Question, field
 from ..._ui.focus import OnRow
 from ..._ui.help import basics_tab, rules_tab
-from ..._ui.page import Action, Banner, Heading, Item, Page, Tab, Text
+from ..._ui.page import Action, Banner, Face, Gathering, Guest, Heading, Item, Page, Tab, Text
 from ..._ui.screen import Navigator, Screen, command
 from ..._wording.lists import game_status, no_tables_advice, player_names
 from ..._wording.times import ago
@@ -30,6 +31,7 @@ from .settings_screen import SettingsScreen
 from .setup import HostSetup, SoloSetup, usual_game
 
 _MOST_RESUMES = 2
+_HOSTS = ("berenice", "barnabe", "mirabelle", "gaston", "odile", "zephyr")  # In a tall window.
 
 Opener: TypeAlias = Callable[[Navigator, Callable[[Intent], object]], Screen]
 """Makes a screen that can start a game."""
@@ -91,6 +93,7 @@ class MenuScreen(Screen):
         lesson, is_new = self._row("learn", self._learn), self._welcome == "lesson"
         body: list[Item] = [
             Banner(t("menu.motto")),
+            Gathering([Guest(character_name(t, name), Face(character=name)) for name in _HOSTS]),
             *([Text(t(f"menu.welcome.{self._welcome}"), "accent")] if self._welcome else []),
             *([lesson] if is_new else []),
             Action(t("menu.play"), partial(self._start, usual), "play", detail=now),
@@ -101,7 +104,6 @@ class MenuScreen(Screen):
             *map(self._resume, self._waiting[:_MOST_RESUMES]),
             Heading(t("menu.tables")),
             *(tables or [Text(f"  {self._trouble or t('menu.no_tables')}", "dim")]),
-            Text(),
             field(
                 shell,
                 t("menu.address"),

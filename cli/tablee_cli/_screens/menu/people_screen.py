@@ -58,7 +58,6 @@ def who_row(shell: Navigator) -> Action:
         detail=t("people.who_detail", names=t.join(people.names)),
         enter=become,
         place=WHO,
-        face=Face(people.person.key) if people.person.key else None,
     )
 
 
