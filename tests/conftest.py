@@ -8,6 +8,7 @@ import pytest
 from hypothesis import settings
 
 from .private_lan import NoLanError, private_lan
+from .remembered import own_proofs_checked, own_proofs_spared  # noqa: F401
 
 LONG_TESTS = ("lan", "simulation")  # Their folders.
 

@@ -5,10 +5,11 @@ import re
 from tests.benchmark import cutting, dealing
 
 
-def test_the_dealing_is_measured_for_every_size_of_table(monkeypatch, capsys):
+def test_the_dealing_is_measured_for_each_size_of_table(monkeypatch, capsys):
     monkeypatch.setattr(dealing, "RUNS", 1)
+    monkeypatch.setattr(dealing, "SEATS", (2, 4))
     dealing.run()
-    assert re.findall(r"deal, (\d) seats +[\d,]+ M", capsys.readouterr().out) == list("23456")
+    assert re.findall(r"deal, (\d) seats +[\d,]+ M", capsys.readouterr().out) == ["2", "4"]
 
 
 def test_a_cut_is_measured_beside_a_deal(monkeypatch, capsys):

@@ -1,8 +1,9 @@
 """One seat's secrets and hand: it produces what it owes, and a view for its player."""
 
 from ._dealing.dealer import SecretDealer
+from ._dealing.proofs import VOUCHED
 from ._dealing.steps import CheatError, JointKey
-from ._log.entry import MAX_ENTRY, Body, sign
+from ._log.entry import MAX_ENTRY, Body, Entry, sign
 from ._log.keys import SigningKey
 from ._referee.referee import Referee, progress_of
 from ._referee.steps import MoveStep
@@ -68,7 +69,7 @@ class Seat:
         payload = step.payload_for(context, self._seed, choice)
         try:
             # A move that is legal but ill-typed (1 for True) would convict the seat that signs it.
-            step.judge(context, payload)
+            step.judge(context, payload, VOUCHED)
         except CheatError as error:
             raise IllegalMoveError(Refusal(error.reason)) from None
         return self._sign(payload)
@@ -89,7 +90,12 @@ class Seat:
         if len(entry) > MAX_ENTRY:
             raise RuntimeError("the game asks for a shuffle or a move that is too large for a log")
         self._signed_step = place.step
+        self._vouch_for(entry)
         return entry
+
+    def _vouch_for(self, entry: bytes) -> None:
+        """Its own referee need not check the proofs that it has just made. Every other does."""
+        self._progress.vouched.add(Entry.read(entry).identity)
 
     def _current_dealer(self) -> SecretDealer[Card]:
         """The round's dealer. At each new key, check the seed and forget the faces read so far."""

@@ -1,12 +1,17 @@
 """Checking a whole log, with no key and no network."""
 
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from io import BytesIO
+from itertools import islice
 from typing import Literal, TypeAlias
 
 from msgspec import UNSET, Struct, UnsetType
 from msgspec.structs import replace
 
+from ._dealing.proofs import FoldedProofs
+from ._dealing.steps import ShuffleStep
+from ._dealing.transcript import Context
 from ._log.charter import CHARTERS, Charter, Charter2, Player
 from ._log.codec import DecodeError, decode
 from ._log.entry import Entry
@@ -135,11 +140,36 @@ def _names_another_game(records: Iterator[bytes], charter: Charter) -> bool:
         return False
 
 
+def _folding_shuffles(referee: Referee, records: Iterator[bytes]) -> Iterator[bytes]:
+    """The same records. At a deck's first shuffle it reads on, to check all of them in one sum.
+
+    If that sum fails, the referee checks each as it comes to it, and so names the culprit.
+    """
+    progress = progress_of(referee)
+    progress.proofs = proofs = FoldedProofs()
+    for data in records:
+        step, batch = progress.step, [data]
+        if not (isinstance(step, ShuffleStep) and step.seats == progress.dealer.seats[:1]):
+            yield data
+            continue
+        try:
+            for later in islice(records, len(progress.dealer.seats) - 1):
+                batch.append(later)
+        except LogError:
+            yield from batch  # What comes before a flaw is judged before it.
+            raise
+        with suppress(DecodeError):  # A seating may come between two shuffles.
+            bodies, game = [Entry.read(each).body for each in batch], referee.charter.id
+            payloads = {Context(game, b.step, b.parent, b.seat): b.payload for b in bodies}
+            proofs.fold(step.key, step.deck, payloads)
+        yield from batch
+
+
 def _judge_records(referee: Referee, records: Iterator[bytes]) -> tuple[Flaw | None, int]:
     """Give the referee every record, up to a conviction. Returns the log's flaw, and its step."""
     progress, last_seat = progress_of(referee), -1
     try:
-        for data in records:
+        for data in _folding_shuffles(referee, records):
             open_step, is_begun = referee.step, bool(progress.chain.open)
             if is_begun and progress.has_seatings and is_seating(data):
                 return "broken-chain", open_step  # The entries that it drops are not kept.

@@ -15,6 +15,7 @@ from ._proposals import (
     read_proposal,
     read_seating,
 )
+from ._recall import recall
 
 __all__ = [
     "FORMAT",
@@ -37,5 +38,6 @@ __all__ = [
     "read_proposal",
     "read_records",
     "read_seating",
+    "recall",
     "record",
 ]

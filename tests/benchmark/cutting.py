@@ -1,4 +1,4 @@
-"""A cut beside a deal at the same table, with every node checking everything for itself."""
+"""A cut beside a deal at the same table, with every node checking the others for itself."""
 
 import time
 from collections import Counter

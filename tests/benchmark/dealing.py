@@ -1,4 +1,4 @@
-"""Keys, shuffles and the deal, with every seat checking everything on a referee of its own."""
+"""Keys, shuffles and the deal, with every seat checking the others on a referee of its own."""
 
 import time
 from contextlib import ExitStack
@@ -13,6 +13,8 @@ from tests.protocol.support import HUIT, Table
 from .measure import in_m, multiplication, show, show_m
 
 RUNS = 9
+SEATS = (2, 4, 6, 8)
+TARGET = 8000
 
 
 class Deal:
@@ -69,11 +71,11 @@ def share_outside(seats, seed):
 def run():
     Deal(2, 0)()  # Generators are hashed to the curve once in a process.
     show_m([multiplication() for _ in range(9)])
-    for seats in range(2, 7):
+    for seats in SEATS:
         deals = [Deal(seats, seed) for seed in range(RUNS)]
         seconds, units = map(median, zip(*map(in_m, deals), strict=True))
         figure = f"{units:,.0f} M, {seconds * 1000:.0f} ms, {deals[0].size / 1000:.0f} kB"
-        holds = units <= 10_000 if seats == 4 else None
-        show(f"keys, shuffles and deal, {seats} seats", figure, "at most 10,000 M", holds)
+        holds = units <= TARGET if seats == 4 else None
+        show(f"keys, shuffles and deal, {seats} seats", figure, f"at most {TARGET:,} M", holds)
     share = median(share_outside(4, seed) for seed in range(RUNS))
-    show("outside the libraries, 4 seats", f"{share:.0%}", "at most 25%", share <= 0.25)
+    show("outside the libraries, 4 seats", f"{share:.0%}")

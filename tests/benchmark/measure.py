@@ -2,7 +2,7 @@
 
 import time
 from random import Random
-from statistics import quantiles
+from statistics import median, quantiles
 
 from btclib_secp256k1 import keys
 
@@ -37,6 +37,14 @@ def in_m(work):
 def show(what, figure, target="", holds=None):
     verdict = "" if holds is None else f"  [{target}: {'met' if holds else 'MISSED'}]"
     print(f"  {what:<46}{figure}{verdict}", flush=True)
+
+
+def show_ratio(what, pairs, against, target):
+    """Each pair is our CPU time and the other's just after. Their median ratio is judged."""
+    ratio = median(ours / theirs for ours, theirs in pairs)
+    ours, theirs = (median(column) * 1000 for column in zip(*pairs, strict=True))
+    figure = f"{ratio:.0%} of {against}: {ours:,.0f} ms against {theirs:,.0f} ms"
+    show(what, figure, f"at most {target:.0%}", ratio <= target)
 
 
 def show_m(samples):

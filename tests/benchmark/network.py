@@ -9,23 +9,30 @@ from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
 
-from tests.private_lan import NoLanError, private_lan
+from tests.private_lan import private_lan
 
 from .measure import show, show_m
 
-ROUNDS = {2: 16, 4: 10, 6: 10}
+SEATS, ROUNDS = 4, 10
+WAITS = {
+    "move": "a move to all the others",
+    "draw": "a draw to its card",
+    "reshuffle": "a draw with a reshuffle",
+    "next, read": "next round, asked after 3 s",
+    "next, at once": "next round, asked at once",
+}
 Sight = namedtuple("Sight", "step kind cards at")
 
 
-def play(seats):
-    with private_lan(seats) as lan, TemporaryDirectory() as folder:
+def play():
+    with private_lan(SEATS) as lan, TemporaryDirectory() as folder:
         probe = (sys.executable, "-m", "tests.benchmark.probe")
         nodes = [
             subprocess.Popen(
-                lan.on(n + 1, *probe, Path(folder, str(n)), n, seats, ROUNDS[seats]),
+                lan.on(n + 1, *probe, Path(folder, str(n)), n, SEATS, ROUNDS),
                 stdout=subprocess.PIPE,
             )
-            for n in range(seats)
+            for n in range(SEATS)
         ]
         return [json.loads(node.communicate(timeout=900)[0]) for node in nodes]
 
@@ -55,24 +62,13 @@ def delays(records):
 
 def spread(values):
     top = sorted(values)[ceil(0.99 * len(values)) - 1]
-    return top, f"median {median(values) * 1000:.0f} ms, 99% {top * 1000:.0f} ms, of {len(values)}"
+    return f"median {median(values) * 1000:.0f} ms, 99% {top * 1000:.0f} ms, of {len(values)}"
 
 
 def run():
-    for seats in ROUNDS:
-        try:
-            records = play(seats)
-        except NoLanError as error:
-            print(f"  Not measured: {error}")
-            return
-        found = delays(records)
-        show_m([unit for record in records for unit in record["units"]])
-        for kind, what in [("move", "a move to all the others"), ("draw", "a draw to its card")]:
-            top, figure = spread(found[kind])
-            show(f"{what}, {seats} seats", figure, "99% under 50 ms", top < 0.05)
-        if found["reshuffle"]:
-            show(f"a draw with a reshuffle, {seats} seats", spread(found["reshuffle"])[1])
-        for kind, when in [("next, read", "after 3 s"), ("next, at once", "at once")]:
-            top, figure = spread(found[kind])
-            holds = top < 1 if seats == 6 else None
-            show(f"next round, asked {when}, {seats} seats", figure, "under 1 s", holds)
+    records = play()
+    show_m([unit for record in records for unit in record["units"]])
+    found = delays(records)
+    for kind, what in WAITS.items():
+        if found[kind]:
+            show(f"{what}, {SEATS} seats", spread(found[kind]))

@@ -115,7 +115,7 @@ def test_a_lost_status_still_leads_to_the_sequel(tmp_path):
     for charter in (first, replace(first, continues=continues)):
         folder = SeatFolder(disk, folder_name(charter.id, keys[0]))
         folder.create(SeatRecord(charter, secrets, 1.0))
-        Ledger(charter, folder)
+        Ledger(charter).store_in(folder)
     (tmp_path / "games" / folder_name(first.id, keys[0]) / "status").write_bytes(b"")
     assert [game.carried_to for game in home.games()] == [None, folder.name]
 

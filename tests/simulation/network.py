@@ -145,6 +145,9 @@ class Machine:
 
     date = now
 
+    def note_reading(self, share):
+        pass
+
     def entropy(self, size):
         return self._entropy.randbytes(size)
 

@@ -31,6 +31,9 @@ class Environment(Protocol):
 
     def entropy(self, size: int) -> bytes: ...
 
+    def note_reading(self, share: float) -> None:
+        """So much of a stored game has been read back, from 0 to 1. It may raise, to give up."""
+
     def addresses(self) -> tuple[Address, ...]:
         """Where this node listens, the likeliest to be reached first."""
 

@@ -2,7 +2,7 @@
 
 import os
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING
 
 from .._core.timings import BEAT
@@ -27,6 +27,7 @@ class RealEnvironment:
         self.network: LocalNetwork
         self.connections: Connections
         self.core_thread: CoreThread
+        self.note_reading: Callable[[float], None] = lambda share: None
         self._hosts: list[str] = []
         self._hosts_until = 0.0
 

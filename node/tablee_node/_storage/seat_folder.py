@@ -1,9 +1,9 @@
 """The folder of one seat in one game: its secrets, its status, its journal and its log."""
 
-from collections.abc import Callable
 from contextlib import suppress
 from io import BytesIO
 from itertools import islice
+from typing import NamedTuple, Self
 
 from msgspec.structs import replace
 
@@ -29,6 +29,25 @@ def read_charter(data: bytes) -> Charter:
     with suppress(DecodeError):
         return decode(data, Charter)
     return decode(data, Charter2)
+
+
+class StoredFile(NamedTuple):
+    """A log or a journal, with its unchecked records, as far as they can be told apart."""
+
+    name: str
+    data: bytes
+    records: list[bytes]
+    is_torn: bool
+
+    @classmethod
+    def of(cls, name: str, data: bytes) -> Self:
+        records = []
+        try:
+            for each in islice(read_records(BytesIO(data)), 1, None):
+                records.append(each)
+        except LogError:
+            return cls(name, data, records, is_torn=True)
+        return cls(name, data, records, is_torn=False)
 
 
 class SeatFolder:
@@ -159,26 +178,15 @@ class SeatFolder:
                 finally:
                     self.release()
 
-    def read_entries(self, take: Callable[[bytes], bool]) -> dict[str, bytes]:
-        """Offer every stored entry, unchecked. The two files overlap.
+    def read_files(self) -> list[StoredFile]:
+        """The log and the journal, where they hold anything. The two overlap."""
+        files = ((name, self._disk.read(name)) for name in (self._log, self._journal))
+        return [StoredFile.of(name, data) for name, data in files if data]
 
-        Returns the files that are torn, or hold an entry that was not taken.
-        """
-        flawed = {}
-        for name in (self._log, self._journal):
-            data = self._disk.read(name) or b""
-            try:
-                taken = [take(entry) for entry in islice(read_records(BytesIO(data)), 1, None)]
-            except LogError:
-                taken = [False]
-            if data and not all(taken):
-                flawed[name] = data
-        return flawed
-
-    def set_aside(self, files: dict[str, bytes]) -> None:
-        """Copy flawed files before `rewrite` drops what could not be read in them."""
-        for name, data in files.items():
-            self._disk.replace(f"{name}.damaged-{digest('stored', data)[:4].hex()}", data)
+    def set_aside(self, file: StoredFile) -> None:
+        """Copy a flawed file before `rewrite` drops what could not be read in it."""
+        copy = f"{file.name}.damaged-{digest('stored', file.data)[:4].hex()}"
+        self._disk.replace(copy, file.data)
 
     def rewrite(self, start: bytes, entries: list[bytes], log: bytes) -> None:
         """Write both files afresh from what the referee has verified."""

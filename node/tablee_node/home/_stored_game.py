@@ -158,8 +158,8 @@ def stored_ledger(folder: SeatFolder, charter: Charter) -> "Ledger":
     # The ledger is seldom needed, and loading it would slow every start.
     from .._core.game.ledger import Ledger
 
-    ledger = Ledger(charter, None)
-    folder.read_entries(ledger.takes)
+    ledger = Ledger(charter)
+    ledger.read(folder)
     return ledger
 
 

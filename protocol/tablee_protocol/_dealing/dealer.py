@@ -10,6 +10,7 @@ from .._hashing import digest
 from . import elgamal, group
 from .elgamal import Cipher
 from .group import Point
+from .proofs import CHECKED, Proofs
 from .steps import (
     WRONG_SEED,
     CheatError,
@@ -77,7 +78,7 @@ class SecretDealer(Generic[Face]):
     """
 
     def __init__(self, seats: tuple[int, ...] = (), twins_apart: bool = False) -> None:
-        self._seats, self._twins_apart = seats, twins_apart
+        self.seats, self._twins_apart = seats, twins_apart
         self.faces: dict[int, Face] = {}
         self.keys: list[JointKey] = []
         self.cuts = 0
@@ -91,7 +92,7 @@ class SecretDealer(Generic[Face]):
 
     def make_key(self, origin: bytes) -> Script[int]:
         """Make a key by commit and reveal; return a lot that no seat chose."""
-        seats, secrets = self._seats, RoundKeys(origin)
+        seats, secrets = self.seats, RoundKeys(origin)
         commitments = yield CommitStep(seats, secrets)
         reveals = yield RevealStep(seats, secrets, {c.seat: h for c, h in commitments.items()})
         parts = {context.seat: part for context, (part, _) in reveals.items()}
@@ -123,7 +124,7 @@ class SecretDealer(Generic[Face]):
         """Have the cards shuffled under the last key. A lone card stays face up."""
         key, deck = self.keys[-1], [Cipher(None, card) for card in cards]
         decks: dict[Context, list[Cipher]] = {}
-        for seat in self._seats if len(deck) > 1 else ():
+        for seat in self.seats if len(deck) > 1 else ():
             mixed = yield ShuffleStep((seat,), key.point, deck)
             decks |= mixed
             (deck,) = mixed.values()
@@ -146,7 +147,7 @@ class SecretDealer(Generic[Face]):
         would together show it to everyone.
         """
         hidden = [(slot, reader) for slot, reader in readers if slot not in self.faces]
-        owed = {seat: [slot for slot, reader in hidden if reader != seat] for seat in self._seats}
+        owed = {seat: [slot for slot, reader in hidden if reader != seat] for seat in self.seats}
         if step := self._share_step(owed):
             for context, shares in (yield step).items():
                 self.keep(context, dict(zip(owed[context.seat], shares, strict=True)))
@@ -166,7 +167,7 @@ class SecretDealer(Generic[Face]):
         for slot, share in shares.items():
             hidden = self._hidden[slot]
             hidden.shares[context] = share
-            if len(hidden.shares) == len(self._seats):
+            if len(hidden.shares) == len(self.seats):
                 self._turn_up(slot, hidden.less_shares())
 
     # A seat's own cards
@@ -196,11 +197,13 @@ class SecretDealer(Generic[Face]):
         step = self._share_step({context.seat: [s for s in slots if s not in self.faces]})
         return step.payload(context, seed) if step else b""
 
-    def judge_shown(self, context: Context, slots: Sequence[int], data: bytes) -> dict[int, Point]:
+    def judge_shown(
+        self, context: Context, slots: Sequence[int], data: bytes, proofs: Proofs = CHECKED
+    ) -> dict[int, Point]:
         """Check what `show` made for slots that the seat holds. Raises CheatError."""
         hidden = [slot for slot in slots if slot not in self.faces]
         if step := self._share_step({context.seat: hidden}):
-            return dict(zip(hidden, step.judge(context, data), strict=True))
+            return dict(zip(hidden, step.judge(context, data, proofs), strict=True))
         if data:
             raise CheatError(context, "malformed")
         return {}
@@ -256,7 +259,7 @@ class SecretDealer(Generic[Face]):
 
         Raises VoidRoundError for a fault under an earlier key, which lacks a leaver's secret.
         """
-        disclosed = yield OpenStep(self._seats, self.keys)
+        disclosed = yield OpenStep(self.seats, self.keys)
         secrets: _Secrets = {context.seat: own for context, own in disclosed.items()}
         joint_secret = sum(own[self.keys[-1].number] for own in secrets.values())
         for shuffled in self._shuffles:

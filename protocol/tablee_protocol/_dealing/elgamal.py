@@ -53,9 +53,15 @@ def prove_key(context: Context, seed: bytes, secret: int, nonce: int) -> bytes:
     return statement + encode_scalars([e, k + e * secret])
 
 
+def read_key(data: bytes) -> tuple[Point, int, list[int]]:
+    """The key share, the lot nonce and their unchecked proof. Raises ValueError."""
+    (key,), (nonce, *proof) = group.decode(data, 1, 3)
+    return key, nonce, proof
+
+
 def verify_key(context: Context, data: bytes) -> tuple[Point, int]:
     """The key share and the lot nonce. Raises ValueError unless the proof holds."""
-    (key,), (nonce, e, s) = group.decode(data, 1, 3)
+    key, nonce, (e, s) = read_key(data)
     transcript = Transcript("key", context, encode_points([key]) + encode_scalars([nonce]))
     transcript.add(encode_points([public_sum([s, -e], [G, key])]))
     if transcript.challenge("e") != e:
@@ -90,9 +96,14 @@ def prove_shares(context: Context, seed: bytes, secret: int, masks: Sequence[Poi
     return encode_points(shares) + encode_scalars([e, k + e * secret])
 
 
+def read_shares(count: int, data: bytes) -> tuple[list[Point], list[int]]:
+    """The shares and their unchecked proof. Raises ValueError."""
+    return group.decode(data, count, 2)
+
+
 def verify_shares(context: Context, key: Point, masks: Sequence[Point], data: bytes) -> list[Point]:
     """The shares. Raises ValueError unless each is its mask times the secret of ``key``."""
-    shares, (e, s) = group.decode(data, len(masks), 2)
+    shares, (e, s) = read_shares(len(masks), data)
     transcript = _shares_transcript(context, key, masks, shares)
     folded = [_weighted_sum(transcript, masks), _weighted_sum(transcript, shares)]
     transcript.add(encode_points([public_sum([s, -e], [G, key]), public_sum([s, -e], folded)]))

@@ -6,13 +6,23 @@ product ∏(y·i + xⁱ − z), so both are the same permutation. A Schnorr proo
 Σ xⁱ·in[i] = Σ bᵢ·out[i] − Enc(0; ρ). docs/specification.md has the equations under these names.
 """
 
+from collections import defaultdict
 from collections.abc import Sequence
 from itertools import accumulate
+from typing import NamedTuple
 
 from . import group
 from .elgamal import Cipher, encode_deck, reencrypt
 from .group import ORDER, G, Point, encode_points, encode_scalars, secret_sum
 from .transcript import Context, Transcript
+
+
+class Payload(NamedTuple):
+    """A shuffle as it was read: the new deck, then the points and scalars of its proof."""
+
+    out: list[Cipher]
+    sent: list[Point]
+    scalars: list[int]
 
 
 def _generators(count: int) -> list[Point]:
@@ -22,6 +32,22 @@ def _generators(count: int) -> list[Point]:
 
 def _commit(values: Sequence[int], blind: int) -> Point:
     return secret_sum([blind, *values], _generators(len(values)))
+
+
+def _commit_to_places(places: Sequence[int], blind: int) -> Point:
+    """`_commit` for values from 1 to their count, by additions alone.
+
+    The generator of the value k is in k of the running sums. Every permutation takes the same
+    additions, of as many points.
+    """
+    blinder, *generators = _generators(len(places))
+    of_value = defaultdict[int, list[Point]](list)
+    for value, generator in zip(places, generators, strict=True):
+        of_value[value].append(generator)
+    sums: list[Point] = [None]
+    for value in range(len(places), 0, -1):
+        sums.append(group.add(sums[-1], *of_value[value]))
+    return group.add(group.times(blind, blinder), *sums)
 
 
 def _running_products(values: Sequence[int]) -> list[int]:
@@ -68,7 +94,7 @@ def prove(
 
     r_a, r_b, r_d, r_δ, r_Δ, r_f, τ = transcript.secrets(seed, "blinds", 7)
     a = [j + 1 for j in order]
-    proof = send(_commit(a, r_a))
+    proof = send(_commit_to_places(a, r_a))
     powers = _running_products([transcript.challenge("x")] * n)
     b = [powers[j] for j in order]
     proof += send(_commit(b, r_b))
@@ -79,12 +105,14 @@ def prove(
     d = transcript.secrets(seed, "d", n)
     δ = [d[0], *transcript.secrets(seed, "delta", n - 2), 0]
     f = transcript.secrets(seed, "f", n)
+    # Σ fᵢ·out[i].mask, from the incoming masks. A deck that is face up has none to multiply.
+    remasking = sum(f[i] * rhos[i] for i in range(n))
     proof += send(
         _commit(d, r_d),
         _commit([-δ[i] * d[i + 1] for i in range(n - 1)], r_δ),
         _commit([δ[i + 1] - v[i + 1] * δ[i] - p[i] * d[i + 1] for i in range(n - 1)], r_Δ),
         _commit(f, r_f),
-        secret_sum([*f, -τ], [*(cipher.mask for cipher in out), G]),
+        secret_sum([*f, remasking - τ], [*(deck[j].mask for j in order), G]),
         secret_sum([*f, -τ], [*(cipher.body for cipher in out), key]),
     )
     e = transcript.challenge("e")
@@ -98,12 +126,44 @@ def prove(
     )
 
 
+def read(n: int, data: bytes) -> Payload:
+    """A shuffle of ``n`` cards, unchecked. Raises ValueError."""
+    points, scalars = group.decode(data, 2 * n + 8, 3 * n + 2)
+    out = list(map(Cipher, points[0 : 2 * n : 2], points[1 : 2 * n : 2]))
+    return Payload(out, points[2 * n :], scalars)
+
+
 def verify(context: Context, key: Point, deck: Sequence[Cipher], data: bytes) -> list[Cipher]:
     """The new deck. Raises ValueError unless it is proved to hold the same cards as ``deck``."""
-    n = len(deck)
-    points, scalars = group.decode(data, 2 * n + 8, 3 * n + 2)
-    masks, bodies, sent = points[0 : 2 * n : 2], points[1 : 2 * n : 2], points[2 * n :]
-    out = list(map(Cipher, masks, bodies))
+    return verify_together(key, deck, [(context, data)])[0]
+
+
+def verify_together(
+    key: Point, deck: Sequence[Cipher], shuffles: Sequence[tuple[Context, bytes]]
+) -> list[list[Cipher]]:
+    """The deck after each of several shuffles in a row. Raises ValueError if any is false.
+
+    Their sums are added up, so a point that two of them share is multiplied once. Each has a
+    weight drawn from all of them, and no prover can make its error cancel another's.
+    """
+    everything = [part for context, data in shuffles for part in (*context.parts(), data)]
+    fold = Transcript("fold", shuffles[0][0], encode_points([key]), encode_deck(deck), *everything)
+    decks, total = [], defaultdict[Point, int](int)
+    for weight, (context, data) in zip(fold.weights(len(shuffles)), shuffles, strict=True):
+        payload = read(len(deck), data)
+        for scalar, point in _terms(context, key, deck, payload):
+            total[point] += weight * scalar
+        decks.append(deck := payload.out)
+    if group.public_sum(total.values(), total) is not None:
+        raise ValueError("false shuffle")
+    return decks
+
+
+def _terms(
+    context: Context, key: Point, deck: Sequence[Cipher], payload: Payload
+) -> list[tuple[int, Point]]:
+    """The scalars and points of a sum that is the identity only if the proof holds."""
+    n, (out, sent, scalars) = len(deck), payload
     A, B, C_d, C_δ, C_Δ, C_f, E_mask, E_body = sent
 
     transcript = Transcript(
@@ -148,10 +208,8 @@ def verify(context: Context, key: Point, deck: Sequence[Cipher], data: bytes) ->
         terms += [
             (-(w1 * (v[i] + e * z) + w2 * links[i] + w3 * b[i]), generators[i]),
             (w4 * e * powers[i], deck[i].mask),
-            (-w4 * b[i], masks[i]),
+            (-w4 * b[i], out[i].mask),
             (w5 * e * powers[i], deck[i].body),
-            (-w5 * b[i], bodies[i]),
+            (-w5 * b[i], out[i].body),
         ]
-    if group.public_sum([k for k, _ in terms], [point for _, point in terms]) is not None:
-        raise ValueError("false shuffle")
-    return out
+    return terms

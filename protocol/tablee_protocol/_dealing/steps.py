@@ -10,6 +10,7 @@ from .._hashing import digest
 from . import elgamal, group, shuffle
 from .elgamal import Cipher
 from .group import Point
+from .proofs import CHECKED, Proofs
 from .transcript import Context, Transcript
 
 T = TypeVar("T")
@@ -56,7 +57,7 @@ class Step(Protocol):
     def payload(self, context: Context, seed: bytes) -> bytes | None:
         """What an honest seat publishes; None if that is for its player to choose."""
 
-    def judge(self, context: Context, payload: bytes) -> object:
+    def judge(self, context: Context, payload: bytes, proofs: Proofs = CHECKED) -> object:
         """What the payload establishes, leaving all state as it is. Raises CheatError."""
 
 
@@ -117,7 +118,7 @@ class CommitStep(Struct, frozen=True):
         secret, nonce = self.round.derive(context, seed)
         return self.round.commitment(context, group.times_g(secret), nonce)
 
-    def judge(self, context: Context, payload: bytes) -> bytes:
+    def judge(self, context: Context, payload: bytes, proofs: Proofs = CHECKED) -> bytes:
         if len(payload) != 32:
             raise CheatError(context, "malformed")
         return payload
@@ -138,9 +139,11 @@ class RevealStep(Struct, frozen=True):
             raise ValueError(WRONG_SEED)
         return elgamal.prove_key(context, seed, secret, nonce)
 
-    def judge(self, context: Context, payload: bytes) -> tuple[Point, int]:
+    def judge(
+        self, context: Context, payload: bytes, proofs: Proofs = CHECKED
+    ) -> tuple[Point, int]:
         with blaming(context, "false-reveal"):
-            key, nonce = elgamal.verify_key(context, payload)
+            key, nonce = proofs.key(context, payload)
         if self.round.commitment(context, key, nonce) != self.commitments[context.seat]:
             raise CheatError(context, "false-reveal")
         return key, nonce
@@ -157,9 +160,9 @@ class ShuffleStep(Struct, frozen=True):
     def payload(self, context: Context, seed: bytes) -> bytes:
         return shuffle.shuffle(context, seed, self.key, self.deck)
 
-    def judge(self, context: Context, payload: bytes) -> list[Cipher]:
+    def judge(self, context: Context, payload: bytes, proofs: Proofs = CHECKED) -> list[Cipher]:
         with blaming(context, "false-shuffle"):
-            return shuffle.verify(context, self.key, self.deck, payload)
+            return proofs.deck(context, self.key, self.deck, payload)
 
 
 class ShareStep(Struct, frozen=True):
@@ -181,13 +184,13 @@ class ShareStep(Struct, frozen=True):
             for key, masks in self._by_key(context.seat)
         )
 
-    def judge(self, context: Context, payload: bytes) -> list[Point]:
+    def judge(self, context: Context, payload: bytes, proofs: Proofs = CHECKED) -> list[Point]:
         shares: dict[int, Point] = {}
         with blaming(context, "false-share"):
             for key, masks in self._by_key(context.seat):
                 size = elgamal.shares_size(len(masks))
                 part, data, payload = key.parts[context.seat], payload[:size], payload[size:]
-                proved = elgamal.verify_shares(context, part, [*masks.values()], data)
+                proved = proofs.shares(context, part, [*masks.values()], data)
                 shares.update(zip(masks, proved, strict=True))
         if payload:
             raise CheatError(context, "false-share")
@@ -211,7 +214,7 @@ class OpenStep(Struct, frozen=True):
     def payload(self, context: Context, seed: bytes) -> bytes:
         return group.encode_scalars(key.round.secret(context, seed) for key in self._own(context))
 
-    def judge(self, context: Context, payload: bytes) -> dict[int, int]:
+    def judge(self, context: Context, payload: bytes, proofs: Proofs = CHECKED) -> dict[int, int]:
         """The seat's secrets, by the number of their key."""
         keys = self._own(context)
         with blaming(context, "false-secret"):

@@ -12,6 +12,7 @@ from msgspec import Struct
 from . import elgamal, group
 from .elgamal import Cipher
 from .group import Point
+from .proofs import CHECKED, Proofs
 from .steps import CheatError, JointKey, Lock, Script, ShareStep, StepKind, blaming
 from .transcript import Context, Transcript
 
@@ -45,12 +46,12 @@ class BlindStep(Struct, frozen=True):
         multiples = elgamal.prove_shares(context, seed, factor, self.points)
         return group.encode_points([group.times_g(factor)]) + multiples
 
-    def judge(self, context: Context, payload: bytes) -> list[Point]:
+    def judge(self, context: Context, payload: bytes, proofs: Proofs = CHECKED) -> list[Point]:
         """The seat's multiple of G, then of each point."""
         with blaming(context, "false-blinding"):
             (public,), _ = group.decode(payload[: group.POINT_SIZE], 1, 0)
             proof = payload[group.POINT_SIZE :]
-            return [public, *elgamal.verify_shares(context, public, self.points, proof)]
+            return [public, *proofs.shares(context, public, self.points, proof)]
 
 
 class UntagStep(ShareStep, frozen=True):

@@ -1,9 +1,16 @@
 """The hash chain: which entries each step holds, and the hash that closes it."""
 
+from collections.abc import Iterable
+
 from .._hashing import digest
 from .._log.entry import Entry
 
 _HASH_SIZE = 32
+
+
+def step_hash(parent: bytes, identities: Iterable[bytes]) -> bytes:
+    """The hash that closes a step, from its entries' identities in seat order."""
+    return digest("step", parent, *identities)
 
 
 class Chain:
@@ -50,7 +57,7 @@ class Chain:
         entries = self.open_entries()
         seated = [entry.body.seat.to_bytes(1) + entry.identity for entry in entries]
         self._closed.append(b"".join([self.head, *seated]))
-        self.head = digest("step", self.head, *(entry.identity for entry in entries))
+        self.head = step_hash(self.head, (entry.identity for entry in entries))
         self.open = {}
 
     def close_with_seating(self, seating_id: bytes) -> None:

@@ -4,6 +4,7 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from .._dealing.dealer import SecretDealer
+from .._dealing.proofs import CHECKED, VOUCHED
 from .._dealing.steps import Script, Step
 from .._dealing.transcript import Context
 from .._log.charter import Charter, Charter2, Player
@@ -34,6 +35,9 @@ class Progress:
     each seating that changed something. ``scored`` is the hash of the last scored opening.
     An `Agreement` sets ``guarded`` on its own referee, and ``held`` while it waits for a
     certificate.
+
+    ``proofs`` checks the proofs of every entry but those whose identities are ``vouched``. Only two
+    things put one there: a `Seat` that has just made it, and `recall`.
     """
 
     def __init__(self, charter: Charter, match: Match) -> None:
@@ -46,6 +50,8 @@ class Progress:
         self.changes: tuple[Reseated, ...] = ()
         self.scored: bytes | None = None
         self.guarded = self.held = False
+        self.proofs = CHECKED
+        self.vouched: set[bytes] = set()
         self._script = GameScript(match, self.chain, twins_apart=self.has_seatings)
         self._steps = self._script.steps(len(charter.players))
         self.step: Step | None = next(self._steps)
@@ -74,8 +80,10 @@ class Progress:
         """Take in an awaited entry. Raises CheatError for a false payload, and changes nothing."""
         assert self.step is not None
         seat = entry.body.seat
-        self.judged[seat] = self.step.judge(self.context(seat), entry.body.payload)
+        proofs = VOUCHED if entry.identity in self.vouched else self.proofs
+        self.judged[seat] = self.step.judge(self.context(seat), entry.body.payload, proofs)
         self.chain.open[seat] = entry
+        self.vouched.discard(entry.identity)
 
     def close_step(self) -> None:
         """Close the step, which has all its entries, and open the next one if there is any.

@@ -7,6 +7,7 @@ from msgspec import Struct
 
 from .._dealing.dealer import SecretDealer
 from .._dealing.group import Point
+from .._dealing.proofs import CHECKED, Proofs
 from .._dealing.steps import CheatError, RuleName, StepKind, blaming
 from .._dealing.transcript import Context
 from .._log.codec import decode, encode
@@ -28,7 +29,7 @@ class AcceptStep(Struct, frozen=True):
     def payload(self, context: Context, seed: bytes) -> bytes:
         return b""
 
-    def judge(self, context: Context, payload: bytes) -> None:
+    def judge(self, context: Context, payload: bytes, proofs: Proofs = CHECKED) -> None:
         if payload:
             raise CheatError(context, "malformed")
 
@@ -57,12 +58,14 @@ class MoveStep(Struct, frozen=True):
     def payload_for(self, context: Context, seed: bytes, choice: Choice) -> bytes:
         return encode((choice.move, choice.slots, self.dealer.show(context, seed, choice.slots)))
 
-    def judge(self, context: Context, payload: bytes) -> tuple[Choice, dict[Slot, Point]]:
+    def judge(
+        self, context: Context, payload: bytes, proofs: Proofs = CHECKED
+    ) -> tuple[Choice, dict[Slot, Point]]:
         with blaming(context, "malformed"):
             move, slots, proof = decode(payload, _payload_type(self.moves))
         if not set(slots) <= set(self.state.hands[context.seat]):
             raise CheatError(context, RuleName(NOT_HELD.rule))
-        shares = self.dealer.judge_shown(context, slots, proof)
+        shares = self.dealer.judge_shown(context, slots, proof, proofs)
         shown = {slot: self.dealer.read(slot, share) for slot, share in shares.items()}
         choice = Choice(context.seat, move, slots)
         if refusal := judge(self.state, choice, self.dealer.faces | shown):

@@ -143,7 +143,7 @@ def test_resume_takes_the_game_last_played_and_not_the_one_last_begun(tablee, st
     home = Home.default()
     listed = [game.folder for game in home.games()]
     older = home.games()[2]
-    Ledger(older.charter, SeatFolder(RealDisk(home.data), older.folder))
+    Ledger(older.charter).resume(SeatFolder(RealDisk(home.data), older.folder), [], lambda _: None)
     os.utime(older.log, (0, 0))
     tablee("resume")
     assert started[0][0].folder == older.folder

@@ -1,14 +1,14 @@
 """A game's entries: judged by the referee, stored, and looked up for peers that lack them."""
 
-from collections.abc import Container
+from collections.abc import Callable, Container, Iterable
 from typing import Any
 
-from tablee_protocol import Charter, Referee, Ruling
-from tablee_protocol.wire import MAX_LOG, read_seating, record
+from tablee_protocol import Charter, Referee, Ruling, SigningKey
+from tablee_protocol.wire import MAX_LOG, read_seating, recall, record
 
 from ... import games
 from ..._storage.results import Result
-from ..._storage.seat_folder import SeatFolder
+from ..._storage.seat_folder import SeatFolder, StoredFile
 from ...errors import NodeError
 from ...names import clean
 from ..limits import MAX_BATCH, MAX_BATCH_ENTRIES
@@ -28,7 +28,7 @@ def referee_for(charter: Charter) -> Referee:
 class Ledger:
     """This node's copy of a game: the referee, the records that it took, and the log.
 
-    Opening one reads back, and repairs, what ``folder`` holds. An onlooker's may have no folder.
+    It has no ``folder`` until it is stored or resumed, and an onlooker's may never have one.
 
     Attributes:
         certificates: by id, the consents to the charter and to each seating, oldest first.
@@ -37,7 +37,7 @@ class Ledger:
         eliminated: the keys that have been put out of the game.
     """
 
-    def __init__(self, charter: Charter, folder: SeatFolder | None = None) -> None:
+    def __init__(self, charter: Charter) -> None:
         self.referee = referee_for(charter)
         self.id = charter.id
         self.rounds = Rounds(self.referee)
@@ -53,9 +53,43 @@ class Ledger:
         self._saved, self._saved_size = 0, len(self._log)
         self._summary: object = None
         self._needed: tuple[bytes, frozenset[bytes]] = (b"", frozenset())  # At which head.
-        if folder:
-            folder.set_aside(folder.read_entries(self.takes))
-            self.store_in(folder)
+
+    def resume(
+        self, folder: SeatFolder, keys: Iterable[SigningKey], note: Callable[[float], None]
+    ) -> None:
+        """Read back what the folder holds, repair it, and keep the game there."""
+        for flawed in self.read(folder, keys, note):
+            folder.set_aside(flawed)
+        self.store_in(folder)
+
+    def read(
+        self,
+        folder: SeatFolder,
+        keys: Iterable[SigningKey] = (),
+        note: Callable[[float], None] = lambda share: None,
+    ) -> list[StoredFile]:
+        """Take the folder's records. Returns the files that are torn, or hold one that was refused.
+
+        The proofs that the last signature by ``keys`` covers are not checked again. ``note`` is
+        told what share of the records has been read.
+        """
+        files = folder.read_files()
+        distinct = dict.fromkeys(data for file in files for data in file.records)
+        recall(self.referee, distinct, keys)
+        taken, flawed = set[bytes](), []
+        for file in files:
+            is_sound = not file.is_torn
+            for data in file.records:
+                # One that was refused may fit now, if the journal has filled a gap in the log.
+                if data not in taken:
+                    if self.takes(data):
+                        taken.add(data)
+                    else:
+                        is_sound = False
+                    note(len(taken) / len(distinct))
+            if not is_sound:
+                flawed.append(file)
+        return flawed
 
     def store_in(self, folder: SeatFolder) -> None:
         """Write this game in the folder, in place of what it holds, and keep it there."""

@@ -69,7 +69,9 @@ class Place:
                 raise NodeError("missing-save", f"games/{folder.name}")
             games.find(seat.charter.game, seat.charter.revision)  # It raises before any change.
             folder.update(forgotten=False)
-            self.ledger = Ledger(seat.charter, folder)
+            ledger, keys = Ledger(seat.charter), [p.identity for p in self._context.people.values()]
+            ledger.resume(folder, keys, self._context.environment.note_reading)
+            self.ledger = ledger
             if not self.secrets.room:
                 self._recall_pledge(self.ledger)
         self.held = self._agreement().held

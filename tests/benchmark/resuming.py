@@ -1,0 +1,62 @@
+"""`tablee resume` of a long game against `tablee verify` of it, each as a whole command."""
+
+import time
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from tablee_node.intents import Options, Solo
+from tests.simulation.network import Network
+
+from .command import A_CARD, tablee
+from .measure import show, show_ratio
+
+RUNS = 5
+ROUNDS = 40
+
+
+def store_game(home):
+    """A real node plays Le Huit for four, on a simulated clock, and is stopped in mid-round."""
+    network = Network(0)
+    machine = network.machine("Léa")
+    solo = Solo("Léa", "huit", ("odile", "gaston", "mirabelle"), {"target": 1000})
+    machine.start(solo, Options(auto="odile", pace=0.01))
+
+    def is_far_enough():
+        progress = machine.table and machine.table.progress
+        return progress and (progress.rounds, progress.activity) == (ROUNDS, "moving")
+
+    network.until(is_far_enough, within=3600)
+    machine.quit()
+    for name in {*machine.disk.durable, *machine.disk.volatile}:
+        (home / name).parent.mkdir(parents=True, exist_ok=True)
+        (home / name).write_bytes(machine.disk.read(name))
+
+
+def resume(home):
+    """The CPU time until the cards show. Nobody moves, so each run finds the same game."""
+    with tablee("resume", "--pace", 5, home=home) as running:
+        return running.shows(A_CARD)
+
+
+def verify(home):
+    with tablee("verify", "--json", home=home) as running:
+        return running.shows(f'"rounds": {ROUNDS}')
+
+
+def interrupted(home):
+    """The CPU time that `resume` still takes after a Ctrl-C in the middle of its reading."""
+    with tablee("resume", "--pace", 5, home=home) as running:
+        before = running.shows(r"\d%")
+        running.type(b"\x03")
+        while Path(f"/proc/{running.process.pid}/stat").read_text().split()[2] != "Z":
+            time.sleep(0.01)
+        return running.cpu() - before
+
+
+def run():
+    with TemporaryDirectory() as scratch:
+        store_game(home := Path(scratch))
+        resume(home)  # It compiles the program.
+        runs = [(resume(home), verify(home)) for _ in range(RUNS)]
+        show_ratio(f"`resume` of {ROUNDS} rounds, 4 seats", runs, "`verify`", 0.30)
+        show("from a Ctrl-C in it to the exit", f"{interrupted(home) * 1000:.0f} ms")
