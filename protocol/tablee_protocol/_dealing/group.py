@@ -22,7 +22,9 @@ G: Point = keys.pubkey_from_prvkey(1, compressed=False)
 
 def add(*points: Point) -> Point:
     terms = [point for point in points if point]
-    return keys.pubkey_sum(terms, compressed=False) if terms else None
+    if len(terms) < 2:
+        return terms[0] if terms else None
+    return keys.pubkey_sum(terms, compressed=False)
 
 
 def negate(point: Point) -> Point:
