@@ -26,8 +26,8 @@ def table():
 @pytest.fixture
 def shuffles_checked_once(monkeypatch):
     """The same two proofs come back in hundreds of logs: remember that they held."""
-    remembered = cache(shuffle.verify)
-    monkeypatch.setattr(shuffle, "verify", lambda c, k, d, data: remembered(c, k, (*d,), data))
+    remembered = cache(shuffle.verify_together)
+    monkeypatch.setattr(shuffle, "verify_together", lambda k, d, s: remembered(k, (*d,), (*s,)))
 
 
 def ends_of(log):

@@ -18,7 +18,7 @@ REMEMBERED = [
     (module, name, remembered(getattr(module, name)))
     for module, name in [
         (shuffle, "shuffle"),
-        (shuffle, "verify"),
+        (shuffle, "verify_together"),
         (elgamal, "prove_shares"),
         (elgamal, "verify_shares"),
         (entry, "is_signed"),
