@@ -4,8 +4,11 @@ import pytest
 from msgspec.structs import astuple, fields
 
 from tablee_node.characters import CAST, Traits
-from tablee_node.characters.huit import grudge
-from tablee_protocol import Card, huit, rami
+from tablee_node.characters._bits import BIT
+from tablee_node.characters.huit import HuitPolicy, grudge
+from tablee_node.characters.huit import _expert as huit_expert
+from tablee_node.characters.rami import _expert as rami_expert
+from tablee_protocol import Card, Cut, Player, Reseated, RoundDealt, SigningKey, huit, rami
 from tablee_protocol.huit import HUIT, Carte, Catch, Draw, Pass, Silence
 from tablee_protocol.rami import RAMI
 from tests.protocol.support import Position, cards
@@ -51,6 +54,39 @@ def test_one_that_remembers_asks_for_the_suit_that_you_drew_on():
     table.make(play("4C"), Draw(), Pass())
     assert choices(table, remembers=True) == {play("9C")}
     assert choices(table, remembers=False) == {play("4H")}
+
+
+def take_over(table, seat):
+    """Tell the table that someone else holds that seat from now on, with new cards."""
+    state, seats = table.state, range(len(table.state.hands))
+    *before, successor = (
+        Player("", SigningKey(bytes([n] * 32)).public, bytes(32)) for n in (*seats, 9)
+    )
+    players = tuple(successor if s == seat else before[s] for s in seats)
+    cut = Cut(state.hands, state.stock, (*state.hands[seat], *state.stock))
+    change = Reseated(1, tuple(before), players, tuple(seats), state.totals, False, cut=cut)
+    table._match.announce(change)
+
+
+@pytest.mark.parametrize(("seat", "is_remembered"), [(0, True), (1, False)])
+def test_what_a_leaver_drew_on_says_nothing_of_the_successors_hand(seat, is_remembered):
+    table = Position(HUIT, ["4C 9C 4H 6H 7H", "3D 5D"], "7C", "KD")
+    table._match.history.append(RoundDealt(1, table.state.hands, Card("7C"), table.state.stock))
+    table.make(play("4C"), Draw(), Pass())
+    take_over(table, seat)
+    view = table.view(0)
+    may_hold = huit_expert.knowledge_of(view).next_player.cards
+    assert (choices(table, remembers=True) == {play("9C")}) == is_remembered
+    assert (HuitPolicy().reason(view, play("9C")) == "lacks-suit") == is_remembered
+    assert any(cards & BIT[Card("KC")] for cards in may_hold) != is_remembered
+
+
+@pytest.mark.parametrize(("seat", "is_remembered"), [(0, True), (1, False)])
+def test_what_a_leaver_discarded_says_nothing_of_the_successors_hand(seat, is_remembered):
+    table = Position(RAMI, ["QH 7C 2C", "AS 3S 5S"], "QD", "6H 10D", turn=1)
+    table.make(rami.Draw(), discard("AS"))
+    take_over(table, seat)
+    assert bool(rami_expert.knowledge_of(table.view(0)).next_player.passed_over) == is_remembered
 
 
 def test_only_the_forgetful_one_forgets_carte():

@@ -277,7 +277,6 @@ class Evening(NodeStage):
                 place.go_back_to(record)
 
     def _draft_to_sign(self, now: float) -> Draft | None:
-        context = self._context
         if self.lobby:
             setup = self.lobby.poll()
             if self.lobby.unplayable and not (self.game and self.game.ledger.id in self._seen):
@@ -285,9 +284,7 @@ class Evening(NodeStage):
             return setup
         assert self.game
         assert self._changes
-        staying = [self._people[key] for key in self._people.wishing("seat")]
-        if staying and (context.options.unattended or all(person.stand_in for person in staying)):
-            unattended.decide(self._changes, self.game, context.options, self._people, now)
+        unattended.decide(self._changes, self.game, self._context.options, self._people, now)
         return self._changes.poll()
 
     def _search_again_if_lost(self, now: float) -> None:

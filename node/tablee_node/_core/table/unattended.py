@@ -15,14 +15,22 @@ _NOT_AGAIN = 60.0  # For so long, it does not repeat an offer that came to nothi
 
 
 def decide(changes: Changes, game: LiveGame, options: Options, own: OwnPeople, now: float) -> None:
-    """Answer the draft that is shown, and make the offers that the options ask for."""
+    """If nobody is there, answer the draft that is shown, and make the options' offers.
+
+    Whoever is going has no say in the next deal. Their word is still needed for a change made at
+    once, without which the round that they are finishing could not go on.
+    """
+    people, is_staying = [own[key] for key in own.wishing(own.wish)], own.wish == "seat"
+    if own.wish == "watch" or not (options.unattended or all(p.stand_in for p in people)):
+        return
     shown = changes.shown()
-    if shown and shown != changes.agreed and changes.asks_here(shown):
+    is_asked = shown and changes.asks_here(shown) and (is_staying or shown.at_once)
+    if shown and is_asked and shown != changes.agreed:
         if _is_plainly_fair(shown, changes, game, options, own):
             changes.agree(shown)
         elif options.unattended and not options.admit and _uninvited(shown, changes, own):
             changes.answer(shown.id, agree=False)
-    if changes.agreed or not changes.attendance.can_offer:
+    if changes.agreed or not (is_staying and changes.attendance.can_offer):
         return
     for offer in (_admitting(changes, game, options), _replacing(changes, game, options, now)):
         draft = offer and changes.draft_for(offer)

@@ -3,7 +3,7 @@
 from pathlib import Path
 from random import Random
 
-from tablee_protocol import SUITS, Card, Drew, Move, Reshuffled, RoundDealt, Slot, View
+from tablee_protocol import SUITS, Card, Drew, Move, Reseated, Reshuffled, RoundDealt, Slot, View
 from tablee_protocol.huit import Carte, Catch, HuitState, Passed, Play, Played
 
 from .._bits import BIT, DECK, SUIT, bag, mask, remainder
@@ -111,6 +111,9 @@ def _deduce(view: View[HuitState]) -> tuple[list[dict[Slot, int]], list[int]]:
                 pool = stock.faces
                 for seat in range(len(may_be)):
                     exclude(seat, ~remainder(view.state.packs, stock).faces)
+            case Reseated():
+                for seat in event.newcomers:  # They have new cards.
+                    may_be[seat], named[seat] = {}, 0
             case RoundDealt(hands=hands, upcard=Card() as upcard):
                 may_be = [dict.fromkeys(hand or (), DECK) for hand in hands]
                 pile = [upcard]

@@ -25,6 +25,8 @@ def lacking(history: Sequence[Event], seat: int) -> set[str]:
                     suits.discard(asked)
             case Drew() if event.seat == seat:
                 suits = suits | {asked} if event.why == "turn" else set()
+            case Reseated() if seat in event.newcomers:
+                suits = set()  # Its new holder has new cards.
     return suits
 
 

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from tablee_protocol import JOKER, Card, Drew, Move, RoundDealt, View
+from tablee_protocol import JOKER, Card, Drew, Move, Reseated, RoundDealt, View
 from tablee_protocol.rami import Add, BuyBack, Discard, Discarded, Lay, RamiState, Swap, Take, Took
 
 from .._bits import BIT, DECK, Bag, bag, mask, remainder
@@ -76,7 +76,7 @@ def knowledge_of(view: View[RamiState]) -> RamiKnowledge:
 
 
 def _passed_over(view: View[RamiState], seat: int) -> int:
-    """The cards that the seat discarded, or left on the pile."""
+    """The cards that the seat's present holder discarded, or left on the pile."""
     cards = upcard = 0
     for event in this_round(view.history):
         match event:
@@ -86,6 +86,8 @@ def _passed_over(view: View[RamiState], seat: int) -> int:
             cards |= upcard
         elif isinstance(event, Took) and event.seat == seat:
             cards &= ~upcard
+        elif isinstance(event, Reseated) and seat in event.newcomers:
+            cards = 0
     return cards & DECK
 
 

@@ -2,12 +2,13 @@
 
 import pytest
 
-from tablee_node.commands import OfferSeats
+from tablee_node._core.timings import STALL
+from tablee_node.commands import OfferSeats, SetWish, StepAway
 from tablee_node.intents import Options
 from tablee_protocol import verify
 from tablee_protocol.huit import HUIT
 from tests.node.core.table.test_coming_and_going import latecomer
-from tests.node.support import agree, finish, game, go_on, names, play_until
+from tests.node.support import agree, finish, game, go_on, let_play, mover, names, play_until
 from tests.simulation.tiny_games import KNOCKOUT
 
 
@@ -30,8 +31,23 @@ def knockout(install):
     return knockout
 
 
+def referee_of(machine):
+    return machine.core.stage.place.ledger.referee
+
+
 def last_seating(machine):
-    return machine.core.stage.place.ledger.referee.seatings[-1]
+    return referee_of(machine).seatings[-1]
+
+
+def vanish_at(network, host, guest, kind, holds=lambda state: True):
+    """The guest loses power just as the host awaits it for a step of that kind."""
+    referee, seat = referee_of(host), guest.table.seat
+    network.until(
+        lambda: referee.step_kind == kind and seat in referee.awaiting and holds(referee.state), 900
+    )
+    guest.crash()
+    network.until(lambda: host.table.seats.missing)
+    assert referee.step_kind == kind
 
 
 def dealt_again(network, *machines):
@@ -64,6 +80,76 @@ def test_someone_who_waits_takes_the_seat_with_a_hand_of_the_same_size(knockout)
     network.until(lambda: late.table.own and late.table.view.hand)
     assert (len(late.table.view.hand), late.table.shown.state.calls_left) == (1, 2)
     assert verify(finish(network, host, late), [KNOCKOUT]).kind == "finished"
+
+
+@pytest.mark.parametrize("way", ["quits", "keeps the table waiting"])
+def test_the_round_goes_on_without_someone_who(knockout, way):
+    network, *machines = knockout()
+    leaver = mover(*machines)
+    others = [machine for machine in machines if machine is not leaver]
+    hands = [machine.table.view.hand for machine in others]
+    leaver.quit() if way == "quits" else network.wait(STALL)
+    go_on(network, *others, stand_in="gaston")
+    assert last_seating(others[0]).cut
+    assert [machine.table.view.hand for machine in others] == hands
+
+
+@pytest.mark.parametrize(("kind", "phase"), [("share", "drawn"), ("move", "window")])
+def test_the_round_goes_on_from_a_draw_or_a_window_for_calls(kind, phase):
+    network, host, guest = game(rules={"target": 1})
+    let_play(host, guest)
+    vanish_at(network, host, guest, kind, lambda state: state.phase == phase)
+    state = host.table.shown.state
+    go_on(network, host, stand_in="gaston")
+    assert (last_seating(host).cut.hands, host.table.shown.state) == (state.hands, state)
+    assert verify(finish(network, host), [HUIT]).kind == "finished"
+
+
+@pytest.mark.parametrize(("kind", "is_cut"), [("open", True), ("move", False)])
+def test_a_round_is_scored_once_if_someone_vanishes_at_its_opening_or_its_buy_back(
+    knockout, kind, is_cut
+):
+    network, host, guest = knockout(1)
+    let_play(host, guest)
+    vanish_at(network, host, guest, kind, lambda state: is_cut or state.is_buying)
+    state = host.table.shown.state
+    go_on(network, host, stand_in="gaston")
+    change = last_seating(host)
+    assert (bool(change.cut), change.afresh, change.totals) == (is_cut, False, state.totals)
+    assert verify(finish(network, host), [KNOCKOUT]).seatings == (change,)
+
+
+@pytest.mark.parametrize("kind", ["commit", "reveal", "shuffle", "blind", "untag", "share"])
+def test_the_round_outlives_a_second_leaver_at_each_step_of_a_cut(knockout, kind):
+    network, host, max_, zoe = knockout()
+    hand = host.table.view.hand
+    zoe.crash()
+    network.until(lambda: host.table.seats.missing and max_.table.seats.missing)
+    host.send_command(OfferSeats((2,), "gaston"))
+    agree(network, max_)
+    vanish_at(network, host, max_, kind)
+    go_on(network, host, stand_in="odile")
+    dealt_again(network, host)
+    assert (bool(last_seating(host).cut), host.table.view.hand) == (True, hand)
+    assert verify(finish(network, host), [KNOCKOUT]).kind == "finished"
+
+
+def test_someone_who_has_said_goodbye_and_left_a_character_playing_holds_up_no_cut(knockout):
+    network, host, max_, zoe = knockout(pace=60)
+    max_.send_command(SetWish("go"))
+    max_.send_command(StepAway("odile"))
+    zoe.crash()
+    assert go_on(network, host, stand_in="gaston") == ["Léa", "Max", "Gaston"]
+    assert last_seating(host).cut
+
+
+@pytest.mark.parametrize("seats", [(2, 9), (2, -1)])
+def test_an_offer_for_a_seat_that_does_not_exist_is_dropped(knockout, seats):
+    network, host, _, zoe = knockout()
+    zoe.crash()
+    network.until(lambda: host.table.seats.missing)
+    host.send_command(OfferSeats(seats, "gaston"))
+    assert host.table.seats.offer is None
 
 
 def test_two_leavers_are_replaced_at_once(knockout):
@@ -124,7 +210,7 @@ def test_a_character_that_is_out_outlives_its_computer(knockout):
     assert finish(network, *guests)
 
 
-def test_a_leaver_who_wakes_up_watches_and_sits_again_at_the_next_deal(knockout):
+def test_a_leaver_who_resumes_watches_and_sits_again_at_the_next_deal(knockout):
     network, host, max_, zoe = knockout()
     zoe.crash()
     go_on(network, host, max_, stand_in="gaston")
@@ -137,6 +223,21 @@ def test_a_leaver_who_wakes_up_watches_and_sits_again_at_the_next_deal(knockout)
     assert not zoe.table.seats.offer.at_once
     verdict = verify(finish(network, host, max_, zoe), [KNOCKOUT])
     assert [(s.round, s.joined[0].name) for s in verdict.seatings] == [(1, "Gaston"), (2, "Zoé")]
+
+
+def test_a_laptop_that_wakes_is_told_that_it_was_left_out_and_asks_for_its_seat(knockout):
+    network, host, max_, zoe = knockout()
+    network.separate([zoe], [host, max_])
+    zoe.tell = lambda job: None
+    go_on(network, host, max_, stand_in="gaston")
+    network.apart, zoe._wake = set(), None
+    del zoe.tell
+    for link in list(zoe.core.context.links.open):
+        zoe.tell(lambda core, link=link: core.closed(link))
+    network.until(lambda: any(o.waits for o in host.table.company.onlookers))
+    (onlooker,) = host.table.company.onlookers
+    assert (zoe.table.left_out, zoe.table.own, onlooker.former_seat) == (True, None, 2)
+    assert names(zoe) == ["Léa", "Max", "Gaston"]
 
 
 def test_a_leaver_is_not_given_another_leavers_seat_in_the_same_round(knockout):
@@ -169,7 +270,7 @@ def test_a_node_that_crashes_during_the_cut_comes_back_with_its_hand(knockout):
     hand = max_.table.view.hand
     zoe.crash()
     go_on(network, host, max_, stand_in="gaston")
-    network.until(lambda: max_.core.stage.game.referee.step_kind == "untag")
+    network.until(lambda: referee_of(max_).step_kind == "untag")
     max_.crash()
     max_.resume()
     dealt_again(network, host, max_)
