@@ -54,7 +54,7 @@ class Signing:
     def signature(self) -> Signature | None:
         """What this node's presence says of the proposal that holds it."""
         held, pledge = self._place.held, self._place.record.pledge
-        return Signature(held.id, pledge.proposal, pledge.entries) if held else None
+        return Signature(held.id, pledge.proposal, pledge.consents) if held else None
 
     def poll(self, draft: Draft | None, *, has_read: bool) -> float:
         """Sign and enter what is due, and return when to be called again.
