@@ -11,7 +11,7 @@ from tablee_protocol import Charter, Charter2, Player
 from tablee_protocol.wire import DecodeError, LogError, decode, digest, read_records, record
 
 from ..errors import NodeError
-from .checksums import read_checked, with_checksum
+from .checksums import read_checked, read_if_sound, with_checksum
 from .disk import Disk
 from .order import Milestone, put_last
 from .records import SeatRecord, SeatRecord2, SeatStatus
@@ -104,12 +104,7 @@ class SeatFolder:
 
     def stored_status(self) -> SeatStatus | None:
         """None if it is missing or damaged."""
-        try:
-            return read_checked(self._disk.read(self._status) or b"", SeatStatus, self._status)
-        except NodeError as error:
-            if error.reason != "damaged-save":
-                raise
-        return None
+        return read_if_sound(self._disk, self._status, SeatStatus)
 
     def status(self) -> SeatStatus:
         return self.stored_status() or SeatStatus()

@@ -16,7 +16,7 @@ from ..links.messages import Position
 from .rounds import Rounds
 
 
-def referee_for(charter: Charter) -> Referee:
+def _referee_for(charter: Charter) -> Referee:
     """A new referee, with the charter's revision of its game. Raises NodeError."""
     game = games.find(charter.game, charter.revision).game
     try:
@@ -38,7 +38,7 @@ class Ledger:
     """
 
     def __init__(self, charter: Charter) -> None:
-        self.referee = referee_for(charter)
+        self.referee = _referee_for(charter)
         self.id = charter.id
         self.rounds = Rounds(self.referee)
         self.folder: SeatFolder | None = None
