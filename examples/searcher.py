@@ -7,7 +7,7 @@ from tablee_protocol import Move, OpenTable, View
 from tablee_protocol.huit import HUIT, HuitState
 
 
-def searcher(view: View[HuitState], rng: Random, deals: int = 20) -> Move:
+def searcher(view: View[HuitState], rng: Random, deals: int = 10) -> Move:
     """Tries each move on deals that fit what it has seen, and makes the one that does best."""
     if len(view.moves) == 1 or view.state.phase == "window":
         return view.moves[0]  # In the « Carte ! » window, that is to call or to catch.

@@ -25,7 +25,7 @@ from ._rules.needs import (
     Shuffled,
 )
 from ._rules.sampling import sample_deal
-from ._rules.trail import History
+from ._rules.trail import SeenFaces
 from ._rules.view import Character, Round, View
 
 
@@ -59,9 +59,9 @@ class OpenTable:
         ValueError for a view that no `Seat` or `OpenTable` made, or if no such deal is found, as
         when a player has broken a rule that only the opening will prove.
         """
-        if not isinstance(view.history, History):
+        if not isinstance(view.faces, SeenFaces):
             raise ValueError("a table can start only from a view that a Seat or an OpenTable made")
-        table, trail = cls.__new__(cls), view.history.trail
+        table, trail = cls.__new__(cls), view.faces.trail
         table._match, table._rng = Match(game, view.state, trail=trail), rng
         table._match.history += view.history
         table._deck = sample_deal(trail, view.faces, rng)

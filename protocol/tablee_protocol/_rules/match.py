@@ -10,7 +10,7 @@ from .cards import Card, Faces, Slot
 from .events import Announcement, Cut, Event
 from .game import Game, Refusal, Standing, State
 from .needs import Answer, Begun, Choice, Choose, Deal, Move, Need, NewRound, Opened, Over
-from .trail import Answered, History, Trail, after_cut
+from .trail import Answered, SeenFaces, Trail, after_cut
 from .view import Frame, Round, View
 
 CommonRule: TypeAlias = Literal["not-your-turn", "not-held", "unknown-move", "malformed"]
@@ -193,15 +193,15 @@ class Match:
 
     def view(self, seat: int, own: dict[Slot, Card], asked: bool) -> View[State]:
         """The view of a seat that also knows the faces in ``own``."""
-        state, faces = self.state, self.faces | own
+        state, faces = self.state, SeenFaces(self.faces)
+        faces |= own
         hand = []
         for slot in state.hands[seat]:
             if slot in faces:
                 hand.append(faces[slot])
+        faces.mark = (self._answered, len(self._answered), len(self.faces), self._next_slot)
         moves = tuple(state.moves(seat, hand)) if asked else ()
-        history = History(self.history)
-        history.trail = Trail(tuple(self._answered), self.faces.copy(), self._next_slot)
-        return View(seat, state, tuple(hand), moves, history, faces)
+        return View(seat, state, tuple(hand), moves, tuple(self.history), faces)
 
     def choice(self, seat: int, move: Move, faces: Faces) -> Choice:
         """Find the slots that an asked seat's move shows, and check it. Raises IllegalMoveError."""

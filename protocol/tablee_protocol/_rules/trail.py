@@ -1,12 +1,12 @@
 """How the round under way was dealt and played, which a view carries for sampling its deal."""
 
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from itertools import islice
 from typing import TypeAlias
 
 from msgspec import Struct
 
 from .cards import Card, Faces, Slot
-from .events import Event
 from .game import State
 from .needs import Answer, Choice, Chosen, Deal, NewRound, Shuffle, Shuffled
 
@@ -51,14 +51,24 @@ class Trail(Struct, frozen=True):
                 yield from ((state, choice) for choice in answer.choices)
 
 
-class History(tuple[Event, ...]):
-    """A view's events, with its ``trail``.
+class SeenFaces(dict[Slot, Card]):
+    """A view's faces, with its ``trail``.
 
     The trail is not a field of the view, so that programs which print, compare or encode views
     never meet it. A copy or a pickle of the view keeps it.
+
+    Every move makes a view and few are sampled, so only a ``mark`` is kept: the round's answers,
+    which only grow; how many there were; how many of these faces, from the first, are public; and
+    the next slot.
     """
 
-    trail: Trail
+    __slots__ = ("mark",)
+    mark: tuple[Sequence[Answered], int, int, Slot]
+
+    @property
+    def trail(self) -> Trail:
+        answered, count, public, next_slot = self.mark
+        return Trail(tuple(answered[:count]), dict(islice(self.items(), public)), next_slot)
 
 
 def after_cut(answered: Iterable[Answered], replaced: Collection[Slot]) -> Iterator[Answered]:

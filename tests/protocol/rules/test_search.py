@@ -135,10 +135,12 @@ def test_guess_is_refused_when_the_view_shows_that_a_rule_was_broken(monkeypatch
 
 
 def test_view_keeps_its_trail_when_changed_or_pickled_and_one_made_by_hand_has_none():
-    view = OpenTable(HUIT, 2, Random(0)).view(0)
+    table = OpenTable(HUIT, 2, Random(0), {"target": 1})
+    view = table.view(0)
     copies = (view, replace(view, moves=()), pickle.loads(pickle.dumps(view)))
+    table.finish([eager] * 2, Random(0))  # The view is of its moment, whatever happens next.
     assert len({OpenTable.from_view(HUIT, v, Random(0)).view(1).hand for v in copies}) == 1
-    by_hand = View(0, view.state, view.hand, view.moves, tuple(view.history), view.faces)
+    by_hand = View(0, view.state, view.hand, view.moves, view.history, dict(view.faces))
     assert (by_hand, repr(by_hand)) == (view, repr(view))
     with pytest.raises(ValueError, match="a view that a Seat or an OpenTable made"):
         OpenTable.from_view(HUIT, by_hand, Random(0))
