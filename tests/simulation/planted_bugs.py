@@ -132,5 +132,5 @@ PLANTED = [
     (follow_one_peers_log, _cheat_with("evict"), 94, "without signatures"),
     (sign_what_differs_from_the_draft, _cheat_with("rival"), 61, "had not agreed"),
     (skip_the_scores_rule, _two_people, 314, "scored round undone"),
-    (never_repair_a_held_node, _last_guest_quits, 233, "is stuck.* signed"),
+    (never_repair_a_held_node, _last_guest_quits, 129, "is stuck.* signed"),
 ]
