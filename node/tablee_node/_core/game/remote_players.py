@@ -29,7 +29,8 @@ class RemotePlayers:
         self._polled = context.environment.now()
         self._caught_up_with: set[int] = set()
         self._may_sign = False
-        self._waiting = (-1, 0.0)  # A step, and since when nothing but its seats has held it up.
+        self._wait: tuple[int, set[int]] | None = None  # A step, and the nodes that it awaits.
+        self._waiting_since = 0.0  # Since when nothing but those has held it up.
 
     def runner(self, seat: int) -> int:
         runner = self._players[seat].runner
@@ -68,16 +69,16 @@ class RemotePlayers:
 
         Nobody begins to keep the table waiting while it is paused.
         """
-        step, now = self._ledger.referee.step, self._context.environment.now()
+        wait, now = (self._ledger.referee.step, self._awaited()), self._context.environment.now()
         if now > self._polled + 2 * BEAT:  # This node was asleep, so nobody else fell silent.
             there = [s for s, at in self._last_heard.items() if self._polled < at + SEAT_SILENCE]
             self._last_heard |= dict.fromkeys(there, now)
         self._polled = now
         for seat in self.statuses():
             self._last_heard[seat] = max(self._heard(seat).at, self._last_heard[seat])
-        is_excused = is_paused and now < self._waiting[1] + STALL
-        if self._waiting[0] != step or is_excused or self.needed() & self.silent().keys():
-            self._waiting = (step, now)
+        is_excused = is_paused and now < self._waiting_since + STALL
+        if self._wait != wait or is_excused or self.needed() & self.silent().keys():
+            self._wait, self._waiting_since = wait, now
         due = [at + wait for at in self._last_heard.values() for wait in (_OVERDUE, SEAT_SILENCE)]
         return min([now + BEAT, *(at for at in due if at > now)])
 
@@ -107,12 +108,17 @@ class RemotePlayers:
         return {s: at + (0 if s in said_so else SEAT_SILENCE) for s, at in self.silent().items()}
 
     def stalling(self) -> set[int]:
-        """The people who are there, and have kept the table waiting for a long time."""
-        ledger = self._ledger
-        if ledger.ended or self._context.environment.now() < self._waiting[1] + STALL:
+        """The people who are there, and have kept the table waiting for a long time.
+
+        Nobody keeps this node waiting while it is awaited too, as when all talk over the scores.
+        """
+        if self._ledger.ended or self._context.environment.now() < self._waiting_since + STALL:
             return set()
-        awaited = set(map(self.runner, ledger.referee.awaiting))
-        return self._blocking(awaited) or awaited & self.keys.keys()
+        awaited = self._awaited()
+        return self._blocking(awaited) or (awaited if awaited <= self.keys.keys() else set())
+
+    def _awaited(self) -> set[int]:
+        return set(map(self.runner, self._ledger.referee.awaiting))
 
     def _blocking(self, awaited: set[int]) -> set[int]:
         """The people who may be the real cause of a stall, rather than those who are awaited.

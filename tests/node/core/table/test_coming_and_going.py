@@ -3,7 +3,7 @@
 import pytest
 
 from tablee_node._core.timings import STALL
-from tablee_node.commands import AnswerOffer, OfferSeats, Play, SetWish, StepAway
+from tablee_node.commands import AnswerOffer, NextRound, OfferSeats, Play, SetWish, StepAway
 from tablee_node.intents import Join, Options, Watch
 from tablee_protocol import verify
 from tests.node.core.game.test_ending import stored
@@ -169,6 +169,22 @@ def test_a_seat_that_is_there_but_never_plays_can_be_left_behind(table):
     assert (first.table.seats.missing, first.table.company.absent) == ((idle.table.seat,), {})
     assert len(go_on(network, first, second)) == 2
     network.until(lambda: idle.table.own is None)
+
+
+def test_nobody_holds_up_a_table_that_talks_over_the_scores(table):
+    network, host, guest = table(1)
+    while not (host.table.asks_next and guest.table.asks_next):
+        for machine in (host, guest):
+            if moves := machine.table.view.moves:
+                machine.send_command(Play(moves[0], machine.table.progress.step))
+        network.wait(0.5)
+    network.wait(STALL + 5)
+    assert host.table.seats.missing == guest.table.seats.missing == ()
+    host.send_command(NextRound())
+    network.wait(STALL - 10)
+    assert host.table.seats.missing == ()
+    network.wait(15)
+    assert host.table.seats.missing == (1,)
 
 
 def test_an_offer_lapses_when_the_leaver_comes_back(table):
