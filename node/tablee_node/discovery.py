@@ -12,12 +12,13 @@ from .snapshots import Listing
 
 
 class TableBrowser:
-    """The network's tables, as they come and go. Iterating gives each new list.
+    """The network's tables, as they come and go. Iterating gives each new list, for ever.
 
-    It is an async context manager, and entering it may raise NodeError.
+    It is an async context manager, and entering it may raise NodeError. ``tables`` is the latest
+    list. ``interface`` keeps it to one of this computer's, given by its name or its address.
     """
 
-    def __init__(self, interface: str | None = None) -> None:
+    def __init__(self, *, interface: str | None = None) -> None:
         self.tables: tuple[Listing, ...] = ()
         self._interface = interface
         self._changed = asyncio.Event()
@@ -43,3 +44,10 @@ class TableBrowser:
         if (tables := listings(adverts)) != self.tables:
             self.tables = tables
             self._changed.set()
+
+
+async def list_tables(*, wait: float = 2.0, interface: str | None = None) -> tuple[Listing, ...]:
+    """The tables that answer within ``wait`` seconds, those that have not started first."""
+    async with TableBrowser(interface=interface) as browser:
+        await asyncio.sleep(wait)
+        return browser.tables

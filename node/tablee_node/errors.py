@@ -50,13 +50,21 @@ Reason: TypeAlias = Literal[
     "home-made-failed",
 ]
 
+# Where the console would wait or ask, a program is given one of these.
+ProgramReason: TypeAlias = Literal[
+    "no-table", "several-tables", "table-lost", "cheated", "name-in-use", "shared-keyboard"
+]
+
 
 class NodeError(Exception):
-    """A failure that the player can be told about.
+    """Why a node cannot do what it was asked: ``reason`` is one of those in docs/node.md.
 
     ``detail`` may come from other people: show it as text.
     """
 
-    def __init__(self, reason: Reason, detail: str = "") -> None:
+    def __init__(self, reason: Reason | ProgramReason, detail: str = "") -> None:
         super().__init__(reason, detail)
         self.reason, self.detail = reason, detail
+
+    def __str__(self) -> str:
+        return f"{self.reason}: {self.detail}" if self.detail else self.reason

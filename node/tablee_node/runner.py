@@ -7,13 +7,14 @@ from typing import TYPE_CHECKING, Self
 
 from ._core.core import Core
 from ._runtime.core_thread import CoreThread
+from ._runtime.departure import Departure
 from ._runtime.real_environment import RealEnvironment
 from ._storage.disk import RealDisk
-from .commands import Command
+from .commands import Command, Pick
 from .home import Home
-from .intents import Intent, Join, Options, Watch
+from .intents import Address, Intent, Join, Options, Watch
 from .interfaces import LocalNetwork
-from .snapshots import Snapshot
+from .snapshots import Listing, Snapshot
 
 if TYPE_CHECKING:
     from ._net.multicast import Multicast
@@ -26,14 +27,19 @@ async def _outlast(work: asyncio.Task[Core]) -> None:
 class Node:
     """One player's running node: `send` it commands, and iterate over it for every `Snapshot`.
 
-    It is an async context manager. Entering it and iterating may raise NodeError, and the iteration
-    never ends otherwise.
+    The console and the public functions both run their node as this async context manager.
+    Entering it and iterating may raise NodeError. The iteration ends only for an unattended node,
+    at its `Departure`. ``listing`` is the very table to go to, among any that have its name.
     """
 
-    def __init__(self, home: Home, intent: Intent, options: Options) -> None:
-        self._intent, self._options = intent, options
+    def __init__(
+        self, home: Home, intent: Intent, options: Options, listing: Listing | None = None
+    ) -> None:
+        self._intent, self._options, self._listing = intent, options, listing
         self._environment = RealEnvironment(RealDisk(home.data))
-        self._news: asyncio.Queue[Snapshot | Exception] = asyncio.Queue()
+        self._news: asyncio.Queue[Snapshot | Exception | None] = asyncio.Queue()
+        self._departure = Departure(intent, options, lambda: self._news.put_nowait(None))
+        self._last_log = b""
         self._core: Core | None = None
         self._multicast: Multicast | None = None
         self._reported: object = None
@@ -41,15 +47,23 @@ class Node:
 
     @property
     def log(self) -> bytes:
-        """The public log of the present game; empty before there is one."""
-        return self._core.stage.log() if self._core else b""
+        """The public log of the present game, or of an unattended node's last. It may be empty."""
+        return self._last_log or (self._core.stage.log() if self._core else b"")
+
+    @property
+    def addresses(self) -> tuple[Address, ...]:
+        return self._environment.addresses()
+
+    @property
+    def left_out(self) -> bool:
+        """Whether the others went on without an unattended node, which has had no seat since."""
+        return self._departure.left_out
 
     def send(self, command: Command) -> None:
         self._environment.core_thread.tell(lambda core: core.command(command))
 
     async def __aiter__(self) -> AsyncIterator[Snapshot]:
-        while True:
-            news = await self._news.get()
+        while (news := await self._news.get()) is not None:
             if isinstance(news, Exception):
                 raise news
             yield news
@@ -73,6 +87,9 @@ class Node:
                 self._multicast = await networking.connect(
                     stack, environment, core.context.identity, self._intent, self._options
                 )
+            if self._listing:
+                self.send(Pick(self._listing))
+            stack.callback(self._departure.cancel)
             environment.core_thread.start()
             stack.push_async_callback(environment.core_thread.stop)
             self._stack = stack.pop_all()
@@ -85,10 +102,16 @@ class Node:
         on_loop = self._environment.core_thread.on_loop
         if (snapshot := core.snapshot()) != self._reported:
             self._reported = snapshot
-            on_loop(self._news.put_nowait, snapshot)
+            if not self._last_log and self._departure.is_last(snapshot.stage):
+                self._last_log = core.stage.log()  # The table may go on to another game at once.
+            on_loop(self._tell, snapshot)
         if (
             self._multicast
             and (wanted := (core.stage.advert(), core.stage.looking)) != self._wanted
         ):
             self._wanted = wanted
             on_loop(self._multicast.want, *wanted)
+
+    def _tell(self, snapshot: Snapshot) -> None:
+        if self._departure.follow(snapshot.stage):
+            self._news.put_nowait(snapshot)

@@ -3,10 +3,10 @@
 import asyncio
 from collections.abc import Sequence
 from functools import partial
+from itertools import count
 
-from tablee_node.discovery import TableBrowser
+from tablee_node import Listing, list_tables
 from tablee_node.names import clean, fold
-from tablee_node.snapshots import Listing
 
 from .._parsing.addresses import read_interface, read_port
 from .._parsing.values import read_seconds
@@ -34,13 +34,13 @@ def run(session: Session, arguments: Arguments) -> int:
 
 
 async def _look(t: Translator, interface: str | None, wait: float) -> Sequence[Listing]:
-    ticks = round(wait * _TICKS_A_SECOND)
-    async with TableBrowser(interface=interface) as browser:
-        with ProgressBar(t("lists.looking"), ticks) as bar:
-            for tick in range(ticks):
-                bar.update(tick)
-                await asyncio.sleep(1 / _TICKS_A_SECOND)
-        return browser.tables
+    looking = asyncio.create_task(list_tables(wait=wait, interface=interface))
+    with ProgressBar(t("lists.looking"), round(wait * _TICKS_A_SECOND)) as bar:
+        ticks = count()
+        while not looking.done():
+            bar.update(next(ticks))
+            await asyncio.wait([looking], timeout=1 / _TICKS_A_SECOND)
+    return looking.result()
 
 
 def show(session: Session, found: Sequence[Listing], as_json: bool) -> None:

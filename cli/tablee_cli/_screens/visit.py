@@ -6,7 +6,7 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from tablee_node.commands import Pick, SetPace
+from tablee_node.commands import SetPace
 from tablee_node.errors import NodeError
 from tablee_node.intents import Intent, Join, Resume, Solo, Watch
 from tablee_node.names import clean, fingerprint
@@ -19,7 +19,6 @@ from .._ui.feed import Feed
 from .._ui.page import Action, Text, in_media, only
 from .._ui.shell import Shell
 from ..games._narration import game_result
-from .departure import Departure
 from .keyboard.held_screens import HeldRound, SharedScores
 from .keyboard.hidden_screen import HiddenHands
 from .keyboard.holder import Privacy, for_everyone, for_the_holder, is_shared
@@ -70,19 +69,17 @@ class Visit:
     """
 
     def __init__(self, shell: Shell, intent: Intent, listing: Listing | None = None) -> None:
-        self._shell, self._intent, self._options = shell, intent, shell.session.options
-        self._listing = listing
+        self._shell, self._intent, self._listing = shell, intent, listing
+        self._options = replace(shell.session.options, scripted=shell.session.unattended)
         self.table: Table | None = None
-        self._has_sat = False
-        self._log = b""
+        self._node: Node | None = None
         self._timer: asyncio.TimerHandle | None = None
         self._held_back = False
 
     @property
     def left_out(self) -> bool:
-        """Whether the others went on without the player, who has had no seat since."""
-        resumed_in_vain = isinstance(self._intent, Resume) and not self._has_sat
-        return self.table is not None and (self.table.left_out or resumed_in_vain)
+        """Whether the others went on without an unattended player, who has had no seat since."""
+        return self._node is not None and self._node.left_out
 
     async def run(self) -> None:
         """Until the player leaves. A refusal with a way round is put to them. Raises NodeError."""
@@ -95,7 +92,7 @@ class Visit:
                     if not await asks.get(error.reason, self._ask_password)(error):
                         return None
         finally:
-            self._shell.session.write_log(self._log)
+            self._shell.session.write_log(self._node.log if self._node else b"")
 
     async def _offer_key(self, error: NodeError) -> bool:
         shell, intent, t = self._shell, self._intent, self._shell.t
@@ -149,7 +146,7 @@ class Visit:
 
     async def _sit(self) -> None:
         shell, intent = self._shell, self._intent
-        node = Node(shell.session.home, intent, self._options)
+        node = self._node = Node(shell.session.home, intent, self._options, self._listing)
         if isinstance(intent, Join):  # Once is enough, should the table then want a password.
             self._intent = replace(intent, new_key=False)
         solo = isinstance(intent, Solo) or (
@@ -165,33 +162,24 @@ class Visit:
             can_sit=not isinstance(intent, Watch),
             wish="watch" if isinstance(intent, Join) and intent.only_watches else "seat",
         )
-        news, departure = News(sitting), Departure(shell, sitting.log)
-        privacy = Privacy(shell, sitting.feed)
+        news, privacy = News(sitting), Privacy(shell, sitting.feed)
 
         async def follow() -> None:
             async with node:
-                if self._listing:
-                    node.send(Pick(self._listing))
                 async for snapshot in node:
-                    if departure.is_past(snapshot.stage):
-                        shell.leave()
-                        return
                     privacy.close(snapshot.stage)
                     for line in news.of(replace(snapshot, stage=for_everyone(snapshot.stage))):
                         sitting.feed.announce(line)
                     privacy.open(snapshot.stage)
                     self._take(sitting, _as_asked(snapshot.stage))
-                    if shell.session.unattended:
-                        departure.follow(snapshot.stage, left_out=self.left_out)
+            shell.leave()
 
         try:
             await shell.visit(SearchScreen(sitting, None), follow())
         finally:
             privacy.close()
-            departure.cancel()
             if self._timer:
                 self._timer.cancel()
-            self._log = departure.last_log or node.log
 
     def _take(self, sitting: Sitting, stage: Stage) -> None:
         shell = self._shell
@@ -199,7 +187,7 @@ class Visit:
         same_game = isinstance(stage, Table) and isinstance(before, Table) and stage.id == before.id
         sitting.stage = stage
         if isinstance(stage, Table):
-            self.table, self._has_sat = stage, self._has_sat or bool(stage.local_seats)
+            self.table = stage
         if isinstance(stage, Lobby | Table):
             sitting.wish = stage.wish
         if not same_game:
