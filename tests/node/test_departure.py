@@ -1,57 +1,53 @@
 """When a node that nobody attends leaves its table."""
 
 import asyncio
-from contextlib import asynccontextmanager
 
-from msgspec.structs import replace
-
-from tablee_cli._frontends.plain.printer import Printer
-from tablee_cli._screens import departure
-from tablee_cli._screens.visit import Visit
-from tablee_node.intents import Resume
-
-from ..driver.terminal import absent, huit, in_a_loop
+from tablee_node._runtime import departure
+from tablee_node.intents import Options, Resume
+from tests.cli.driver.terminal import absent, huit, in_a_loop
 
 
-@asynccontextmanager
-async def unattended(monkeypatch, session, stage):
-    """Yields the visit, and a function that reports a change and says whether the node left."""
-    monkeypatch.setattr("tablee_cli._screens.visit.Node", lambda *_: stage)
-    monkeypatch.setattr(departure, "_LINGER", 0)
-    session.unattended, session.options = True, replace(session.options, auto="expert")
-    shell = Printer(session).shell
-    visit = Visit(shell, Resume("folder"))
-    task = asyncio.create_task(visit.run())
+class Stay:
+    def __init__(self, monkeypatch, **options):
+        monkeypatch.setattr(departure, "_LINGER", 0)
+        self.left, self.stage = [], huit("3H 4S", "3C 4C")
+        self.departure = departure.Departure(
+            Resume("folder"), Options(**options), lambda: self.left.append(True)
+        )
 
-    async def leaves_on(**changes):
-        stage.report(**changes)
-        for _ in range(50):
+    async def ends_on(self, **changes):
+        self.stage.report(**changes)
+        while not self.stage._snapshots.empty():
+            snapshot = self.stage._snapshots.get_nowait()
+        self.is_shown = self.departure.follow(snapshot.stage)
+        for _ in range(5):
             await asyncio.sleep(0)
-        return not shell.visiting
-
-    yield visit, leaves_on
-    shell.quit()
-    await task
+        return self.left == [True]
 
 
 @in_a_loop
-async def test_it_stays_between_two_games_and_writes_the_log_of_its_last(monkeypatch, session):
-    stage, session.log_file = huit("3H 4S", "3C 4C"), session.home.data.parent / "log"
-    async with unattended(monkeypatch, session, stage) as (_, leaves_on):
-        stage.log = b"first"
-        assert not await leaves_on(winners=(0,), settled=True)
-        stage.log = b"second"
-        assert await leaves_on(id=b"2" * 32, winners=(0,), settled=True, wish="go")
-        stage.log = b"the others' third"
-    assert session.log_file.read_bytes() == b"second"
+async def test_it_stays_between_two_games_and_shows_none_after_its_last(monkeypatch):
+    stay = Stay(monkeypatch, auto="expert")
+    assert not await stay.ends_on(winners=(0,), settled=True)
+    monkeypatch.setattr(departure, "_LINGER", 1000)
+    assert not await stay.ends_on(id=b"2" * 32, winners=(0,), wish="go")
+    assert stay.is_shown
+    assert await stay.ends_on(id=b"3" * 32)
+    assert not stay.is_shown
 
 
 @in_a_loop
-async def test_once_left_out_it_waits_for_a_seat_until_nobody_is_left(monkeypatch, session):
-    async with unattended(monkeypatch, session, huit("3H 4S", "3C 4C")) as (visit, leaves_on):
-        assert not await leaves_on(own=None)
-        assert not await leaves_on()
-        assert not visit.left_out
-        assert not await leaves_on(own=None, absent=absent(0))
-        assert await leaves_on(own=None, absent=absent(0) | absent(1))
-        assert visit.left_out
+async def test_a_program_comes_for_one_game_and_a_person_for_any_number(monkeypatch):
+    assert await Stay(monkeypatch, scripted=True).ends_on(winners=(0,), settled=True)
+    assert not await Stay(monkeypatch).ends_on(winners=(0,), settled=True, wish="go")
+
+
+@in_a_loop
+async def test_once_left_out_it_waits_for_a_seat_until_nobody_is_left(monkeypatch):
+    stay = Stay(monkeypatch, auto="expert")
+    assert not await stay.ends_on(own=None)
+    assert not await stay.ends_on()
+    assert not stay.departure.left_out
+    assert not await stay.ends_on(own=None, left_out=True, absent=absent(0))
+    assert await stay.ends_on(own=None, left_out=True, absent=absent(0) | absent(1))
+    assert stay.departure.left_out

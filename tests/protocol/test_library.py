@@ -14,6 +14,7 @@ from typing import Literal, get_args, get_origin
 import pytest
 from msgspec.structs import replace
 
+import tablee_node
 import tablee_protocol
 from examples import tricks
 from tablee_protocol import (
@@ -49,7 +50,7 @@ def signature(function):
 def described(name, value):
     if get_origin(value) is Literal:
         yield f"{name}: {', '.join(get_args(value))}"
-    elif not getattr(value, "__module__", "").startswith("tablee_protocol"):
+    elif not getattr(value, "__module__", "").startswith("tablee_"):
         yield name
     elif inspect.isfunction(value):
         yield name + signature(value)
@@ -67,7 +68,7 @@ def described(name, value):
 def api():
     return [
         line
-        for module in MODULES
+        for module in (*MODULES, tablee_node)
         for name in sorted(module.__all__)
         for line in described(f"{module.__name__}.{name}", getattr(module, name))
     ]

@@ -22,8 +22,7 @@ class _Turn:
     """One time that the seat is asked for a move. It ends once that is made, or comes too late."""
 
     def __init__(self, table: Table) -> None:
-        self.place = (table.id, table.progress.head)
-        self.step = table.progress.step
+        self.game, self.step = table.id, table.progress.step
         self.is_played = False
 
 
@@ -116,7 +115,7 @@ class LiveTable:
         before = self._turn
         if not (stage.view and stage.view.moves):
             self._turn = None
-        elif before is None or before.place != (stage.id, stage.progress.head):
+        elif before is None or (before.game, before.step) != (stage.id, stage.progress.step):
             self._turn = _Turn(stage)
         for update in self._chronicle.news(stage, asks=self._turn not in (None, before)):
             self._updates.put_nowait((update, self._turn if update.moves else None))
