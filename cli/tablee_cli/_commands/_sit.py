@@ -5,6 +5,7 @@ from contextlib import suppress
 from tablee_node.intents import Intent
 
 from .._errors import CommandError
+from .._screens.parting import parting_words, why_left_out
 from .._screens.visit import Visit
 from .._session import Session
 from .._ui.shell import Shell
@@ -13,17 +14,17 @@ from ._console import converse
 
 def sit(session: Session, intent: Intent) -> int:
     """Raises NodeError or CommandError, once the terminal is clean."""
-    visits: list[Visit] = []
+    visit: Visit | None = None
 
     async def play(shell: Shell) -> int:
+        nonlocal visit
         visit = Visit(shell, intent)
-        visits.append(visit)
         await visit.run()
         cheated = visit.table and visit.table.progress.conviction
         return shell.status or (CommandError.code if cheated else 0)
 
     def part() -> None:
-        if words := [line for visit in visits for line in visit.parting_words()]:
+        if visit and visit.table and (words := parting_words(visit.shell, visit.table)):
             with suppress(OSError):  # The terminal may be what has gone.
                 session.say(*words)
 
@@ -33,6 +34,6 @@ def sit(session: Session, intent: Intent) -> int:
         part()
         raise
     part()
-    if status == 0 and session.options.auto and visits and visits[0].left_out:
-        raise CommandError(visits[0].why_left_out())
+    if status == 0 and session.options.auto and visit and visit.table and visit.left_out:
+        raise CommandError(why_left_out(session.t, visit.table))
     return status

@@ -1,4 +1,4 @@
-"""Listing the tables that are live on the network."""
+"""`tablee tables`: listing the tables that are live on the network."""
 
 import asyncio
 from collections.abc import Sequence

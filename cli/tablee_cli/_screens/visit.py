@@ -1,7 +1,6 @@
 """Running a node, and showing the screen that fits each of its snapshots."""
 
 import asyncio
-from functools import partial
 from typing import Any
 
 from msgspec.structs import replace
@@ -9,16 +8,11 @@ from msgspec.structs import replace
 from tablee_node.commands import SetPace
 from tablee_node.errors import NodeError
 from tablee_node.intents import Intent, Join, Resume, Solo, Watch
-from tablee_node.names import clean, fingerprint
 from tablee_node.runner import Node
 from tablee_node.snapshots import Listing, Lobby, Searching, Stage, Table
 
-from .._errors import explain
-from .._ui.dialogs import LineQuestion, Question
 from .._ui.feed import Feed
-from .._ui.page import Action, Text, in_media, only
 from .._ui.shell import Shell
-from ..games._narration import game_result
 from .keyboard.held_screens import HeldRound, SharedScores
 from .keyboard.hidden_screen import HiddenHands
 from .keyboard.holder import Privacy, for_everyone, for_the_holder, is_shared
@@ -26,11 +20,11 @@ from .lobby.lobby_screen import LobbyScreen
 from .lobby.search_screen import SearchScreen
 from .news import News
 from .node_screen import NodeScreen
+from .refusals import way_round
 from .sitting import Sitting
 from .table.offer_screen import OfferScreen, is_time_to_answer
 from .table.round_screen import RoundScreen
 from .table.score_screen import ScoreScreen
-from .table.viewpoint import Viewpoint
 
 
 def _screen_for(sitting: Sitting, stage: Stage) -> tuple[type[NodeScreen[Any]], Stage]:
@@ -69,7 +63,7 @@ class Visit:
     """
 
     def __init__(self, shell: Shell, intent: Intent, listing: Listing | None = None) -> None:
-        self._shell, self._intent, self._listing = shell, intent, listing
+        self.shell, self._intent, self._listing = shell, intent, listing
         self._options = replace(shell.session.options, scripted=shell.session.unattended)
         self.table: Table | None = None
         self._node: Node | None = None
@@ -88,64 +82,14 @@ class Visit:
                 try:
                     return await self._sit()
                 except NodeError as error:
-                    asks = {"same-identity": self._offer_key, "table-full": self._offer_wait}
-                    if not await asks.get(error.reason, self._ask_password)(error):
+                    if (intent := await way_round(self.shell, self._intent, error)) is None:
                         return None
+                    self._intent = intent
         finally:
-            self._shell.session.write_log(self._node.log if self._node else b"")
-
-    async def _offer_key(self, error: NodeError) -> bool:
-        shell, intent, t = self._shell, self._intent, self._shell.t
-        if not (shell.can_ask and isinstance(intent, Join)):
-            raise error
-
-        def accept() -> None:
-            self._intent = replace(intent, new_key=True)
-
-        answers = [
-            Action(t("lobby.copy.accept"), accept, "yes"),
-            Action(t("console.cancel"), None, "no"),
-        ]
-        await shell.visit(
-            Question(shell, t("lobby.copy.title"), [Text(t("lobby.copy.why"))], answers)
-        )
-        return self._intent is not intent
-
-    async def _offer_wait(self, error: NodeError) -> bool:
-        shell, intent, t = self._shell, self._intent, self._shell.t
-        if not (shell.can_ask and isinstance(intent, Join)):
-            raise error
-
-        def accept(*, only_watches: bool) -> None:
-            self._intent = replace(intent, wait=True, only_watches=only_watches)
-
-        answers = [
-            Action(t("lobby.wait.accept"), partial(accept, only_watches=False), "wait"),
-            Action(t("seats.own.watch"), partial(accept, only_watches=True), "watch"),
-            Action(t("console.cancel"), None, "no"),
-        ]
-        await shell.visit(
-            Question(shell, t("lobby.wait.title"), [Text(t("lobby.wait.why"))], answers)
-        )
-        return self._intent is not intent
-
-    async def _ask_password(self, error: NodeError) -> bool:
-        shell, intent, typed = self._shell, self._intent, list[str]()
-        wanted = error.reason in ("password-needed", "wrong-password")
-        if not (wanted and shell.can_ask and isinstance(intent, Join | Watch)):
-            raise error
-        wrong = error.reason == "wrong-password"
-        why = explain(shell.t, error) if wrong else shell.t("lobby.password.needed")
-        await shell.visit(
-            LineQuestion(shell, shell.t("lobby.password.name"), why, typed.append, secret=True)
-        )
-        if not (typed and typed[0].strip()):
-            return False
-        self._intent = replace(intent, password=typed[0])
-        return True
+            self.shell.session.write_log(self._node.log if self._node else b"")
 
     async def _sit(self) -> None:
-        shell, intent = self._shell, self._intent
+        shell, intent = self.shell, self._intent
         node = self._node = Node(shell.session.home, intent, self._options, self._listing)
         if isinstance(intent, Join):  # Once is enough, should the table then want a password.
             self._intent = replace(intent, new_key=False)
@@ -182,7 +126,7 @@ class Visit:
                 self._timer.cancel()
 
     def _take(self, sitting: Sitting, stage: Stage) -> None:
-        shell = self._shell
+        shell = self.shell
         before, base = sitting.stage, shell.base
         same_game = isinstance(stage, Table) and isinstance(before, Table) and stage.id == before.id
         sitting.stage = stage
@@ -210,7 +154,7 @@ class Visit:
 
     def _last_look(self, sitting: Sitting, stage: Stage) -> bool:
         """Whether the table should stay in sight a moment longer, although the round is scored."""
-        shell = self._shell
+        shell = self.shell
         pause = min(self._options.pace, shell.frontend.last_look)
         is_over = isinstance(stage, Table) and (stage.shown.is_over or stage.progress.is_over)
         ended = isinstance(shell.base, RoundScreen | HiddenHands) and is_over
@@ -220,7 +164,7 @@ class Visit:
         return self._held_back
 
     def _show(self, sitting: Sitting, fresh: bool = False) -> None:
-        shell, self._held_back = self._shell, False
+        shell, self._held_back = self.shell, False
         assert sitting.stage
         base, (kind, stage) = shell.base, _screen_for(sitting, sitting.stage)
         if fresh or type(base) is not kind:
@@ -230,30 +174,3 @@ class Visit:
         assert isinstance(base, NodeScreen)
         base.show(stage)
         shell.refresh()
-
-    def why_left_out(self) -> str:
-        people = (p for p in self.table.players if p.runner is None) if self.table else ()
-        t = self._shell.t
-        return t("errors.left-out", names=t.join([clean(person.name) for person in people]))
-
-    def _how_to_resume(self) -> str:
-        t, session = self._shell.t, self._shell.session
-        if session.people.is_default:
-            return t("table.saved")
-        name = session.name if session.name.isalnum() else f'"{session.name}"'
-        return t("keyboard.saved", name=name)
-
-    def parting_words(self) -> list[str]:
-        """What is left in the terminal."""
-        table, t = self.table, self._shell.t
-        if table is None or table.progress.conviction:
-            return []
-        if (winners := table.progress.winners) is None:
-            return [self._how_to_resume()] if table.local_seats else []
-        at, head = Viewpoint.of(self._shell, table), table.progress.head
-        sealed = t("table.head", head=head.hex(), short=fingerprint(head))
-        covered = only("drawn", game_result(at.words, winners), sealed)
-        lines: list[str] = in_media(covered, self._shell.media)
-        if missing := table.company.lacking_end:
-            lines.append(t("table.lacking_end.later", names=at.names(missing)))
-        return lines

@@ -18,7 +18,7 @@ async def settle():
 
 @in_a_loop
 async def test_a_turn_that_has_gone_by_is_not_offered_and_a_late_move_is_dropped():
-    stage = huit("3H 4H 5H", "3C 4C 9H")
+    stage = huit("3H 4H 5H 6H", "3C 4C 9H 10H")
     async with at_table(stage, None) as table:
         first = await anext(table)
         stage.move({0: first.moves[0]})
