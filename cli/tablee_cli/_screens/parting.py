@@ -7,7 +7,7 @@ from .._session import Session
 from .._text.translator import Translator
 from .._ui.page import in_media, only
 from .._ui.shell import Shell
-from ..games._narration import game_result
+from .._wording.narration import game_result
 from .table.viewpoint import Viewpoint
 
 

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from msgspec.structs import replace
 
 from tablee_protocol import Player, Referee, Reseated, Seating, Standing
-from tablee_protocol.wire import Proposal, carry_on, predecessor
+from tablee_protocol.wire import Proposal, carry_on, predecessor_at
 
 from ..game.ledger import Ledger
 from ..links.messages import Change, Draft, Setup, Source
@@ -19,22 +19,24 @@ def people_in(players: Sequence[Player]) -> list[bytes]:
     return [player.key for player in players if player.runner is None]
 
 
+def person_behind(player: Player, among: Sequence[Player]) -> bytes:
+    """The key of the person who answers for a seat: its player's, or a character's runner's."""
+    return player.key if player.runner is None else among[player.runner].key
+
+
 def asked_in(draft: Draft) -> list[bytes]:
     """The people who must agree to the draft."""
     return people_in([player for player in draft.players if player.nonce == BLANK])
 
 
 def nonces_in(proposal: Proposal) -> dict[bytes, bytes]:
+    """By key, the nonce that the proposal holds for each person."""
     return {player.key: player.nonce for player in proposal.players if player.runner is None}
 
 
 def _with_nonces(players: Sequence[Player], nonces: Mapping[bytes, bytes]) -> tuple[Player, ...]:
     """A character has its runner's nonce. Whoever has none in ``nonces`` keeps their own."""
-    nodes = [p.key if p.runner is None else players[p.runner].key for p in players]
-    return tuple(
-        replace(player, nonce=nonces.get(node, player.nonce))
-        for player, node in zip(players, nodes, strict=True)
-    )
+    return tuple(replace(p, nonce=nonces.get(person_behind(p, players), p.nonce)) for p in players)
 
 
 def standing_of(source: Source, referee: Referee) -> Standing:
@@ -73,7 +75,7 @@ def propose(
 def _charter(setup: Setup, lead: Ledger | None, nonces: Mapping[bytes, bytes]) -> Proposal | None:
     if setup.after != (lead.referee.id if lead else b"") or (lead and not lead.ended):
         return None
-    players, follows = _with_nonces(setup.players, nonces), lead and predecessor(lead.referee)
+    players, follows = _with_nonces(setup.players, nonces), lead and predecessor_at(lead.referee)
     return replace(setup.charter, players=players, continues=None, follows=follows)
 
 
@@ -100,8 +102,7 @@ def _check_unasked(change: Change, referee: Referee) -> None:
     """Raises ValueError if the draft would need the signature of someone whom it does not ask."""
     asked = asked_in(change)
     for seat, player in enumerate(change.players):
-        node = player if player.runner is None else change.players[player.runner]
-        if node.key not in asked:
+        if person_behind(player, change.players) not in asked:
             is_as_before = change.sources[seat] == seat and player == referee.players[seat]
             if change.carries or not is_as_before or referee.standings[seat]:
                 raise ValueError("only a seat that is out, and stays as it is, goes unasked")
@@ -119,7 +120,10 @@ def _identity(player: Player, among: Sequence[Player]) -> object:
 
 
 def _carrying(change: Change, referee: Referee, players: tuple[Player, ...]) -> Proposal:
-    """Raises ValueError. A charter has no sources, so those that people saw are checked here."""
+    """The charter that carries the totals as the draft says. Raises ValueError.
+
+    A charter has no sources, so those that people saw are checked here.
+    """
     in_play = {p.key: s for s, p in enumerate(referee.players) if referee.standings[s]}
     taken = [source for source in change.sources if isinstance(source, int)]
     seats = list(zip(players, change.sources, strict=True))

@@ -65,7 +65,7 @@ def go_on_alone(cheat):
     """It replaces everyone else by characters of its own, in a log that verifies."""
     stage = cheat.core.stage
     others = {player.key for player in cheat.table.players} - {cheat.key}
-    stage._changes.missing = lambda: others
+    stage._changes.attendance.missing = lambda: others
     seats = tuple(seat for seat, player in enumerate(cheat.table.players) if player.key in others)
     cheat.send_command(commands.OfferSeats(seats, "random"))
     cheat.network.until(lambda: sum(p.runner is None for p in cheat.table.players) == 1)
@@ -85,7 +85,7 @@ def test_a_withdrawn_agreement_cannot_be_revived_even_after_a_conviction(table):
     zoe.resume()
     finish(network, lea, max_, zoe)
     before = max_.table
-    for message in (self_conviction(lea), Certificate((*pledge.entries, signed_by(lea, old)))):
+    for message in (self_conviction(lea), Certificate((*pledge.consents, signed_by(lea, old)))):
         tell(lea, max_, message)
     network.wait(10)
     max_.quit()
