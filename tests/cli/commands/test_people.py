@@ -104,10 +104,13 @@ def test_each_person_of_a_home_of_release_1_resumes_their_own_game(tablee, start
         "33f5e7705de35b88-a2a198b7",
         "33f5e7705de35b88-a9bfe829",
     ]
-    for line in ("resume b40b --as Max --lang en", "resume --as Zoé --lang en"):
+    for line, said in [
+        ("resume b40b --as Max --lang en", "Max has no such unfinished game"),
+        ("resume --as Zoé --lang en", "Nobody here is called Zoé"),
+    ]:
         result = tablee(*line.split())
         assert (result.code, len(started)) == (1, 3)
-        assert "has no such unfinished game" in result.err
+        assert said in result.err
 
 
 @pytest.mark.usefixtures("release_1")
