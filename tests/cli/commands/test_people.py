@@ -7,7 +7,7 @@ import pytest
 
 from tablee_node.home import Home, Household
 
-from ..support import SAMPLES
+from ..support import SAMPLES, spawn
 
 pytestmark = pytest.mark.usefixtures("started")
 
@@ -150,3 +150,11 @@ def test_a_person_may_have_a_characters_name_and_is_told_so_once(tablee, started
     assert "also the name of a character" in tablee("play", "--with", "odile", "--bots", "0").err
     assert tablee("play", "--with", "odile").err == ""
     assert started[0][0].characters == ()
+
+
+def test_people_whose_seats_a_character_plays_are_not_said_to_wait_for_one():
+    people = ("--as", "Lea", "--with", "Max", "--bots", 0, "--auto", "random")
+    done = spawn("play", *people, "--pace", 0, "--rule", "target=1", "--lang", "en")
+    assert done.returncode == 0
+    assert b"Round 1 ==" in done.stdout
+    assert b"waiting for a seat" not in done.stdout

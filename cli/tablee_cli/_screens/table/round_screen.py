@@ -88,7 +88,7 @@ class RoundScreen(NodeScreen[Table]):
         buttons = offered or idle or self._buttons.cardless()
         scene = self._scene.scene(offered=bool(offered))
         corner = [t("table.round", n=table.progress.rounds + 1), scene.board.corner]
-        if table.seat is None:
+        if not table.local_seats:
             is_waiting = table.wish == "seat" and self.sitting.can_sit
             corner.append(t("table.waiting" if is_waiting else "table.watching"))
         elif onlookers := table.company.onlookers:
