@@ -16,6 +16,7 @@ from ._proposals import (
     would_cut,
 )
 from ._reading import read_log
+from ._recall import recall
 
 __all__ = [
     "FORMAT",
@@ -37,6 +38,7 @@ __all__ = [
     "read_proposal",
     "read_records",
     "read_seating",
+    "recall",
     "record",
     "true_consents",
     "would_cut",

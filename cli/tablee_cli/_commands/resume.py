@@ -8,6 +8,7 @@ from tablee_node.intents import Resume
 
 from .._errors import CommandError
 from .._parsing.addresses import read_address
+from .._parsing.choices import did_you_mean, sentences
 from .._session import Session
 from .._terminal.output import warn
 from .._wording.lists import damage_reports
@@ -23,7 +24,9 @@ def run(session: Session, arguments: Arguments) -> int:
     people, name = session.people, Who.read(session, arguments).player
     if name:
         if people.named(name) is None:  # Someone new would have nothing to resume.
-            raise CommandError(session.t("people.nothing_to_resume", name=name))
+            t, known = session.t, [person.name for person in people.everyone()]
+            unknown = t("people.unknown", name=name)
+            raise CommandError(sentences(unknown, did_you_mean(t, name, known)))
         people.pin(name)
     if arguments.argument is None and (starting := people.lobby_to_resume()):
         return sit(session, Resume(starting, at))
