@@ -18,6 +18,7 @@ from .._ui.dialogs import LineQuestion
 from .._ui.page import Action, Text
 from .._ui.screen import CHAT, command
 from .sitting import Sitting
+from .table.offers import is_awaited
 
 REMIND_AFTER = 45.0
 """Seconds. It is well short of the two minutes after which the others may give a seat away."""
@@ -49,6 +50,17 @@ def _awaited(stage: Stage | None) -> dict[str, bool]:
 def slow_people(stage: Stage | None) -> list[str]:
     """Those at other computers whom a nudge would go to."""
     return [name for name, is_here in _awaited(stage).items() if not is_here]
+
+
+def _keeps_others_waiting(table: Table) -> bool:
+    """Whether someone at another computer can do nothing until a person here has answered."""
+    elsewhere = {seat for seat, player in enumerate(table.players) if player.runner is None}
+    elsewhere -= {*table.local_seats, *table.company.absent}
+    if table.seats.offer and table.seats.offer.at_once and is_awaited(table):
+        return bool(elsewhere)
+    if table.progress.activity == "reading-scores":
+        elsewhere -= {*table.progress.awaiting}  # They are still reading, too.
+    return bool(elsewhere) and any(_awaited(table).values()) and not table.company.holding_up
 
 
 class TableTalk:
@@ -117,21 +129,17 @@ class Listener:
 
     def follow(self, stage: Stage) -> None:
         """Take each snapshot's stage, before its chat."""
-        self._stage, is_awaited = stage, any(_awaited(stage).values())
+        self._stage, is_due = stage, any(_awaited(stage).values())
         game = stage if isinstance(stage, Table) and not stage.progress.is_over else None
-        wait = (is_awaited, game and (game.id, game.progress.step, game.company.holding_up))
+        is_slow = game is not None and _keeps_others_waiting(game)
+        wait = (is_due, is_slow, game and (game.id, game.progress.step, game.company.holding_up))
         if wait == self._wait:
             return
         self._wait, self._has_rung = wait, False
         if self._reminder:
             self._reminder.cancel()
-        if is_awaited and game and self._keeps_others_waiting(game):
+        if is_slow and not self._shell.session.unattended:
             self._reminder = self._shell.spawn(self._remind())
-
-    def _keeps_others_waiting(self, table: Table) -> bool:
-        people = sum(player.runner is None for player in table.players)
-        is_paused = bool(table.company.holding_up)
-        return people > len(table.local_seats) and not (is_paused or self._shell.session.unattended)
 
     async def _remind(self) -> None:
         await asyncio.sleep(REMIND_AFTER)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from tablee_node.snapshots import Lobby, Snapshot, Stage, Table
-from tablee_protocol import Ended, RoundDealt, Scored
+from tablee_protocol import Ended, Reseated, RoundDealt, Scored
 
 from .._ui.page import Speech, Text
 from .._wording.cast import remarks
@@ -106,8 +106,14 @@ class News:
         first = (before or table).shown.round_start
         start = len(before.shown.history) if before else first
         cuts = [i for i in range(start, len(history)) if isinstance(history[i], _MILESTONES)]
+        takeovers = [
+            at.narrate(i, i, i + 1)[0]
+            for i, event in enumerate(history[start:], start)
+            if isinstance(event, Reseated) and (event.cut or event.redealt)
+        ]
         for cut in (*cuts, None):
-            yield from map(Text, at.narrate(first, start, cut))
+            for told in at.narrate(first, start, cut):
+                yield Text(told, "accent" if told in takeovers else "")
             if cut is not None:
                 yield Text(at.narrate(cut, cut, cut + 1)[0], "strong")
                 start = cut + 1
@@ -128,7 +134,7 @@ class News:
     def _absences(self, before: Table | None, at: Viewpoint) -> Iterator[Text]:
         t, names, company = at.t, at.words.names, at.table.company
         were_gone = before.company.holding_up if before else ()
-        is_alone = hears_nobody(at.table)
+        is_alone = hears_nobody(at.table) and len(at.people(company.holding_up)) > 1
         for seat in company.holding_up:
             cause = company.absent[seat].cause
             told = before.company.absent[seat].cause if before and seat in were_gone else None
@@ -136,7 +142,7 @@ class News:
                 if cause != told:
                     key = f"table.{cause.replace('-', '_')}"
                     yield Text(t(key, name=names[seat]), "bad")
-            elif told is None and not (is_alone and len(company.holding_up) > 1):
+            elif told is None and not is_alone:
                 address = way_back(at)
                 how = t("table.come_back_at" if address else "table.come_back", address=address)
                 what = "table.quit" if cause == "quit" else "table.went_silent"

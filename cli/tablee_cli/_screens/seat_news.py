@@ -36,7 +36,11 @@ def onlooker_news(
 def seat_news(sitting: Sitting, before: Table | None, at: Viewpoint) -> Iterator[Text]:
     """``before`` is the last snapshot of a game, which may be an earlier game."""
     table, t = at.table, at.t
-    if table.progress.winners is not None:
+    is_won, apart = table.progress.winners is not None, table.company.apart
+    if apart and not (before and before.company.apart):
+        key = "seats.news.apart_lobby" if is_won else "seats.news.apart"
+        yield Text(t(key, names=t.join(apart)), "accent")
+    if is_won:
         return
     advice = t("seats.news.let_in") if table.seats.can_offer and at.addresses_reader else ""
     seated, earlier = [p.key for p in table.players], before.company.onlookers if before else ()
@@ -45,8 +49,6 @@ def seat_news(sitting: Sitting, before: Table | None, at: Viewpoint) -> Iterator
     is_same = before is not None and (before.id, before.players) == (table.id, table.players)
     yield from _others(before, at, advises=bool(advice))
     yield from _offer(before if is_same else None, at)
-    if table.company.apart and not (before and before.company.apart):
-        yield Text(t("seats.news.apart", names=t.join(table.company.apart)), "accent")
     is_new_sheet = before and not before.shown.is_over and has_just_ended_with_a_cut(table)
     for seat in Offers(sitting, at).droppable() if is_new_sheet and advice else ():
         yield Text(t("seats.news.stand_in", name=at.words.names[seat]), "accent")

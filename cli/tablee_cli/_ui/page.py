@@ -15,6 +15,8 @@ from .focus import Focus, OnRow
 T_co = TypeVar("T_co", covariant=True)
 T = TypeVar("T")
 
+PLACES = 3  # On a podium.
+
 Tone: TypeAlias = Literal["", "dim", "strong", "good", "bad", "accent", "chat"]
 SeatMark: TypeAlias = Literal["", "turn", "silent", "out"]
 Medium: TypeAlias = Literal["drawn", "printed", "attended"]
@@ -149,7 +151,7 @@ class Showdown(Struct, frozen=True):
 
 
 class Podium(Struct, frozen=True):
-    """The end of a game: the first three with their ranks, the evening's tally and highlights."""
+    """The first three with their ranks. At a game's end, the evening's tally and highlights."""
 
     headline: str
     places: Sequence[tuple[int, Guest]]

@@ -83,7 +83,7 @@ def check_all_can_be_read(frame, scene):
     for seat in scene.seats:
         shown = frame.at("seat", seat.number)
         assert seat.name[:3] in shown
-        assert re.search(rf"▌ ?{seat.cards}\b", shown)
+        assert re.search(rf"[▌░] ?{seat.cards}\b", shown)
         assert f"{seat.total} p" in shown
     assert [name for name, _ in frame.cards()] == [words.card(held.card) for held in scene.hand]
     for held, (_, box) in zip(scene.hand, frame.cards(), strict=True):

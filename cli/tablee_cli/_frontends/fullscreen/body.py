@@ -40,6 +40,8 @@ class Body:
         """
         parts = self._parts(page, room)
         items, spare = [item for item, _ in parts], room - _height(parts)
+        if spare < 0 and self._screen.aside:
+            spare = room * 2 // 3  # It is for reading, and scrolls whatever its pictures take.
         leading = len([*takewhile(lambda item: isinstance(item, Picture), items)])
         air = sum(_gaps(items[leading:])) + _RAIL
         chosen = self._shapes(items, spare - air * (spare - air >= _LEAST_FELT and room > _CRAMPED))

@@ -12,7 +12,9 @@ def between_rails(box: Box) -> Box:
     return box.inset(2 if box.columns >= _ROOMY else 1)
 
 
-def draw_felt(canvas: Canvas, theme: Theme, box: Box, *, has_rail: bool) -> Box:
+def draw_felt(
+    canvas: Canvas, theme: Theme, box: Box, *, has_rail: bool, is_round: bool = True
+) -> Box:
     """The title bar is the rail at the top, and the last row may be one. Returns the felt."""
     above = box._replace(rows=box.rows - has_rail)
     felt = between_rails(above)
@@ -23,7 +25,7 @@ def draw_felt(canvas: Canvas, theme: Theme, box: Box, *, has_rail: bool) -> Box:
             canvas.put(box.x, y, "│")
             canvas.put(box.right - 1, y, "│")
         canvas.put(box.x, felt.bottom, f"╰{'─' * (box.columns - 2)}╯")
-    elif has_rail and theme.has_pixels and box.columns >= _ROOMY:
+    elif has_rail and is_round and theme.has_pixels and box.columns >= _ROOMY:
         _round_corners(canvas, felt)
     return felt
 

@@ -7,6 +7,7 @@ from .cards import LARGE, MEDIUM, SMALL, Size
 from .faces import FACE_COLUMNS, FACE_ROWS
 from .seats import TEXT_COLUMNS
 
+AIRY_FROM = 20  # On a felt of so many rows, nothing touches the rails.
 _NARROWEST_SEAT = 11
 _SIDE_SEAT_ROWS = FACE_ROWS + 3
 _ROUND_FROM = Size(104, 33)  # On a smaller felt, all the others sit along the top.
@@ -39,7 +40,7 @@ def card_size(felt: Box, has_spreads: bool) -> Size:
 def lay_out(felt: Box, others: int, *, has_spreads: bool, enlarges: bool) -> Layout:
     size = card_size(felt, has_spreads)
     scale = 2 if enlarges and felt.rows >= 48 and felt.columns >= 140 else 1
-    air = int(felt.rows >= 20)
+    air = int(felt.rows >= AIRY_FROM)
     inner = felt.inset(air + (size == LARGE), air)
     rest, near = inner.cut_top(inner.rows - size.rows - 1)
     side_columns = FACE_COLUMNS * scale + 2

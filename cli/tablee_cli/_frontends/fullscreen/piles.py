@@ -169,10 +169,10 @@ def _draw_step(brush: Brush, card: Box, step: Step, paper: str) -> None:
 
 
 def _draw_caption(brush: Brush, box: Box, scene: Scene, step: Step, *, is_top: bool) -> None:
-    """Who played it, and what it did. A pile that can be taken from is named before all else."""
+    """Who played it, and what it did. Among spreads, the pile is named before all else."""
     canvas, theme, words = brush
     label, lines = (scene.board.top_label, CHALK), []
-    if step.seat < 0 or (is_top and "top" in scene.pile_clicks):
+    if step.seat < 0 or (is_top and scene.board.spreads is not None):
         lines.append(label)
     if step.seat >= 0:
         name = fit(words.name(step.seat), box.columns - 1)  # So that two names never touch.

@@ -20,7 +20,7 @@ _LEAST_TEXT, _MOST_TEXT = 26, 60
 _CROWN_ROWS = 2
 _LEAST_TOLD = 2
 _CONFETTI, _CONFETTI_PAINTS = "♠♥♦♣•", "ywpUo"
-_CELLS_PER_CONFETTO = 22
+_CELLS_PER_CONFETTO = 16
 
 
 def podiums(
@@ -67,8 +67,10 @@ def _draw(
     step = _step_width(scale)
     span = step * len(podium.places)
     whole = box.centred(span + _GAP + max(width(line) for line, _ in lines), box.rows)
-    if theme.has_pixels:
-        _scatter_confetti(canvas, box, whole.inset(-2))
+    steps, told = whole.cut_left(span + _GAP)
+    told = told.centred(told.columns, len(lines))
+    if theme.has_pixels and scale:
+        _scatter_confetti(canvas, box, (steps.inset(-1), told.inset(-2, -1)))
     # The winner stands in the middle, with the second on the left.
     order = [*podium.places[1:2], *podium.places[:1], *podium.places[2:]]
     for place, (rank, guest) in enumerate(order):
@@ -85,16 +87,16 @@ def _draw(
             art.draw(
                 canvas, theme, block.centred(crown.columns, 0).x, top - crown.rows, crown, GOLD
             )
-    for y, (line, style) in enumerate(lines, whole.centred(0, len(lines)).y):
-        theme.write_on_paper(canvas, whole.x + span + _GAP, y, line, style)
+    for y, (line, style) in enumerate(lines, told.y):
+        theme.write_on_paper(canvas, told.x, y, line, style)
 
 
-def _scatter_confetti(canvas: Canvas, box: Box, clear: Box) -> None:
+def _scatter_confetti(canvas: Canvas, box: Box, clear: Sequence[Box]) -> None:
     dice = Random(0)  # They lie still from one frame to the next.
     for _ in range(box.columns * box.rows // _CELLS_PER_CONFETTO):
         x, y = dice.randrange(box.x + 3, box.right - 3, 2), dice.randrange(box.y, box.bottom)
         sign, paint = dice.choice(_CONFETTI), PAINTS[dice.choice(_CONFETTI_PAINTS)]
-        if not clear.holds(Box(x, y, 1, 1)):
+        if not any(kept.holds(Box(x, y, 1, 1)) for kept in clear):
             canvas.dot(x, y, sign, f"fg:{paint}")
 
 

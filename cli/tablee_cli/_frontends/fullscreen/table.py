@@ -10,7 +10,7 @@ from .cards import MEDIUM, SMALL, Brush, Size
 from .faces import FACE_ROWS
 from .felt import draw_felt
 from .hands import draw_hand, draw_hidden_hand, draw_open_hands, open_hand_rows
-from .layout import card_size, lay_out
+from .layout import AIRY_FROM, card_size, lay_out
 from .piles import draw_middle, has_piles, least_width
 from .seats import draw_seat
 from .spreads import Spreading, arrange, draw_spreads
@@ -23,7 +23,7 @@ _OPEN_HANDS = 110  # The most columns that they take.
 def draw_table(canvas: Canvas, theme: Theme, box: Box, scene: Scene, feed: Sequence[Text]) -> None:
     """The rail at the bottom says whose turn it is."""
     brush = Brush(canvas, theme, scene.words)
-    felt = draw_felt(canvas, theme, box, has_rail=True)
+    felt = draw_felt(canvas, theme, box, has_rail=True, is_round=box.rows > AIRY_FROM)
     _draw_rail(canvas, theme, box.cut_top(felt.rows)[1].inset(1), scene)
     if scene.open_hands:
         _draw_open_table(brush, felt, scene)
@@ -85,7 +85,7 @@ def _in_view(others: Sequence[SeatRow], room: int) -> Sequence[SeatRow]:
 
 def _draw_open_table(brush: Brush, felt: Box, scene: Scene) -> None:
     """A replay: the board, over everyone's cards."""
-    inner, count = felt.inset(1, felt.rows >= 20), len(scene.seats)
+    inner, count = felt.inset(1, felt.rows >= AIRY_FROM), len(scene.seats)
     has_spreads = scene.board.spreads is not None
     size = min(MEDIUM, card_size(felt, has_spreads))
     room = inner.rows - size.rows - 3 - (SMALL.rows + 1) * (has_spreads and size != SMALL)
@@ -123,7 +123,7 @@ def _draw_board(brush: Brush, middle: Box, below: Box, scene: Scene, size: Size)
         aside = SMALL if middle.columns < 100 else min(size, MEDIUM)
         left, right = middle.cut_left(least_width(scene, aside) if needs_piles else 0)
         beside = arrange(scene, right, aside, seats)
-        if not laid or _merit(beside) >= _merit(laid):
+        if not laid or _merit(beside) > _merit(laid):
             piles = left.centred(left.columns, min(left.rows, aside.rows + 2))
             size, room, laid = aside, right, beside
     if piles.columns:

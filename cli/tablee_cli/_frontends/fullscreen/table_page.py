@@ -1,11 +1,11 @@
 """The page of a round: the table, with the history under it or in a panel at its side."""
 
-from ..._text.typography import fit, wrap
+from ..._text.typography import fit
 from ..._ui.page import Page, Scene
 from .canvas import Box, Canvas
 from .faces import FACE_COLUMNS, draw_sign
 from .frame import coach_lines, draw_coach, rule
-from .history import History
+from .history import History, digest, headline, rows_of
 from .motion import Motion
 from .table import LEAST_ROWS, draw_table
 from .theme import TONES, Theme
@@ -16,6 +16,7 @@ _RAILS = 5
 _HISTORY_ROWS = 2
 _LONG_ANSWER = 4  # So many lines at once, with no move, are an answer to a command.
 _MOST_LISTED = 8
+_HEADLINE_LASTS = 20  # In lines of the history, for a reader who makes no move meanwhile.
 
 
 class TablePage:
@@ -29,6 +30,7 @@ class TablePage:
         self._has_panel = False
         self._opened_itself = False
         self._last = ("", 0, 0, False)
+        self._unread = 0  # The history's first line since the reader last moved.
 
     def scroll(self, rows: int) -> None:
         if self._has_panel or (self.is_open and (rows < 0 or self._history.back)):
@@ -48,8 +50,9 @@ class TablePage:
             box, panel = box.cut_left(box.columns - _panel_width(box.columns, scene))
         coach = coach_lines(page, box.columns)
         under = len(coach)
+        kept = headline(feed[max(self._unread, len(feed) - _HEADLINE_LASTS) :])
         if not self._has_panel:
-            latest = len(wrap(feed[-1].text, box.columns - 2, cut_words=True)) if feed else 0
+            latest = rows_of([*dict.fromkeys(filter(None, (kept, *feed[-1:])))], box.columns)
             usual = _HISTORY_ROWS + max(0, box.rows - 19) // 5 + scene.onlooker
             under = max(under, min(max(usual, under + latest), box.rows - LEAST_ROWS))
         table, rest = box.cut_top(box.rows - under)
@@ -66,6 +69,8 @@ class TablePage:
             canvas.answer(cover, self.close_history)
             heading, lines = cover.cut_top(1)
             rule(canvas, heading, f"{t('felt.history')} · {t('console.more')}")
+        else:
+            feed = digest(feed, kept, lines)
         colours = {seat.name: theme.seat_colour(seat.number) for seat in scene.seats}
         self.history_rows = lines.rows
         self._history.draw(
@@ -78,6 +83,7 @@ class TablePage:
         name, lines, steps, my_turn = self._last
         self._last = (page.name, len(feed), len(scene.steps), scene.my_turn)
         has_moved = len(scene.steps) != steps or bool(scene.open_hands)
+        self._unread = min(len(feed), lines if my_turn and has_moved else self._unread)
         is_stale = page.name != name or (has_moved and self._opened_itself)
         if self._has_panel or is_stale or scene.my_turn > my_turn:
             self.close_history()

@@ -25,7 +25,7 @@ def content(t: Translator, page: Page, *, numbered: bool = True) -> list[str]:
             case Grid(header, rows):
                 for name, *cells in rows:
                     pairs = zip(header[1:], cells, strict=True)
-                    told = (t("plain.pair", key=key, value=cell) for key, cell in pairs if cell)
+                    told = (t("plain.pair", key=k, value=v) if k else v for k, v in pairs if v)
                     lines.append(f"{name}. {'; '.join(told)}.")
             case Action():
                 number = numbers.get(id(item))

@@ -10,12 +10,12 @@ from tablee_node.snapshots import Keyboard, LocalPerson, Table
 from tablee_protocol import Choose, Move, State, View
 
 from ..._ui.focus import OnMove, OnRow, Spot
-from ..._ui.page import Action, Page, Scene, Text
+from ..._ui.page import Action, Page, Scene, SeatRow, Text
 from ..._ui.screen import command
 from ..leaving import leave_button
 from ..node_screen import NodeScreen
 from ..sitting import Sitting
-from ..table.banner import waiting_banner
+from ..table.banner import cut_off_banner, waiting_banner
 from ..table.cut_off import may_be_cut_off
 from ..table.move_buttons import FUNCTION_KEYS
 from ..table.offers import is_awaited, short_name
@@ -81,14 +81,13 @@ class HiddenHands(NodeScreen[Table]):
         corner = (t("table.round", n=table.progress.rounds + 1), scene.board.corner)
         scene = replace(
             scene,
-            banner=self._banner(scene),
+            seats=self._from_nearest(scene),
+            banner=self._banner(),
             my_turn=bool(wanted or calls),
             onlooker=True,
             note=t("seats.note.answer") if is_awaited(table) else self._pause.own_address(),
             spellings=spellings.copy,
         )
-        first = next((call for call in calls if call.keys), None)
-        is_resting = self.cursor.focus is Spot.DEFAULT
         return Page(
             name=f"round {table.id.hex()} {table.progress.rounds}",
             title=self._at.title,
@@ -96,21 +95,25 @@ class HiddenHands(NodeScreen[Table]):
             scene=scene,
             feed=self.sitting.feed.lines,
             buttons=buttons,
-            status=t("table.press", key=first.keys[0], what=first.label)
-            if first and is_resting
-            else "",
+            status=self._urging() if self.cursor.focus is Spot.DEFAULT else "",
             keys=t("keyboard.keys.passing" if wanted else "keyboard.keys.hidden"),
             ticks=bool(table.company.absent),
         )
 
-    def _banner(self, scene: Scene) -> str:
+    def _from_nearest(self, scene: Scene) -> list[SeatRow]:
+        """The seats, starting with whoever is asked for, or else last played at this keyboard."""
+        keyboard = self._keyboard
+        here = [p.seat for p in keyboard.people if p.seat is not None]
+        played = [s.seat for s in scene.steps if s.seat in here and not s.is_suffered]
+        seat = keyboard.wanted.seat if keyboard.wanted else next(iter(played[::-1] + here), 0)
+        return [*scene.seats[seat:], *scene.seats[:seat]] if seat else [*scene.seats]
+
+    def _banner(self) -> str:
         table, at, t, keyboard = self.stage, self._at, self.t, self._keyboard
         if may_be_cut_off(table):
-            return t("table.pause.cut_off_banner")
+            return cut_off_banner(at)
         if views := self._prompted():
-            view = next((view for view in views if view.seat in scene.board.to_play), views[0])
-            question = at.presenter.question(at.words, view)
-            return f"{at.words.names[view.seat]} · {question}"
+            return f"{at.words.names[views[0].seat]} · {at.presenter.question(at.words, views[0])}"
         if keyboard.wanted:
             return t("keyboard.pass", name=keyboard.wanted.name)
         return waiting_banner(at, catching_up=keyboard.catching_up)
@@ -168,8 +171,12 @@ class HiddenHands(NodeScreen[Table]):
     # A window for calls
 
     def _views(self) -> list[View[State]]:
-        """For each seat that can call, a view with no hand, in which its game words the calls."""
+        """For each seat that can call, a view with no hand, in which its game words the calls.
+
+        Whoever has just played comes first: their call is the one that cannot wait.
+        """
         shown, calls, need = self.stage.shown, self._keyboard.calls, self.stage.shown.state.need
+        to_play = self._at.board.to_play
         silence = [need.silence] if isinstance(need, Choose) and need.silence is not None else []
         return [
             View(
@@ -180,7 +187,7 @@ class HiddenHands(NodeScreen[Table]):
                 shown.history,
                 shown.faces,
             )
-            for seat in dict.fromkeys(call.seat for call in calls)
+            for seat in sorted({c.seat for c in calls}, key=lambda s: (s not in to_play, s))
         ]
 
     def _prompted(self) -> list[View[State]]:
@@ -189,6 +196,15 @@ class HiddenHands(NodeScreen[Table]):
         if self.shell.session.settings.catch_prompt:
             return views
         return [v for v in views if not any(c.catches and c.move in v.moves for c in controls(v))]
+
+    def _urging(self) -> str:
+        """Who should press which key."""
+        for view in self._prompted():
+            for call in (self._call(view, move, named=False) for move in view.moves):
+                if call.keys:
+                    name = self._at.words.names[view.seat]
+                    return self.t("keyboard.press", name=name, key=call.keys[0], what=call.label)
+        return ""
 
     def _calls(self, views: Sequence[View[State]]) -> list[Action]:
         """Each names the person to whom it is credited. The last one lets the window go by."""
@@ -267,5 +283,5 @@ class HiddenHands(NodeScreen[Table]):
 
     def _tell_table(self) -> None:
         scene = round_scene(self._at)
-        for line in filter(None, table_lines(replace(scene, banner=self._banner(scene)))):
+        for line in filter(None, table_lines(replace(scene, banner=self._banner()))):
             self.sitting.feed.add(Text(line))

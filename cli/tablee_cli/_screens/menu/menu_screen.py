@@ -1,5 +1,6 @@
 """The first screen, with the tables of the network as they come and go."""
 
+import time
 from collections.abc import Callable, Sequence
 from functools import partial
 from importlib import import_module
@@ -31,6 +32,7 @@ from .settings_screen import SettingsScreen
 from .setup import HostSetup, SoloSetup, usual_game
 
 _MOST_RESUMES = 2
+_STILL_AWAITED = 15 * 60  # Seconds after its last move.
 _HOSTS = ("berenice", "barnabe", "mirabelle", "gaston", "odile", "zephyr")  # In a tall window.
 
 Opener: TypeAlias = Callable[[Navigator, Callable[[Intent], object]], Screen]
@@ -60,7 +62,16 @@ class MenuScreen(Screen):
         self._starting: str | None = None
         self._has_several = False
         self._follow_player()
+        if not welcome and (awaited := self._awaited()):
+            self.cursor.focus = OnRow(awaited)
         self.cursor.settle()
+
+    def _awaited(self) -> str | None:
+        """The game in which others may be waiting for this player, by the place of its row."""
+        for game in self._waiting[:_MOST_RESUMES]:
+            if not (game.solo or game.finished) and time.time() - game.updated < _STILL_AWAITED:
+                return game.folder
+        return None
 
     def _follow_player(self) -> None:
         """Find what waits for whoever is playing, if that is no longer the same person."""

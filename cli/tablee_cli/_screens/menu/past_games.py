@@ -11,19 +11,31 @@ from msgspec.structs import replace
 from tablee_node.home import StoredGame
 from tablee_node.home.results import finished_games
 from tablee_node.intents import Intent, Resume
+from tablee_protocol import Verdict
 
 from ..._errors import CommandError, printable
 from ..._files.logs import Checked, check_log, one_seat_each
 from ..._report import write_report
+from ..._text.translator import Translator
 from ..._ui.dialogs import Question
-from ..._ui.page import Action, Item, Page, Text
+from ..._ui.page import Action, Gathering, Grid, Guest, Item, Page, Tab, Text
 from ..._ui.screen import Navigator, Screen, command
 from ..._wording.lists import SHORT_ID, game_status, is_open, scores, won_by
 from ..._wording.times import ago, date
-from ..._wording.verdict import verdict_lines
+from ..._wording.verdict import (
+    explanation,
+    headline,
+    last_lineup,
+    mark,
+    score_rows,
+    seat_changes,
+    summary,
+    verdict_lines,
+)
 from ...games._plugin import game_title
 from ..list_rows import stored_row
 from ..table.replay_screen import ReplayScreen
+from ..table.scene import face_of
 
 _WIDTH = 78
 
@@ -65,6 +77,29 @@ class PastGames(Screen):
         self.shell.spawn(screen.check())
 
 
+def _outcome(t: Translator, verdict: Verdict) -> list[Item]:
+    """The verdict and the totals, with no key and no head."""
+    is_sound = verdict.kind in ("finished", "unfinished")
+    found = Text(f"{mark(verdict)} {headline(t, verdict)}", "good" if is_sound else "bad")
+    why = [Text(text, "dim" if is_sound else "") for text in explanation(t, verdict)]
+    if verdict.charter is None or verdict.totals is None:
+        return [found, *why]
+    holders, rows, guests = last_lineup(verdict).holders, [], []
+    for column, total, notes in score_rows(t, verdict):
+        holder = holders[column]
+        rows.append([holder.name, total, ", ".join(notes.values())])
+        guests.append(Guest(holder.name, face_of(holder.player), lit="winner" in notes))
+    header, faces = [t("verdict.player"), t("verdict.total"), ""], [g.face for g in guests]
+    return [
+        Gathering(guests),
+        *(Text(title, "strong") for title in summary(t, verdict)[:1]),
+        Grid(header, rows, faces=faces),
+        *map(Text, seat_changes(t, verdict)),
+        found,
+        *why,
+    ]
+
+
 class PastGame(Screen):
     """One stored game: its verdict, once it has been checked, and what can be done with it."""
 
@@ -96,9 +131,7 @@ class PastGame(Screen):
         if is_open(game):
             buttons.append(command(self.t, "resume", self._resume))
         if checked:
-            first, *rest = verdict_lines(t, checked.verdict, _WIDTH)
-            sound = checked.verdict.kind in ("finished", "unfinished")
-            body = [Text(first, "good" if sound else "bad"), *map(Text, rest)]
+            body = _outcome(t, checked.verdict)
             if checked.rounds:
                 replay = ReplayScreen(
                     self.shell, game.charter, checked.rounds, then=checked.last_seatings
@@ -107,11 +140,15 @@ class PastGame(Screen):
                 buttons.append(command(self.t, "report", partial(self._report, checked)))
         if is_open(game):
             buttons.append(command(self.t, "forget", self._ask_to_forget))
+        if checked:
+            lines = map(Text, verdict_lines(t, checked.verdict, _WIDTH))
+            details = Tab(t("console.command.details"), [*lines])
+            buttons.append(command(t, "details", partial(self.shell.read, details)))
         return Page(
             name=f"past {game.folder}",
             title=stored_row(t, game, self.back).label,
             corner=ago(t, game.updated),
-            body=[Text(), *body],
+            body=body,
             buttons=[*buttons, self.back_button()],
         )
 

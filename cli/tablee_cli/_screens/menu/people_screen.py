@@ -1,6 +1,6 @@
 """Who is playing: choosing, adding and naming the home's people, and sharing the keyboard."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 
 from tablee_node.home import Person
@@ -10,7 +10,7 @@ from ..._errors import InputError
 from ..._parsing.values import read_person
 from ..._ui.dialogs import LineQuestion, field
 from ..._ui.focus import OnRow
-from ..._ui.page import Action, Face, Heading, Item, Page, Tab, Text
+from ..._ui.page import Action, Face, Gathering, Guest, Heading, Item, Page, Tab, Text
 from ..._ui.screen import Navigator, Screen, command
 from ..._wording.people import namesake_note
 
@@ -92,6 +92,11 @@ def keyboard_row(shell: Navigator) -> Action:
     )
 
 
+def _gathering(everyone: Sequence[Person], chosen: Sequence[Person]) -> Gathering:
+    numbers = [person.number for person in chosen]
+    return Gathering([Guest(p.name, Face(p.key), lit=p.number in numbers) for p in everyone])
+
+
 class NameQuestion(LineQuestion):
     """The question that the menu puts before someone first sits at a table."""
 
@@ -127,7 +132,7 @@ class PeopleScreen(Screen):
     def describe(self) -> Page:
         t, shell, name = self.t, self.shell, self._people.person.name
         body: list[Item] = [
-            Text(),
+            _gathering(self._everyone, [self._people.person]),
             Text(t("people.intro")),
             Text(),
             *map(self._row, self._everyone),
@@ -180,13 +185,17 @@ class CompanionsScreen(Screen):
         self._people = shell.session.people
         self._others = self._other_people()
 
+    @property
+    def _here(self) -> list[Person]:
+        return [self._people.person, *self._people.companions]
+
     def _other_people(self) -> list[Person]:
         return [p for p in self._people.everyone() if p.number != self._people.person.number]
 
     def describe(self) -> Page:
         t, shell = self.t, self.shell
         body: list[Item] = [
-            Text(),
+            _gathering([self._people.person, *self._others], self._here),
             Text(t("people.share_intro", name=self._people.person.name)),
             Text(),
             *map(self._row, self._others),

@@ -83,7 +83,7 @@ class SoloSetup(_Setup):
 
     def describe(self) -> Page:
         t, shell = self.t, self.shell
-        body: list[Item] = [self._gathering(), Text(), self._game_row(), keyboard_row(shell)]
+        body: list[Item] = [self._gathering(), self._game_row(), keyboard_row(shell)]
         body.append(Heading(t("menu.setup.opponents")))
         for index, spec in enumerate(self._cast):
             name = character_name(t, spec)

@@ -2,7 +2,11 @@
 
 from collections.abc import Iterator
 
-from ..._ui.page import Grid, Heading, Item, Tab, Text
+from tablee_node.home.standings import Standings
+
+from ..._text.cast_names import seat_name
+from ..._text.translator import Translator
+from ..._ui.page import PLACES, Face, Grid, Guest, Heading, Item, Podium, Tab, Text, only
 from ..._ui.screen import Navigator
 from ..._wording.standings import HomeResults, Section
 from ...games._plugin import game_title
@@ -13,8 +17,24 @@ def show_standings(shell: Navigator) -> None:
     titles: dict[str | None, str] = {None: t("menu.standings")}
     if len(results.games) > 1:
         titles |= {game: game_title(t, game) for game in results.games}
-    tabs = (Tab(title, [*_body(results.sections(t, game))]) for game, title in titles.items())
-    shell.read(*tabs)
+    shell.read(*(_tab(t, results, game, title) for game, title in titles.items()))
+
+
+def _tab(t: Translator, results: HomeResults, game: str | None, title: str) -> Tab:
+    podium = _podium(t, results.standings(game))
+    return Tab(title, [*only("drawn", *podium), *_body(results.sections(t, game))])
+
+
+def _podium(t: Translator, standings: Standings) -> Iterator[Podium]:
+    """Those who have won most, once anyone has."""
+    wins = {who: record.wins for who, record in standings.overall.items() if record.wins}
+    places = []
+    for who, n in wins.items():
+        name, face = seat_name(t, who.character, who.name), Face(who.key or b"", who.character)
+        rank = 1 + sum(other > n for other in wins.values())
+        places.append((rank, Guest(name, face, t("felt.wins", n=n))))
+    if first := [guest.name for rank, guest in places if rank == 1]:
+        yield Podium(t("felt.ahead", names=t.join(first)), places[:PLACES])
 
 
 def _body(sections: list[Section]) -> Iterator[Item]:

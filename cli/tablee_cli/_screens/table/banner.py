@@ -1,6 +1,15 @@
 """The line on the table's rail, for a reader who is asked for no move."""
 
+from .cut_off import is_offline
 from .viewpoint import Viewpoint
+
+
+def cut_off_banner(at: Viewpoint) -> str:
+    """When this computer hears no other. If there is only one, it is as likely to be at fault."""
+    unheard = at.people(at.table.company.holding_up)
+    if len(unheard) == 1 and not is_offline(at.table):
+        return at.t("table.pause.unheard_banner", name=at.names(unheard))
+    return at.t("table.pause.cut_off_banner")
 
 
 def waiting_banner(at: Viewpoint, *, catching_up: bool) -> str:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from tablee_protocol import Event, Scored
 
-from ..._ui.page import CardGroup, CardRow, Guest, Podium, Showdown
+from ..._ui.page import PLACES, CardGroup, CardRow, Guest, Podium, Showdown
 from ..._wording.lists import tally_line
 from ..._wording.narration import game_result, round_steps
 from ...games._extras import Feat
@@ -12,7 +12,6 @@ from ...games._wording import in_order
 from .scene import face_of
 from .viewpoint import Viewpoint
 
-_PLACES = 3
 _MOST_HIGHLIGHTS = 3
 
 
@@ -61,12 +60,11 @@ def podium(at: Viewpoint) -> Podium:
                 at.words.name(seat), face_of(at.players[seat]), at.t("felt.points", n=totals[seat])
             ),
         )
-        for seat in sorted(range(len(ranks)), key=ranks.__getitem__)[:_PLACES]
+        for seat in sorted(range(len(ranks)), key=ranks.__getitem__)[:PLACES]
     ]
+    tally = tally_line(at.t, table.tally) if table.tally.games > 1 else ""  # Or it is the headline.
     headline = game_result(at.words, winners)
-    return Podium(
-        headline, places if winners else [], tally_line(at.t, table.tally), highlights(at)
-    )
+    return Podium(headline, places if winners else [], tally, highlights(at))
 
 
 def highlights(at: Viewpoint) -> list[str]:

@@ -8,7 +8,7 @@ from ..._ui.focus import Cursor, OnControl, OnMove
 from ..._ui.page import HandCard, Scene
 from ...games._move_input import Control
 from ..sitting import Sitting
-from .banner import waiting_banner
+from .banner import cut_off_banner, waiting_banner
 from .cut_off import may_be_cut_off
 from .move_picker import MovePicker
 from .offers import is_awaited
@@ -75,12 +75,15 @@ class OwnScene:
         )
         calling = picker.in_window and not playable
         pointing = not (hand.choices or paused or calling or on_button)
+        view = self._table.view
+        may_draw = view and any(c.pile and c.move in view.moves for c in self._input.controls(view))
+        fades = not raises and bool(playable or may_draw)
         return [
             HandCard(
                 card=hand.faces[slot],
                 raised=slot in hand.raised if raises else hand.faces[slot] in playable,
                 fresh=slot in hand.fresh,
-                faded=not raises and bool(playable) and hand.faces[slot] not in playable,
+                faded=fades and hand.faces[slot] not in playable,
                 pointed=pointing and slot == hand.pointer,
                 click=partial(picker.click_card, slot),
             )
@@ -94,7 +97,7 @@ class OwnScene:
     def _banner(self) -> str:
         table, at, t = self._table, self._at, self._at.t
         if may_be_cut_off(table):
-            return t("table.pause.cut_off_banner")
+            return cut_off_banner(at)
         if table.view and at.moves:
             if choices := self._hand.choices:
                 return t("table.your_turn", question=self._input.choice_question(at.words, choices))

@@ -62,7 +62,7 @@ class PausePanel:
             if held := [s for s in company.holding_up if company.absent[s].cause == cause]:
                 return t(f"table.pause.{key}", names=at.names(held))
         if hears_nobody(table):
-            return t("table.pause.cut_off")
+            return t("table.pause.cut_off", names=at.names(at.people(company.holding_up)))
         if company.holding_up:
             return t("table.pause.advice", names=at.names(company.holding_up))
         waiting = not (table.progress.is_over or {*table.local_seats} & {*table.progress.awaiting})

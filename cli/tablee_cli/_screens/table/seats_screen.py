@@ -63,7 +63,9 @@ class SeatsScreen(Screen):
         t, table = self.t, at.table
         offers, own = Offers(sitting, at), OwnSeatPanel(sitting, at)
         onlookers = tell_onlookers(t, table.company.onlookers)
-        body: list[Item] = [] if sitting.solo else [Text(), Text(onlookers or t("seats.nobody"))]
+        body: list[Item] = []
+        if onlookers or (table.local_seats and not sitting.solo):
+            body += [Text(), Text(onlookers or t("seats.nobody"))]
         if offer := table.seats.offer:
             body += [Heading(t("seats.offer.title")), Text(tell_offer(at, offer), "strong")]
             body += [] if is_awaited(table) else [Text(offer_outlook(at, offer))]

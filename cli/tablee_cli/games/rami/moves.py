@@ -97,7 +97,7 @@ class RamiInput(MoveInput[RamiState]):
             return words.text("refusal.take-first")
         # The rules allow a deposit until one is made, whether or not this hand holds one.
         allowed = {
-            "lay": not state.deposited,
+            "lay": not state.deposited and len(view.hand) >= 3,
             "add": not state.deposited and view.seat in state.melded,
             "swap": state.deposited and any(isinstance(move, Swap) for move in view.moves),
             "discard": True,
