@@ -38,6 +38,12 @@ class NodeContext:
         self.pace = options.pace
         self.adverts: tuple[Advert, ...] = ()
 
+    @property
+    def is_unattended(self) -> bool:
+        """Whether nobody is there to ask: by the options, or as its people have stepped away."""
+        people = (self.people[key] for key in self.people.wishing(self.people.wish))
+        return self.options.unattended or all(person.stand_in for person in people)
+
     def said_name(self, key: bytes) -> str:
         """What that person last asked to be called; empty for someone who was never heard."""
         if key in self.people:

@@ -284,7 +284,8 @@ class Evening(NodeStage):
             return setup
         assert self.game
         assert self._changes
-        unattended.decide(self._changes, self.game, self._context.options, self._people, now)
+        if self._context.is_unattended and self._people.wish != "watch":
+            unattended.decide(self._changes, self.game, self._context.options, self._people, now)
         return self._changes.poll()
 
     def _search_again_if_lost(self, now: float) -> None:

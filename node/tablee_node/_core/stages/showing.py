@@ -22,7 +22,7 @@ def onlookers_at(
     game: LiveGame, attendance: Attendance, context: NodeContext, name_of: Callable[[bytes], str]
 ) -> tuple[Onlooker, ...]:
     seated = {player.key for player in game.referee.players}
-    waiting, former = attendance.waiting(), attendance.former_seats()
+    waiting, former = {*attendance.waiting(), *attendance.sitting_down()}, attendance.former_seats()
     left = {player.key for player in round_leavers(game.referee)}
     return tuple(
         Onlooker(name_of(key), key, key in waiting, former.get(key), key in left)

@@ -134,6 +134,7 @@ class Changes:
     def poll(self) -> Change | None:
         """The draft to sign now: everyone agrees to it, and its time has come."""
         now, shown = self._context.environment.now(), self.shown()
+        self._time_the_answers(shown)
         if self.refuses and not (shown and shown.id == self.refuses):
             self.refuses = b""
         if self.agreed and self._has_lapsed(self.agreed, shown, now):
@@ -148,6 +149,17 @@ class Changes:
                 self._promise = Promise(change, newcomers)
             return change if self._drafter.is_due(change) else None
         return None
+
+    def _time_the_answers(self, shown: Change | None) -> None:
+        """Note whom a change at once waits for, if a person here has said yes to it.
+
+        No other offer counts, or a cheat could have someone left behind for ignoring its own.
+        """
+        is_wanted = shown == self.agreed and not self._context.is_unattended
+        is_urgent = shown and is_wanted and shown.at_once and not self.refusers(shown)
+        awaited = set(drafts.asked_in(shown)) if shown and is_urgent else set()
+        speaking = {key for key, said in self._answers().items() if said.draft or said.refuses}
+        self.attendance.note_answers(awaited, speaking)
 
     def _keep_promise(self, promise: Promise, shown: Change | None) -> None:
         """Agree again to the promised seats, unasked, when another change has replaced them."""

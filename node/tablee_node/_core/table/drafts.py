@@ -115,8 +115,7 @@ def outcome(change: Change, ledger: Ledger) -> Reseated | None:
 
 
 def _identity(player: Player, among: Sequence[Player]) -> object:
-    runner = None if player.runner is None else among[player.runner].key
-    return player.name, player.character, runner
+    return player.name, player.character, person_behind(player, among)
 
 
 def _carrying(change: Change, referee: Referee, players: tuple[Player, ...]) -> Proposal:

@@ -15,15 +15,12 @@ _NOT_AGAIN = 60.0  # For so long, it does not repeat an offer that came to nothi
 
 
 def decide(changes: Changes, game: LiveGame, options: Options, own: OwnPeople, now: float) -> None:
-    """If nobody is there, answer the draft that is shown, and make the options' offers.
+    """Answer the draft that is shown, and make the offers that the options ask for.
 
     Whoever is going has no say in the next deal. Their word is still needed for a change made at
     once, without which the round that they are finishing could not go on.
     """
-    people, is_staying = [own[key] for key in own.wishing(own.wish)], own.wish == "seat"
-    if own.wish == "watch" or not (options.unattended or all(p.stand_in for p in people)):
-        return
-    shown = changes.shown()
+    shown, is_staying = changes.shown(), own.wish == "seat"
     is_asked = shown and changes.asks_here(shown) and (is_staying or shown.at_once)
     if shown and is_asked and shown != changes.agreed:
         if _is_plainly_fair(shown, changes, game, options, own):

@@ -2,6 +2,7 @@
 
 import pytest
 
+from tablee_node._core.links.messages import Fetch, read_message
 from tablee_node._core.timings import STALL
 from tablee_node.commands import AnswerOffer, OfferSeats, Play, SetWish, StepAway
 from tablee_node.intents import Join, Options, Watch
@@ -73,6 +74,22 @@ def test_a_full_game_takes_no_new_seat_and_nobodys_seat_is_given_away(table):
     for seat in (None, 1):
         host.send_command(OfferSeats(newcomers=((late.key, seat),)))
         assert host.table.seats.offer is None
+
+
+def test_a_latecomer_is_shown_as_waiting_until_they_are_seen_to_sit(table):
+    network, host, guest = table(1, characters=("random",))
+    eye = network.machine("eye").start(Watch(guest.address))
+    late = latecomer(network, host)
+    network.until(lambda: eye.table and any(o.waits for o in eye.table.company.onlookers))
+    seen = set()
+    eye.on_stage = lambda table: seen.update((o.name, o.waits) for o in table.company.onlookers)
+    host.send_command(OfferSeats(newcomers=((late.key, 1),)))
+    agree(network, guest, late)
+    eye.on_send = lambda peer, data: None if isinstance(read_message(data), Fetch) else data
+    play_until(network, (host, guest, late), lambda: late.table.own)
+    eye.on_send = lambda peer, data: data
+    network.until(lambda: "Noé" in names(eye))
+    assert seen == {("Noé", True)}
 
 
 def test_one_no_keeps_a_latecomer_out_and_the_game_goes_on(table):

@@ -3,7 +3,7 @@
 import pytest
 
 from tablee_node._core.timings import STALL
-from tablee_node.commands import OfferSeats, SetWish, StepAway
+from tablee_node.commands import AnswerOffer, OfferSeats, SetWish, StepAway
 from tablee_node.intents import Options
 from tablee_protocol import verify
 from tablee_protocol.huit import HUIT
@@ -141,6 +141,47 @@ def test_someone_who_has_said_goodbye_and_left_a_character_playing_holds_up_no_c
     zoe.crash()
     assert go_on(network, host, stand_in="gaston") == ["Léa", "Max", "Gaston"]
     assert last_seating(host).cut
+
+
+@pytest.mark.parametrize("then", ["nothing", "he comes back", "she comes back"])
+def test_whoever_never_answers_the_offer_keeps_the_table_waiting_too(knockout, then):
+    network, host, max_, zoe = knockout()
+    zoe.crash()
+    network.until(lambda: host.table.seats.missing)
+    host.send_command(OfferSeats((2,), "gaston"))
+    network.wait(STALL - 5)
+    assert host.table.seats.missing == (2,)
+    network.wait(10)
+    assert (host.table.seats.missing, host.table.seats.offer) == ((1, 2), None)
+    if then == "nothing":
+        assert "Max" not in go_on(network, host, stand_in="gaston")
+        assert last_seating(host).cut
+    elif then == "he comes back":
+        assert go_on(network, max_, host, stand_in="gaston") == ["Léa", "Max", "Gaston"]
+    else:
+        zoe.resume()
+        network.until(lambda: not host.table.seats.missing, within=10)
+
+
+def test_an_unattended_node_never_takes_a_lack_of_answer_for_an_absence(knockout):
+    network, host, max_, zoe, noe = knockout(3, pace=900)
+    max_.send_command(StepAway("odile"))
+    noe.crash()
+    network.until(lambda: host.table.seats.missing and max_.table.seats.missing)
+    host.send_command(OfferSeats((3,), "gaston"))
+    network.wait(STALL + 5)
+    assert [m.table.seats.missing for m in (host, max_, zoe)] == [(2, 3), (3,), (3,)]
+
+
+def test_whoever_would_rather_wait_is_not_left_behind_for_it(knockout):
+    network, host, max_, zoe = knockout()
+    zoe.crash()
+    network.until(lambda: host.table.seats.missing)
+    host.send_command(OfferSeats((2,), "gaston"))
+    network.wait(STALL - 5)
+    max_.send_command(AnswerOffer(max_.table.seats.offer.id, False))
+    network.wait(20)
+    assert (host.table.seats.missing, host.table.seats.offer) == ((2,), None)
 
 
 @pytest.mark.parametrize("seats", [(2, 9), (2, -1)])
