@@ -22,6 +22,7 @@ from ...names import clean
 from ..context import NodeContext
 from ..game.ledger import Ledger
 from ..limits import MAX_COMPANIONS, MAX_KNOWN
+from .lineage import starting_point
 
 _FORGOTTEN = 256  # More proposals than a node signs in an evening.
 
@@ -69,7 +70,9 @@ class Place:
                 raise NodeError("missing-save", f"games/{folder.name}")
             games.find(seat.charter.game, seat.charter.revision)  # It raises before any change.
             folder.update(forgotten=False)
-            self.ledger = Ledger(seat.charter, folder)
+            ledger, keys = Ledger(seat.charter), [p.identity for p in self._context.people.values()]
+            ledger.resume(folder, keys, self._context.environment.note_reading)
+            self.ledger = ledger
             if not self.secrets.room:
                 self._recall_pledge(self.ledger)
         self.held = self._agreement().held
@@ -305,6 +308,5 @@ def keeps_scores(other: Ledger, own: Ledger) -> bool:
     scored = predecessor_at(own.referee).scored
     if other.id == own.id:
         return own.referee.rounds == 0 or (scored is not None and other.holds(scored))
-    charter = other.referee.charter
-    follows = charter.follows if isinstance(charter, Charter2) else None
+    follows = starting_point(other.referee.charter)
     return follows is not None and (follows.id, follows.scored) == (own.id, scored)
