@@ -95,10 +95,11 @@ class Question(Screen):
             Action(a.label, partial(self._answer, a), a.word, a.about, a.detail, face=a.face)
             for a in self._answers
         ]
+        rows = [*answers, Text(), Text()]  # They keep clear of where the last page's buttons were.
         return Page(
             name=f"question {self._title}",
             title=self._title,
-            body=[Text(), *self._body, *(answers if self._as_rows else ())],
+            body=[Text(), *self._body, *(rows if self._as_rows else ())],
             buttons=() if self._as_rows else answers,
         )
 

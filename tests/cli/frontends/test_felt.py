@@ -123,6 +123,10 @@ async def test_nothing_overlaps_or_is_out_of_reach_at_any_size(seated, session, 
             assert {
                 c for c in drawn if not (c.isascii() or c.isalpha() or c.isspace())
             } <= SAFE_SIGNS
+        stage.report(own=None)
+        await term.until(lambda: term.console._page.scene.onlooker)
+        for size in sizes(name)[::2]:
+            check_nothing_overlaps(Frame(term, *size))
 
 
 def stopped_clock(term):

@@ -4,7 +4,8 @@ from msgspec.structs import replace
 
 from tablee_node.commands import AnswerOffer, OfferSeats
 from tablee_node.snapshots import Onlooker, SeatOffer
-from tablee_protocol import Cut, Player, Reseated
+from tablee_protocol import Card, Cut, Player, Reseated
+from tablee_protocol.huit import Play
 
 from ..driver.terminal import ENTER, RIGHT, absent, huit, in_a_loop
 from .test_seats import NOE
@@ -83,3 +84,35 @@ async def test_someone_who_was_left_out_reads_it_above_an_offer(seated):
         stage.report(own=None, left_out=True, offer=offer)
         await term.until("Change the seats?")
         assert "The game has gone on without you" in term.text
+
+
+@in_a_loop
+async def test_a_takeover_stays_in_sight_through_the_moves_that_follow_until_mine(seated):
+    stage = huit("3H 4S 5S", "9H 4C 5D", "2C 6H 7D", turn=1)
+    async with seated(stage) as term:
+        history = (*stage.position.history, cut_of_max(stage))
+        stage.report(history=history, players=history[-1].players)
+        await term.until("Gaston takes over from Max")
+
+        def play(seat, card):
+            before = len(stage.position.history)
+            stage.position.play({seat: Play(Card(card))})
+            return stage.position.history[before:]
+
+        history += (*play(1, "9H"), *play(2, "6H"))
+        stage.report(history=history, players=cut_of_max(stage).players)
+        await term.until("Inès plays the 6♥.")
+        assert "Gaston takes over from Max, with new cards." in term.prose
+        stage.report(history=(*history, *play(0, "3H")), players=cut_of_max(stage).players)
+        await term.until("You play the 3♥.")
+        assert "takes over" not in term.text
+
+
+@in_a_loop
+async def test_with_one_other_computer_the_pause_names_who_is_missing(seated):
+    stage = huit("3H 4S", "3C 4C", turn=1)
+    async with seated(stage) as term:
+        stage.report(absent=absent(1))
+        await term.until("PAUSED · no news of Max")
+        assert "Max's computer has stopped answering." in term.prose
+        assert term.prose.count("Wi-Fi") == 1

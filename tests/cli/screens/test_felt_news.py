@@ -10,7 +10,7 @@ from tablee_cli._screens.table.replay_screen import ReplayScreen
 from tablee_node.snapshots import ChatLine, Onlooker, Tally
 from tablee_protocol import Card, Reseated
 from tablee_protocol.huit import Catch, Draw, Play
-from tablee_protocol.rami import Add, Discard, Lay
+from tablee_protocol.rami import Add, Discard, Lay, Take
 from tablee_protocol.rami import Draw as RamiDraw
 from tests.protocol.support import cards
 
@@ -188,3 +188,41 @@ def test_the_report_opens_with_the_winner_and_the_date(tablee, tmp_path, name, u
     assert f"<h1>{verdict['seats'][verdict['winners'][0]]['name']} wins the game!" in header
     assert "14 Mar" in header
     assert ('class="card unseen"' in text) == unseen
+
+
+@in_a_loop
+async def test_nothing_to_play_greys_the_whole_hand(seated):
+    async with seated(huit("3S 4S", "9H 4C")) as term:
+        assert [held.faded for held in term.console._page.scene.hand] == [True, True]
+
+
+@in_a_loop
+async def test_the_upcard_keeps_its_name_and_my_own_meld_stops_being_new(seated):
+    stage = rami("9H 10H JH 2D 3C 7S", "QH 4C 5D 6S")
+    async with seated(stage) as term:
+        stage.move({0: Lay(cards("9H 10H JH"))})
+        await term.until(lambda: ("spread", 0) in term.places)
+        assert term.at("spread").count("+") == 3
+        for seat, move in ((0, Discard(Card("2D"))), (1, Take()), (1, Discard(Card("4C")))):
+            stage.move({seat: move})
+        await term.until("Max discards the 4♣")
+        assert term.at("top caption") == "Upcard"
+        assert "+" not in term.at("spread")
+
+
+@in_a_loop
+async def test_a_bubble_touches_its_speaker(seated):
+    stage = huit("3S 4S 5S", "9H 4C 5C")
+    async with seated(stage) as term:
+        stage.report([ChatLine(0, "Max", "Your go")])
+        await term.until("◄ Your go")
+        assert term.find("◄")[0] == term.find("0 points")[0] + len("0 points")
+
+
+@in_a_loop
+async def test_the_news_never_starts_in_the_middle_of_a_sentence(seated):
+    stage = huit("3S 4S 5S", "9H 4C 5C", turn=1)
+    async with seated(stage) as term:
+        stage.report([ChatLine(0, "Papi", "Well, " * 14 + "at last"), ChatLine(1, "Papi", "Hm")])
+        await term.until("Papi: “Hm”")
+        assert "at last" not in term.text

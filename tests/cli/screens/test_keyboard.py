@@ -14,8 +14,8 @@ from msgspec.structs import replace
 from tablee_node import characters
 from tablee_node.commands import TakeKeyboard
 from tablee_node.intents import Resume, Solo
-from tablee_node.snapshots import Keyboard, LocalPerson, Table
-from tablee_protocol import JOKER, huit
+from tablee_node.snapshots import ChatLine, Keyboard, LocalPerson, Table, WindowCall
+from tablee_protocol import JOKER, Card, huit
 
 from ..driver.players import CARDS, by_typing, table
 from ..driver.terminal import ENTER, console, in_a_loop
@@ -257,3 +257,31 @@ def test_printed_hands_leave_nothing_in_the_scrollback():
     assert b"Hint:" in private
     assert b"look away" in before
     assert not re.search(b"Your hand|Hint", before + after)
+
+
+@in_a_loop
+async def test_whoever_is_asked_for_sits_nearest_and_the_warning_is_read_whole(seated):
+    stage = staged_huit("3S 4S 5S", "9H 4C 5C 6C", turn=1)
+    players = stage.charter.players
+    people = tuple(LocalPerson(p.name, p.key, seat) for seat, p in enumerate(players))
+    async with seated(stage) as term:
+        keyboard = Keyboard(people, wanted=people[1])
+        stage.report([ChatLine(0, "Papi", "Hm")], own=None, keyboard=keyboard)
+        stage.report([ChatLine(1, "Papi", "Well")], own=None, keyboard=keyboard)
+        await term.until("Papi: “Well”")
+        assert "nothing but good manners keeps a hand secret: look away while it is" in term.prose
+        assert term.places["seat", 1].y > term.places["seat", 0].y
+        assert term.at("hidden hand").count("╭") == 4
+
+
+@in_a_loop
+async def test_whoever_forgot_the_call_is_urged_before_the_other_can_catch(seated):
+    stage = staged_huit("3S 4S 5S", "9H 4C", turn=1)
+    players = stage.charter.players
+    people = tuple(LocalPerson(p.name, p.key, seat) for seat, p in enumerate(players))
+    stage.position.play({1: huit.Play(Card("9H"))})
+    calls = tuple(WindowCall(seat, stage.position.view(seat).moves[0]) for seat in (0, 1))
+    async with seated(stage) as term:
+        stage.report(own=None, keyboard=Keyboard(people, calls=calls))
+        await term.until("Max, press ! to say “Carte!”")
+        assert term.buttons[:2] == ["! Carte! (Max)", "* Pas dit carte! (Léa)"]

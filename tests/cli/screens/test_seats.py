@@ -37,7 +37,9 @@ async def test_someone_who_waits_is_offered_their_former_seat_first_or_a_new_one
     back = (replace(WAITS[0], former_seat=2),)
     async with seated(stage) as term:
         stage.report(onlookers=back, can_offer=True)
-        await term.until("Noé asks for a seat. To let them in, type “seats”.")
+        await term.until(
+            "Noé asks for a seat. Let them in when the round ends, or now: type “seats”."
+        )
         assert "1 waiting" in term.lines[0]
         await term.type("seats")
         assert "▸ Give Inès's seat to Noé, with 12 points" in term.text
@@ -169,3 +171,13 @@ async def test_a_game_that_names_no_best_total_is_judged_by_who_went_out(seated,
         table = replace(at.table, shown=replace(at.table.shown, history=(scored,)))
         plugin = replace(at.plugin, presenter=Presenter())
         assert worst_total(replace(at, table=table, plugin=plugin)) == worst
+
+
+@in_a_loop
+async def test_people_who_went_on_apart_are_told_of_after_the_game_too(seated):
+    stage = huit("3H", "3C 4C")
+    async with seated(stage) as term:
+        stage.report(winners=(0,), is_over=True)
+        await term.until("Game over")
+        stage.report(winners=(0,), is_over=True, apart=("Zoé",))
+        await term.until("Zoé went on in another game. Asking for a seat would take you")

@@ -8,12 +8,12 @@ from tablee_cli._screens import chat
 from tablee_cli._text.translator import Translator
 from tablee_node._core.timings import STALL
 from tablee_node.commands import Say
-from tablee_node.snapshots import ChatLine
+from tablee_node.snapshots import ChatLine, SeatOffer
 from tablee_protocol import Card
 from tablee_protocol.huit import Play
 
 from ..driver.players import hosting, joining
-from ..driver.terminal import ENTER, ESCAPE, huit, in_a_loop
+from ..driver.terminal import ENTER, ESCAPE, absent, huit, in_a_loop
 
 
 def history(term):
@@ -102,3 +102,27 @@ async def test_a_slow_player_is_reminded_before_the_seat_can_be_offered(seated, 
         assert not any("waiting for you" in line for line in history(term))
         stage.move({1: Play(Card("3H"))})
         await term.until("The table is waiting for you.")
+
+
+@in_a_loop
+async def test_nobody_is_reminded_on_a_sheet_that_all_still_read(seated, monkeypatch):
+    stage = huit("7S 9H KD", "3H 4C 5C", turn=1)
+    monkeypatch.setattr(chat, "REMIND_AFTER", 0.01)
+    async with seated(stage) as term:
+        stage.report(activity="reading-scores", awaiting=(0, 1))
+        await term.until(lambda: term.stage.progress.awaiting == (0, 1))
+        await asyncio.sleep(0.05)
+        assert not any("waiting for you" in line for line in history(term))
+        stage.report(activity="reading-scores", awaiting=(0,))
+        await term.until("The table is waiting for you.")
+
+
+@in_a_loop
+async def test_an_unanswered_offer_to_go_on_brings_the_reminder(seated, monkeypatch):
+    stage = huit("7S 9H KD", "3H 4C 5C", "6C", turn=1)
+    monkeypatch.setattr(chat, "REMIND_AFTER", 0.01)
+    staying = stage.charter.players[::2]
+    offer = SeatOffer(b"on", staying, (0, 2), (0, 0), True, 0, (1,), (0,), ())
+    async with seated(stage) as term:
+        stage.report(absent=absent(1), missing=(1,), offer=offer)
+        await term.until(lambda: any("waiting for you" in line for line in history(term)))

@@ -25,7 +25,13 @@ def draw_bubble(brush: Brush, felt: Box, seat: int, text: str) -> None:
     canvas, colour = brush.canvas, brush.theme.seat_colour(seat)
     if (speaker := canvas.places.get(("seat", seat))) is None:
         return
-    for lines, whole, tail in _offers(felt, speaker, text):
+    others = [box for (kind, n), box in canvas.places.items() if kind == "seat" and n != seat]
+
+    def is_ambiguous(offer: tuple[list[str], Box, str]) -> bool:
+        _, whole, tail = offer
+        return tail in "◄►" and any(map(whole.inset(-1, -1).meets, others))
+
+    for lines, whole, tail in sorted(_offers(felt, speaker, text), key=is_ambiguous):
         if felt.holds(whole) and not any(map(whole.meets, canvas.places.values())):
             bubble = whole._replace(x=whole.x + (tail != "►"), columns=whole.columns - 1)
             canvas.fill(bubble, f"bg:{colour} fg:{BLACK}")

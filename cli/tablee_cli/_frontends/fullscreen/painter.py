@@ -19,7 +19,6 @@ if TYPE_CHECKING:
 
 _BUTTON_COLUMN = 17
 _WIDEST_TEXT = 110
-_LEAST_FEED = 2
 _AIRY = 24  # Rows from which a page always leaves one free above its status.
 
 
@@ -104,14 +103,11 @@ class Painter:
         coach = coach_lines(page, column.columns)
         bottom -= len(coach)
         draw_coach(canvas, column._replace(y=bottom, rows=len(coach)), page, coach)
-        is_ending = any(isinstance(item, Showdown | Podium) for item in page.body)
         # A rule ends the body, unless nothing follows it and it does not scroll.
         is_last = page.feed is None and not page.buttons
-        room = bottom - 2 - (0 if page.feed is None else _LEAST_FEED - is_ending)
-        wanted = room - max(0, bottom - 22) // 5 * (page.feed is not None)
-        wanted += is_last and bottom < _AIRY
-        body = Body(canvas, self._theme, column, self._screen, self._focused)
-        rows = body.rows(page, wanted)
+        room = bottom - 2 - (page.feed is not None)
+        wanted = room + (is_last and bottom < _AIRY) - _more_history(page, bottom)
+        rows = Body(canvas, self._theme, column, self._screen, self._focused).rows(page, wanted)
         room += is_last and len(rows) == room + 1
         self._scrolls_body = page.feed is None or len(rows) > room
         self.page_rows = max(1, room - 1)
@@ -173,6 +169,14 @@ class Painter:
     def _reveal(self, button: Action | None) -> None:
         if button:
             self._screen.cursor.focus = button.focus
+
+
+def _more_history(page: Page, rows: int) -> int:
+    """The rows, beyond its first, that a page's history has before the pictures have any."""
+    if page.feed is None:
+        return 0
+    is_ending = any(isinstance(item, Showdown | Podium) for item in page.body)
+    return (not is_ending) + max(0, rows - 22) // 5
 
 
 def _button_label(button: Action) -> str:

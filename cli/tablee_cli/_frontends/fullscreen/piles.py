@@ -169,20 +169,17 @@ def _draw_step(brush: Brush, card: Box, step: Step, paper: str) -> None:
 
 
 def _draw_caption(brush: Brush, box: Box, scene: Scene, step: Step, *, is_top: bool) -> None:
-    """Who played it, and what it did. Among spreads, the pile is named before all else."""
+    """Who played it, and what it did. Among spreads, which have owners, the pile has none."""
     canvas, theme, words = brush
-    label, lines = (scene.board.top_label, CHALK), []
+    label = scene.board.top_label
     if step.seat < 0 or (is_top and scene.board.spreads is not None):
-        lines.append(label)
-    if step.seat >= 0:
-        name = fit(words.name(step.seat), box.columns - 1)  # So that two names never touch.
-        lines.append((name, theme.seat(step.seat)))
-    if step.caption:
-        lines.append((step.caption, LIT if step.is_suffered else CHALK))
-    if is_top and label not in lines and width(label[0]) <= box.columns:
-        lines.append(label)
-    for y, (text, style) in enumerate(lines[: max(1, box.rows)], box.y):
-        canvas.put_centred(box, y, text, style)
+        canvas.put_centred(box, box.y, label, CHALK)
+        return
+    name = fit(words.name(step.seat), box.columns - 1)  # So that two names never touch.
+    canvas.put_centred(box, box.y, name, theme.seat(step.seat))
+    caption = step.caption or (label if is_top and width(label) <= box.columns else "")
+    if box.rows > 1:
+        canvas.put_centred(box, box.y + 1, caption, LIT if step.is_suffered else CHALK)
 
 
 def _signs(demand: Demand, scale: int) -> list[art.Drawing]:
