@@ -59,7 +59,7 @@ def test_python_of_the_manual_runs(clone):
 
 def test_example_game_and_character_run(clone):
     assert python("examples/tricks.py").startswith("finished")
-    bots = ("--bots", "examples.thrifty:thrifty,gaston")
+    bots = ("--bots", "examples.thrifty:thrifty,gaston", "--rule", "target=1")
     played = json.loads(python("-m", "tablee_cli", "arena", *bots, "--games", "1", "--json"))
     assert sum(bot["wins"] for bot in played["bots"]) == 1
 

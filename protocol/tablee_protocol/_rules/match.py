@@ -197,7 +197,9 @@ class Match:
         faces |= own
         hand = []
         for slot in state.hands[seat]:
-            if slot in faces:
+            if slot in own:  # Most are, and a plain dict is the faster to read.
+                hand.append(own[slot])
+            elif slot in faces:
                 hand.append(faces[slot])
         faces.mark = (self._answered, len(self._answered), len(self.faces), self._next_slot)
         moves = tuple(state.moves(seat, hand)) if asked else ()

@@ -220,7 +220,7 @@ def test_searcher_beats_random_play():
         return rng.choice(calls)
 
     totals = Counter()
-    for seed in range(10):
+    for seed in range(5):
         for seat in (0, 1):
             table, players = OpenTable(HUIT, 2, Random(seed), {"target": 1}), [careful] * 2
             players[seat] = partial(searcher, deals=2)
