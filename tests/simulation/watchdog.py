@@ -138,7 +138,11 @@ class Watchdog:
                 and (seen <= people or people < seen)
                 for game, rules, seen in guest.lobbies
             )
-        if keys in guest.seatings or any(p == people and len(keys) <= n for p, n in guest.offers):
+        referee = self._standpoints[guest.machine].ledger.referee
+        in_play = _in_play(referee)
+        out = {p.key for p in referee.players if p not in in_play}  # A cut keeps their seats.
+        is_offered = any(p - out == people - out and len(keys) <= n for p, n in guest.offers)
+        if is_offered or keys in guest.seatings:
             return True
         if self._keeps_a_promise(guest, proposal):
             self.seen["promises kept"] += 1
@@ -148,7 +152,6 @@ class Watchdog:
         *earlier, _ = self._signed[guest.machine].values()
         if any(keys == tuple(player.key for player in each.players) for each in earlier):
             return True  # It changes nothing in a game that they agreed to, entered or not.
-        in_play = _in_play(self._standpoints[guest.machine].ledger.referee)
         return (people, len(keys)) == (set(people_in(in_play)), len(in_play))
 
     def _keeps_a_promise(self, guest, proposal):
