@@ -141,7 +141,7 @@ class Ledger:
         if referee.step == 1 and not self.certificates:
             self.certificates[referee.id] = tuple(self._steps[0].values())
             self.signers[referee.id] = {player.key for player in referee.players}
-        if ruling.events:
+        if ruling.log:  # A game may put a seat out with no event.
             seats = zip(referee.players, referee.standings, strict=True)
             self.eliminated.update(player.key for player, standing in seats if standing is None)
         self.rounds.follow(ruling)

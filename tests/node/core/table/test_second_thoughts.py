@@ -216,3 +216,19 @@ def test_an_unattended_guest_stays_only_for_the_same_game_and_rules(table, chang
     host.send_command(SetReady(True))
     network.wait(5)
     assert (guest.table.wish, len(guest.disk.folders())) == ("go", 1)
+
+
+def test_whoever_is_put_out_with_no_event_waits_for_the_next_game(install):
+    install(knockout="tests.simulation.tiny_games:KNOCKOUT")
+    network, *machines = game(2, game="knockout", rules={"target": 1})
+    play_until(network, machines, lambda: machines[0].table.shown.state.out)
+    (out,) = (m for m in machines if m.table.seat in m.table.shown.state.out)
+    first, second = (machine for machine in machines if machine is not out)
+    first.send_command(OfferSeats())
+    agree(network, second)
+    network.until(lambda: len(names(first)) == 2)
+    out.send_command(SetWish("seat"))
+    network.wait(5)
+    first.send_command(OfferSeats(newcomers=((out.key, None),)))
+    network.wait(5)
+    assert first.table.seats.offer is None
