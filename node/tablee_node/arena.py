@@ -144,7 +144,7 @@ def _worker(contest: Contest, numbers: range) -> Iterator[Callable[[], Outcome |
 
 @contextmanager
 def _without_current_folder() -> Iterator[None]:
-    """A new Python would take a player's ``random.py`` for the standard one while it starts."""
+    """Keep the current folder off a new Python's path, where a ``random.py`` would break it."""
     before = os.environ.get("PYTHONSAFEPATH")
     os.environ["PYTHONSAFEPATH"] = "1"
     try:
@@ -158,7 +158,7 @@ def _without_current_folder() -> Iterator[None]:
 
 @contextmanager
 def _holding_ctrl_c() -> Iterator[None]:
-    """A process started in here inherits the hold, and so prints no traceback while it loads."""
+    """Block Ctrl-C. A process started meanwhile inherits that, and prints no traceback for it."""
     if sys.platform == "win32":
         yield
         return
@@ -171,7 +171,7 @@ def _holding_ctrl_c() -> Iterator[None]:
 
 
 def _work(contest: Contest, numbers: range, send: Callable[[Outcome | Exception], None]) -> None:
-    """A worker leaves Ctrl-C to the arena, and never outlives it."""
+    """Play these games in a worker, which leaves Ctrl-C to the arena and never outlives it."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     Thread(target=_end_with_parent, daemon=True).start()
     try:

@@ -4,7 +4,8 @@ from random import Random
 
 import pytest
 
-from tablee_node.characters import CAST, Traits, load, with_traits
+from tablee_node import games
+from tablee_node.characters import CAST, Traits, load
 from tablee_protocol import OpenTable
 from tablee_protocol.huit import HUIT
 from tablee_protocol.rami import RAMI, RamiState
@@ -17,7 +18,8 @@ def choices(table, seat=None, **traits):
     """Every move that a character with these traits makes here, over many throws of its dice."""
     view = table.view(table.awaiting[0] if seat is None else seat)
     game = RAMI if isinstance(view.state, RamiState) else HUIT
-    moves = {with_traits(Traits(**traits), game)(view, Random(seed)) for seed in range(20)}
+    policy = games.find(game.name).policy
+    moves = {policy.choose(Traits(**traits), view, Random(seed)) for seed in range(20)}
     assert moves <= set(view.moves)
     return moves
 

@@ -56,7 +56,7 @@ class AdvertBrowser:
             self._resolve_soon(name)
 
     async def end_roll_call(self) -> None:
-        """The next `look` starts another, from the addresses that it is given."""
+        """Stop asking. The next `look` starts again, from the addresses that it is given."""
         task, self._roll_call = self._roll_call, None
         if task:
             task.cancel()

@@ -129,7 +129,7 @@ class Channel:
             self._waiting_since = None
 
     def _watch(self) -> None:
-        """Fail a read that has waited too long. One timer for them all is much the cheaper."""
+        """Fail a read that has waited too long. One timer costs far less than one for each read."""
         now = self._loop.time()
         deadline = (self._waiting_since or now) + LINK_SILENCE
         if now >= deadline:

@@ -68,7 +68,7 @@ class Connections:
             self._accepting = None
 
     async def _follow_address(self) -> None:
-        """A socket that is kept to one interface must move when that interface's address does."""
+        """Listen again at the new address of the one interface that the node is kept to."""
         if self._listener and self._accepting:
             bound, port = self._listener.getsockname()
             with suppress(NodeError):  # The next beat tries again.

@@ -12,7 +12,7 @@ _STATES: dict[str, Literal["lobby", "playing", "over"]] = {"lobby": "lobby", "ov
 
 
 def to_txt(advert: Advert, counter: int) -> dict[str, str]:
-    """``counter`` must grow at each change, or caches mistake 1 → 2 → 1 for no change."""
+    """The advert's record. ``counter`` grows at each change, or caches miss one that is undone."""
     return {
         "v": str(advert.version),
         "n": str(counter),
@@ -30,7 +30,10 @@ def to_txt(advert: Advert, counter: int) -> dict[str, str]:
 
 
 def from_txt(txt: Mapping[bytes, bytes | None], addresses: tuple[Address, ...]) -> Advert | None:
-    """Every version gives ``v`` and ``name``, so that its tables show even if all else differs."""
+    """The advert in a record; None if it is not one.
+
+    Every version gives ``v`` and ``name``, so that its tables show even if all else differs.
+    """
 
     def text(key: str) -> str:
         return clean((txt.get(key.encode()) or b"").decode(errors="replace"), 64)

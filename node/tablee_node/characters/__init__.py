@@ -33,7 +33,6 @@ __all__ = [
     "load",
     "pick",
     "resolve",
-    "with_traits",
 ]
 
 
@@ -65,19 +64,14 @@ def load(spec: str, game: Game) -> Character:
     return _played_by(game, CAST[spec].traits, spec)
 
 
-def with_traits(traits: Traits, game: Game) -> Character:
-    """The character that has this style in an installed game. Raises NodeError, as `load` does."""
-    return _played_by(game, traits, game.name)
-
-
 def _played_by(game: Game, traits: Traits | None, name: str) -> Character:
-    """With no traits, it is the policy's expert. With no policy, it makes any legal move."""
+    """The game's policy with those traits, or its expert. With no policy, any legal move."""
     policy = games.find(game.name, game.revision).policy or Policy()
     file = getattr(sys.modules.get(type(policy).__module__), "__file__", None)
     character = guarded(partial(policy.choose, traits) if traits else policy.best, name, file)
 
     def blaming_the_game(view: View[Any], rng: Random) -> Move:
-        """The whole cast shares the policy, so another character would do no better."""
+        """Report a failure as the game's: the whole cast shares its policy."""
         try:
             return character(view, rng)
         except NodeError as error:

@@ -55,10 +55,11 @@ def _result(data: Path, game: StoredGame) -> Result | None:
 
 
 def _told_by_totals(game: StoredGame) -> Result | None:
-    """Release 1 stored no winners, and checking a log for them takes about a second.
+    """The result of one of release 1's games, where its totals are enough to tell it.
 
-    Only that release began games in format 1, and it had two. In both, the lowest total wins
-    provided that it is under the target. Otherwise it may be that of a player who was out.
+    That release stored no winners, and checking a log for them takes about a second. It alone began
+    games in format 1, and it had two. In both, the lowest total wins provided that it is under the
+    target. Otherwise it may be that of a player who was out.
     """
     charter, lowest = game.charter, min(game.totals)
     if isinstance(charter, Charter2) or charter.revision != 1 or not games.is_own(charter.game):
@@ -98,7 +99,10 @@ def _earlier_logs(game: StoredGame, stored: Mapping[str, StoredGame]) -> Iterato
 
 
 def _carries_on(game: StoredGame, before: StoredGame | None) -> bool:
-    """In format 1 a rematch is a sequel too, which carries no points from a game that is over."""
+    """Whether the log goes on with the game of an earlier one.
+
+    In format 1 a rematch is a sequel too, but carries no points, from a game that is over.
+    """
     if (carried := game.charter.continues) is None:
         return False
     is_cut_short = before is not None and not before.finished

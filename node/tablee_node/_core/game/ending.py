@@ -25,16 +25,16 @@ class Ending:
 
     @property
     def lacking(self) -> tuple[int, ...]:
-        """Their seats."""
+        """The seats of those who may lack the end."""
         return tuple(seat for seat, key in self._others.keys.items() if key in self._stored)
 
     def hear(self, keys: Iterable[bytes], position: Position) -> None:
-        """Those people have said how far their log goes."""
+        """Note how far those people say that their log goes."""
         if self._referee.winners is not None and position.head == self._referee.head:
             self._unaware.difference_update(keys)
 
     def poll(self) -> None:
-        """Call it before the end is stored, so that no crash can come between the two."""
+        """Store who lacks the end. Call it before the end is stored, in case of a crash between."""
         if self._referee.winners is None:
             self._unaware = self._needed()
             return

@@ -40,6 +40,7 @@ class KeyboardHolder:
 
     @property
     def seat(self) -> int | None:
+        """The seat whose hand the screen may show now, if any."""
         if not self.is_passed:
             return next(iter(self._playing()), self._seats[0])
         return self._hold.seat if self._hold else None
@@ -64,6 +65,7 @@ class KeyboardHolder:
         return None if is_served else next(iter(asked), None)
 
     def _lasts(self, hold: _Hold, attended: Collection[int]) -> bool:
+        """Whether that hand may still be shown."""
         referee, asked = self._referee, self._asked()
         if referee.rounds != hold.rounds or window_silence(referee):
             return False

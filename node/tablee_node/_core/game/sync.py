@@ -42,6 +42,7 @@ class LedgerSync:
         return any(key in self._ledger.people for key in self._links.people_on(link.key))
 
     def greet(self, link: Link) -> None:
+        """Tell that neighbour this node's position at the next flush."""
         self._to_ask[link] = None
 
     def receive_have(self, link: Link, position: Position) -> None:
@@ -103,6 +104,7 @@ class LedgerSync:
         self._links.send(link, Entries(self._ledger.referee.id, tuple(entries), more))
 
     def _answer(self, link: Link, other: Position, now: float) -> None:
+        """Send a neighbour what it lacks or, if the two logs have parted, look for where."""
         referee, has_played = self._ledger.referee, self.has_played(link)
         if other.seating != referee.id:
             return

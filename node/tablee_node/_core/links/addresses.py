@@ -83,7 +83,7 @@ class AddressBook:
             return now + BEAT
         if now >= self._next_dial:
             self._next_dial = now + BEAT / 2
-            # One link is enough for two nodes, so the one with the higher key waits a turn.
+            # Two nodes need only one link, so the one with the higher key lets the other try first.
             due, self._missed = [k for k in keys if self._key < k or k in self._missed], set(keys)
             self.dial_once(due)
             if hint:

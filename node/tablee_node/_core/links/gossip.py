@@ -28,7 +28,7 @@ class Audience(Protocol):
     """What gossip needs to know of the table."""
 
     def knows(self, key: bytes) -> bool:
-        """Whether that key has had a seat. Strangers are heard only while they are few."""
+        """Whether that key has had a seat at this table."""
 
     def name_of(self, key: bytes) -> str: ...
 
@@ -159,7 +159,7 @@ class Gossip:
             del self._numbers[next(key for key in self._numbers if key not in self.heard)]
 
     def receive(self, link: Link, note: Note, table: Audience) -> None:
-        if note.key in self._people or not self._has_room(note.key, link, table):
+        if note.key in self._people or not self._will_hear(note.key, link, table):
             return
         try:
             said = read_note(note.body)
@@ -210,7 +210,7 @@ class Gossip:
         self._unproved.pop(node, None)
 
     def _speaks_for(self, node: bytes, companion: CompanionStatus) -> bool:
-        """Without their signature, a node could answer in anyone's name."""
+        """Whether they have signed for that node. It could otherwise answer in anyone's name."""
         key = companion.key
         if key == node or key in self._people:
             return False
@@ -219,8 +219,11 @@ class Gossip:
             and is_signed(key, companion.signature, "companion", self._room(), node)
         )
 
-    def _has_room(self, author: bytes, link: Link, table: Audience) -> bool:
-        """Notes are passed on only by those who have had a seat, and by whom this node dialled."""
+    def _will_hear(self, author: bytes, link: Link, table: Audience) -> bool:
+        """Whether to hear that author on that link. Strangers are heard only while they are few.
+
+        Only a node that has had a seat, or that this one dialled, may pass on another's notes.
+        """
         if author != link.key and not (link.dialled or table.knows(link.key)):
             return False
         if table.knows(author) or author in self.heard:
@@ -252,7 +255,7 @@ class Gossip:
         self._links.send_each(self._links, Note(self._identity.public, body, signature))
 
     def _show(self, names: Iterable[str], text: str) -> None:
-        """Nobody knows which of a keyboard's people typed a line, so it bears all their names."""
+        """Add a line to the chat, under the names of all the people at its author's keyboard."""
         number = self.chat[-1].number + 1 if self.chat else 1
         self.chat.append(ChatLine(number, clean(" & ".join(names)), text))
 

@@ -19,7 +19,7 @@ class Hosting:
         self._opened = self._followed_at = context.environment.now()
 
     def host_among(self, guests: Collection[bytes]) -> bytes | None:
-        """``guests`` are the keys of all who want a seat."""
+        """The host among the keys of all who want a seat; None while that cannot be told."""
         context, now = self._context, self._context.environment.now()
         own, present = context.people, context.gossip.present()
         has_others = any(key not in own for key in self._order)

@@ -22,8 +22,6 @@ from tablee_node._core.timings import LEAST_WINDOW, STALL
 from tablee_node.intents import Host, Join, Watch
 from tablee_node.snapshots import Lobby
 from tablee_protocol import Seat, SigningKey, huit, verify
-from tablee_protocol._log.certificate import consent
-from tablee_protocol._log.entry import Body, sign
 from tablee_protocol.wire import encode
 from tests.node.core.table.test_next_game import play_again, won
 from tests.node.support import (
@@ -43,32 +41,7 @@ from tests.node.support import (
 from tests.node.tally import TALLY
 from tests.simulation.network import Network
 
-
-def signed_by(machine, proposal):
-    """That machine's consent, whatever its own node has pledged."""
-    seat = [player.key for player in proposal.players].index(machine.key)
-    return sign(machine.core.context.identity, consent(proposal.id, seat))
-
-
-def self_conviction(machine):
-    referee = machine.core.stage.game.referee
-    body = Body(referee.id, referee.step, referee.head, machine.table.seat, b"false")
-    return Entries(referee.id, (sign(machine.core.context.identity, body),), False)
-
-
-def withhold_consents(cheat):
-    """It says that it is ready, but never signs."""
-    cheat.core.stage._signing._sign = lambda present, now: False
-
-
-def go_on_alone(cheat):
-    """It replaces everyone else by characters of its own, in a log that verifies."""
-    stage = cheat.core.stage
-    others = {player.key for player in cheat.table.players} - {cheat.key}
-    stage._changes.attendance.missing = lambda: others
-    seats = tuple(seat for seat, player in enumerate(cheat.table.players) if player.key in others)
-    cheat.send_command(commands.OfferSeats(seats, "random"))
-    cheat.network.until(lambda: sum(p.runner is None for p in cheat.table.players) == 1)
+from .cheating import go_on_alone, self_conviction, signed_by, withhold_consents
 
 
 def test_a_withdrawn_agreement_cannot_be_revived_even_after_a_conviction(table):

@@ -9,7 +9,7 @@ from tablee_node.snapshots import Lobby
 from tests.node.support import agree, game, go_on, let_play, lobby, names, play_until, tell
 from tests.simulation.network import Network
 
-from .test_cheats import self_conviction
+from .cheating import self_conviction
 from .test_coming_and_going import latecomer
 from .test_next_game import won
 
