@@ -32,6 +32,10 @@ def test_an_evening_that_starts_with_a_real_game_ends_soundly(seed, request):
     assert seen["finished"] == 1
 
 
+def test_two_who_never_sat_together_meet_after_their_host_has_split_them():
+    assert Scenario(518).run()["finished"]
+
+
 def test_a_seed_replays_the_same_evening():
     first, second = Scenario(2), Scenario(2)
     assert first.run() == second.run()

@@ -64,14 +64,18 @@ class Branches:
             return False  # Its certificate is on the way.
         if own is None:
             return self._leads_the_lobby(key) or bool(held and key in people_in(held.players))
-        if not (key in self._place.known() or self._has_dialled(key)):
-            return False
+        if self._is_stranger(key):
+            return position.seating not in self._past and self._following(own).is_alone_in_lobby
         if position.seating == own.referee.id:
             is_stopped = own.referee.conviction or (held and self._place.is_seated and position.won)
             return bool(is_stopped) and position.step > own.referee.step
         if position.seating in self._past:
             return position.game != own.id and self._following(own).is_stranded
         return True
+
+    def _is_stranger(self, key: bytes) -> bool:
+        """Whether that person's log can only ever be offered, and never followed unasked."""
+        return not (key in self._place.known() or self._has_dialled(key))
 
     def _has_dialled(self, key: bytes) -> bool:
         return any(link.dialled for link in self._context.links.to(key))
@@ -186,7 +190,8 @@ class Branches:
         """Follow a log that the others went on with, or offer it to the person."""
         following, is_won = self._following(own), own.referee.winners is not None
         witnesses = following.witnesses(other, key)
-        must_follow = bool(witnesses) and following.must_follow(other, witnesses)
+        has_weight = bool(witnesses) and not self._is_stranger(key)
+        must_follow = has_weight and following.must_follow(other, witnesses)
         if must_follow and not (is_won and self._lets_them_come(other, witnesses)):
             self._watch(other, witnesses)
         elif key in witnesses or (is_won and not self._place.is_seated) or following.is_stranded:

@@ -33,6 +33,11 @@ class Following:
         """Whether it looks on at a game that none of the players is in any more."""
         return not (self._is_won or self.is_playing or self._staying())
 
+    @property
+    def is_alone_in_lobby(self) -> bool:
+        """Whether its game is won, and all of the other players have gone."""
+        return self._is_won and not self._staying()
+
     def witnesses(self, other: Ledger, informer: bytes) -> set[bytes]:
         """The witnesses of that log. ``informer`` is the person who said that they are in it."""
         own = self._own
