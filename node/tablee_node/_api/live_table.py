@@ -13,6 +13,7 @@ from tablee_protocol import IllegalMoveError, Move, Refusal
 from ..commands import NextRound, Play
 from ..errors import NodeError
 from ..intents import Address
+from ..names import clean
 from ..runner import Node
 from ..snapshots import Searching, Stage, Table
 from .updates import Chronicle, Update
@@ -127,9 +128,11 @@ class LiveTable:
         if not self._arrival.done():
             target = stage.target if isinstance(stage, Searching) else None
             return NodeError("no-table", str(target or ""))
-        if isinstance(stage, Table) and stage.progress.conviction:
-            return NodeError("cheated", stage.progress.conviction.reason)
-        return NodeError("table-lost")
+        if not isinstance(stage, Table):
+            return NodeError("table-lost")
+        if conviction := stage.progress.conviction:
+            return NodeError("cheated", conviction.reason)
+        return NodeError("table-lost", clean(stage.charter.table))
 
     def _end(self, ending: Exception) -> None:
         """Only the first ending counts."""

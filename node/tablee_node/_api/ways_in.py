@@ -14,7 +14,7 @@ from tablee_protocol.wire import MAX_NAME
 from .. import games
 from ..characters import resolve
 from ..errors import NodeError
-from ..home import Home, Household
+from ..home import Home, Household, Person
 from ..intents import DEFAULT_PACE, DEFAULT_PORT, Address, Host, Join, Options, Resume, Watch
 from ..names import clean
 from ..runner import Node
@@ -192,13 +192,21 @@ def _target(table: _Target | None, zeroconf: bool) -> tuple[str | Address | None
 async def _person(home: Home, name: str) -> AsyncIterator[str]:
     """The home's person of that name, made if need be. A key can be at one table only."""
     household = Household(home.data)
-    person = await asyncio.to_thread(household.add, _checked(name))
+    person = await asyncio.to_thread(_add, household, _checked(name))
     if not household.claim(person):
         raise NodeError("name-in-use", person.name)
     try:
         yield person.name
     finally:
         household.release()
+
+
+def _add(household: Household, name: str) -> Person:
+    """The command plays as a home's first person, so that place is kept for the account's owner."""
+    with household.alone():
+        if not household.people():
+            household.add("")
+        return household.add(name)
 
 
 def _seat_to_resume(home: Home, name: str, wanted: str | None) -> str:

@@ -1,13 +1,16 @@
 """Programs at real tables, on loopback, through the public names."""
 
 import asyncio
+import getpass
 import socket
 import threading
 from contextlib import AsyncExitStack
+from itertools import count
 from random import Random
 
 import pytest
 
+from tablee_cli._session import Session
 from tablee_node import NodeError, host, join, resume, watch
 from tablee_node.commands import OfferSeats
 from tablee_node.home import Home
@@ -139,7 +142,7 @@ def test_a_cancelled_program_frees_all_that_it_held_and_both_sides_resume(tmp_pa
                 await task
             await read(lea, until=lambda update: update.absent == (1,))
             for _ in range(2):
-                with pytest.raises(NodeError, match="table-lost"):
+                with pytest.raises(NodeError, match="table-lost: Léa"):
                     await read(lea)
         assert len(asyncio.all_tasks()) == 1
         assert await reason_of(resume("Max", **SEATED)) == "nothing-to-resume"
@@ -176,22 +179,22 @@ def test_a_latecomer_gets_a_characters_seat_at_the_next_deal():
 
 @pytest.mark.parametrize("stand_in", ["gaston", None], ids=["a cut", "a seat dropped"])
 def test_the_game_goes_on_without_its_host_and_each_update_has_its_own_numbers(stand_in):
-    options = Options(interface="127.0.0.1", zeroconf=False, port=0, pace=0)
+    options, turns = Options(auto="gaston", port=0, pace=0, **LOOPBACK), count()
 
     async def test(enter):
         async with Node(Home.default(), Host("Léa", "huit", "T", (), SHORT, 3), options) as lea:
             address = (await reach(lea, Lobby)).addresses[0]
             max_ = await enter(join("Max", address, **SEATED))
             await reach(lea, Lobby, lambda lobby: len(lobby.seats) == 2)
-            auto = Options(auto="gaston", interface="127.0.0.1", zeroconf=False, port=0, pace=0)
-            zoe = await enter(Node(Home.default(), Join("Zoé", address), auto))
-            await reach(zoe, Table, lambda table: table.progress.activity == "moving")
+            zoe = await enter(Node(Home.default(), Join("Zoé", address), options))
+            # Up to his second turn: a round in which nobody has moved would be dealt again.
+            his = await read(max_, until=lambda update: update.moves and next(turns))
         await reach(zoe, Table, lambda table: table.seats.missing)
         zoe.send(OfferSeats((0,), stand_in))
         await reach(zoe, Table, lambda table: table.players[0].name != "Léa")
         board = await enter(watch(max_.addresses[0], **LOOPBACK))
         late = await read(board, until=shows(Reseated))
-        his = await read(max_)
+        his += await read(max_)
         late += await read(board)
 
         after = ("Gaston", "Max", "Zoé") if stand_in else ("Max", "Zoé")
@@ -203,6 +206,31 @@ def test_the_game_goes_on_without_its_host_and_each_update_has_its_own_numbers(s
             assert {update.names for update in updates[change:]} == {after}
             assert all(len(update.totals) == len(update.names) for update in updates)
         assert his[-1].view.seat == after.index("Max")
+
+    run(test)
+
+
+def test_a_spectator_keeps_its_own_game_when_the_table_goes_on_to_the_next():
+    options = Options(auto="expert", games=2, port=0, pace=0, **LOOPBACK)
+
+    async def test(enter):
+        lea = await enter(Node(Home.default(), Host("Léa", "huit", "T", (), SHORT, 2), options))
+        address = (await reach(lea, Lobby)).addresses[0]
+        board = await enter(watch(address, **LOOPBACK))
+        await enter(Node(Home.default(), Join("Max", address), options))
+        first = await reach(lea, Table)
+        await reach(lea, Table, lambda table: table.id != first.id and table.shown.history)
+        assert sum(map(shows(Ended), await read(board))) == 1
+        verdict = verify(board.log, [HUIT])
+        assert (verdict.kind, verdict.charter) == ("finished", first.charter)
+
+    run(test)
+
+
+def test_a_program_never_becomes_the_person_whom_the_command_plays_as():
+    async def test(enter):
+        await enter(host("Robot", "huit", players=2, **SEATED))
+        assert Session.open("en").people.person.name == getpass.getuser()
 
     run(test)
 
