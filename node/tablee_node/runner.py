@@ -1,13 +1,14 @@
 """A running node: the core on its thread, joined to the real disk, clock and network."""
 
 import asyncio
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Callable
 from contextlib import AsyncExitStack
 from typing import TYPE_CHECKING, Self
 
 from ._core.core import Core
 from ._runtime.core_thread import CoreThread
 from ._runtime.departure import Departure
+from ._runtime.reading import Reading
 from ._runtime.real_environment import RealEnvironment
 from ._storage.disk import RealDisk
 from .commands import Command, Pick
@@ -30,6 +31,8 @@ class Node:
     The console and the public functions both run their node as this async context manager.
     Entering it and iterating may raise NodeError. The iteration ends only for an unattended node,
     at its `Departure`. ``listing`` is the very table to go to, among any that have its name.
+
+    While a stored game is slow to read back, ``on_reading`` is told what share of it is done.
     """
 
     def __init__(
@@ -39,6 +42,7 @@ class Node:
         self._environment = RealEnvironment(RealDisk(home.data))
         self._news: asyncio.Queue[Snapshot | Exception | None] = asyncio.Queue()
         self._departure = Departure(intent, options, lambda: self._news.put_nowait(None))
+        self.on_reading: Callable[[float], None] = lambda share: None
         self._last_log = b""
         self._core: Core | None = None
         self._multicast: Multicast | None = None
@@ -73,11 +77,14 @@ class Node:
         async with AsyncExitStack() as stack:
             stack.callback(environment.disk.release_all)
             environment.network = LocalNetwork(self._options.interface)
+            self._reading = Reading(self.on_reading)
+            environment.note_reading = self._reading.note
             making = asyncio.create_task(
                 asyncio.to_thread(Core, environment, self._intent, self._options)
             )
             # A thread cannot be cancelled, and must keep its locks for as long as it writes.
             stack.push_async_callback(_outlast, making)
+            stack.callback(self._reading.give_up)
             core = self._core = await asyncio.shield(making)
             environment.core_thread = CoreThread(core, self._report, self._news.put_nowait)
             if core.stage.room or isinstance(self._intent, Join | Watch):
@@ -96,6 +103,7 @@ class Node:
         return self
 
     async def __aexit__(self, *exception: object) -> None:
+        self._reading.give_up()  # Someone who joins may have a stored seat at that table.
         await self._stack.aclose()
 
     def _report(self, core: Core) -> None:

@@ -43,10 +43,11 @@ def verify(home):
         return running.shows(f'"rounds": {ROUNDS}')
 
 
-def interrupted(home):
-    """The CPU time that `resume` still takes after a Ctrl-C in the middle of its reading."""
+def interrupted(home, before):
+    """The CPU time that `resume` still takes after a Ctrl-C, once it has used that much."""
     with tablee("resume", "--pace", 5, home=home) as running:
-        before = running.shows(r"\d%")
+        while running.cpu() < before:
+            running.settle(0.005)
         running.type(b"\x03")
         while Path(f"/proc/{running.process.pid}/stat").read_text().split()[2] != "Z":
             time.sleep(0.01)
@@ -59,4 +60,5 @@ def run():
         resume(home)  # It compiles the program.
         runs = [(resume(home), verify(home)) for _ in range(RUNS)]
         show_ratio(f"`resume` of {ROUNDS} rounds, 4 seats", runs, "`verify`", 0.30)
-        show("from a Ctrl-C in it to the exit", f"{interrupted(home) * 1000:.0f} ms")
+        left = interrupted(home, before=runs[0][0] / 2)
+        show("from a Ctrl-C half way to the exit", f"{left * 1000:.0f} ms")

@@ -107,6 +107,8 @@ class Visit:
             wish="watch" if isinstance(intent, Join) and intent.only_watches else "seat",
         )
         news, privacy = News(sitting), Privacy(shell, sitting.feed)
+        waiting = SearchScreen(sitting, None)
+        node.on_reading = waiting.show_reading
 
         async def follow() -> None:
             async with node:
@@ -119,7 +121,7 @@ class Visit:
             shell.leave()
 
         try:
-            await shell.visit(SearchScreen(sitting, None), follow())
+            await shell.visit(waiting, follow())
         finally:
             privacy.close()
             if self._timer:

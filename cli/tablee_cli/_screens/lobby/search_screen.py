@@ -1,5 +1,6 @@
 """On the way to a table."""
 
+import sys
 import time
 
 from tablee_node.commands import Pick
@@ -9,6 +10,7 @@ from tablee_node.names import clean
 from tablee_node.snapshots import Searching
 
 from ..._parsing.choices import did_you_mean
+from ..._terminal.output import is_terminal
 from ..._ui.page import Action, Heading, Item, Page, Text
 from ..._wording.lists import no_tables_advice
 from ..list_rows import table_rows
@@ -21,6 +23,7 @@ class SearchScreen(NodeScreen[Searching | None]):
     """The way to a table. With no stage, it is the moment before the node's first snapshot."""
 
     _since: float | None = None
+    _percent_read: int | None = None
 
     @property
     def busy(self) -> bool:
@@ -30,7 +33,13 @@ class SearchScreen(NodeScreen[Searching | None]):
         if stage and stage.since != self._since:
             self._since = stage.since
             self.shell.refresh_in(_PATIENCE + 0.1)
-        self.stage = stage
+        self.stage, self._percent_read = stage, None
+
+    def show_reading(self, share: float) -> None:
+        """In tens, since plain mode prints each change. A pipe is told nothing."""
+        if is_terminal(sys.stdout):
+            self._percent_read = 10 * int(10 * share)
+            self.shell.refresh()
 
     def back(self) -> None:
         self.shell.leave()
@@ -42,6 +51,9 @@ class SearchScreen(NodeScreen[Searching | None]):
 
     def describe(self) -> Page:
         t, found = self.t, self.stage
+        if self._percent_read is not None:
+            done = Text(t("lobby.search.reading", percent=self._percent_read))
+            return Page("reading", t("lobby.search.starting"), body=[Text(), done])
         if found is None:
             return Page("", t("lobby.search.starting"))
         target = clean(str(found.target or ""))
