@@ -65,6 +65,7 @@ def test_imports_are_inside_functions_only_to_dispatch_or_to_spare_a_slow_librar
     )
     slow_in_node = (
         "runner.py",
+        "interfaces.py",
         "home/_stored_game.py",
         "_storage/disk.py",
         "_core/links/password.py",

@@ -8,15 +8,16 @@ from collections.abc import Collection, Iterable
 from contextlib import suppress
 from ipaddress import IPv4Address, IPv4Interface
 from pathlib import Path
-from typing import NamedTuple
-
-import ifaddr
+from typing import TYPE_CHECKING, NamedTuple
 
 from .errors import NodeError, Reason
 from .intents import Address
 
 if sys.platform == "linux":
     import fcntl
+
+if TYPE_CHECKING:
+    from ifaddr import Adapter
 
 MDNS_GROUP = Address("224.0.0.251", 5353)
 _ELSEWHERE = "203.0.113.1"  # Reserved for documentation, so only a default route leads to it.
@@ -36,11 +37,17 @@ class OwnAddress(NamedTuple):
         return str(self.subnet.ip)
 
 
+def _adapters(*, include_unconfigured: bool = False) -> Iterable["Adapter"]:
+    import ifaddr  # It is slow to load, and neither the menu nor solo play needs it to start.
+
+    return ifaddr.get_adapters(include_unconfigured=include_unconfigured)
+
+
 def own_addresses() -> list[OwnAddress]:
     """Every IPv4 address, dead ones and loopback included."""
     return [
         OwnAddress(ip.nice_name, adapter.nice_name, IPv4Interface((ip.ip, ip.network_prefix)))
-        for adapter in ifaddr.get_adapters()
+        for adapter in _adapters()
         for ip in adapter.ips
         if isinstance(ip.ip, str)
     ]
@@ -188,7 +195,7 @@ def _find(interface: str) -> OwnAddress:
                 return own
     names = {
         name.casefold()
-        for adapter in ifaddr.get_adapters(include_unconfigured=True)
+        for adapter in _adapters(include_unconfigured=True)
         for name in (adapter.nice_name, *(ip.nice_name for ip in adapter.ips))
     }
     reason: Reason = "interface-down" if interface.casefold() in names else "bad-interface"

@@ -10,7 +10,9 @@ from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-OURS = Path(sys.executable).with_name("tablee")
+from .releases import LAYERS, OURS
+
+_PROGRAM = Path(sys.executable).with_name("tablee")
 A_CARD = "[♠♥♦♣]"
 _PATIENCE = 120
 
@@ -54,8 +56,8 @@ class Running:
 
 
 @contextmanager
-def tablee(*arguments, program=OURS, on=None, home=None, size=(24, 80)):
-    """Runs the command, by default in a new home. ``on`` is a LAN and a host of it.
+def tablee(*arguments, source=OURS, on=None, home=None, size=(24, 80)):
+    """Runs a release's command, by default in a new home. ``on`` is a LAN and a host of it.
 
     Only a solo game and `verify`, which open no socket, may be run without one.
     """
@@ -64,10 +66,11 @@ def tablee(*arguments, program=OURS, on=None, home=None, size=(24, 80)):
 
     near, far = pty.openpty()
     termios.tcsetwinsize(near, size)
-    command = ["sh", "-c", 'echo waiting; read _; exec "$@"', "sh", program, "--lang", "en"]
+    command = ["sh", "-c", 'echo waiting; read _; exec "$@"', "sh", _PROGRAM, "--lang", "en"]
     command = [*map(str, (*command, *arguments))]
     with TemporaryDirectory() as new_home:
         env = os.environ | {"TABLEE_HOME": str(home or new_home), "TERM": "xterm-256color"}
+        env["PYTHONPATH"] = os.pathsep.join(str(source / layer) for layer in LAYERS)
         env.pop("PYTHONDONTWRITEBYTECODE", None)  # An installed program is compiled once.
         command = on[0].on(on[1], *command) if on else command
         process = subprocess.Popen(command, stdin=far, stdout=far, stderr=far, env=env)

@@ -2,12 +2,12 @@
 
 import time
 from contextlib import ExitStack, contextmanager
-from statistics import median
 
 from tests.private_lan import private_lan
 
-from .command import A_CARD, OURS, tablee
+from .command import A_CARD, tablee
 from .measure import show, show_ratio
+from .releases import OURS, both_releases
 
 REST = 10
 FRAMES = 60
@@ -15,9 +15,9 @@ RIGHT, LEFT = b"\x1b[C", b"\x1b[D"
 
 
 @contextmanager
-def large_table(program, game):
+def large_table(source, game):
     arguments = ("play", game, "--bots", "odile,gaston,mirabelle", "--pace", "0")
-    with tablee(*arguments, program=program, size=(60, 200)) as running:
+    with tablee(*arguments, source=source, size=(60, 200)) as running:
         running.shows("YOUR TURN")
         running.settle(1)
         yield running
@@ -32,15 +32,11 @@ def frame(running, key):
     return running.cpu() - before
 
 
-def frames(game, released):
-    what, programs = f"a frame of {game} at 200×60", [OURS, released] if released else [OURS]
-    with ExitStack() as stack:
-        tables = [stack.enter_context(large_table(program, game)) for program in programs]
+def frames(game):
+    with both_releases() as sources, ExitStack() as stack:
+        tables = [stack.enter_context(large_table(source, game)) for source in sources]
         runs = [[frame(table, key) for table in tables] for key in [RIGHT, LEFT] * (FRAMES // 2)]
-    if released:
-        show_ratio(what, runs, "release 1", 2)
-    else:
-        show(what, f"{median(ours for (ours,) in runs) * 1000:.0f} ms")
+    show_ratio(f"a frame of {game} at 200×60", runs, "release 1", 2)
 
 
 def at_rest(what, running):
@@ -52,9 +48,9 @@ def at_rest(what, running):
     show(what, figure, "under 1%", share < 0.01)
 
 
-def run(released):
+def run():
     for game in ("huit", "rami"):
-        frames(game, released)
+        frames(game)
     with large_table(OURS, "huit") as solo:
         at_rest("a solo table at 200×60, at rest", solo)
     with private_lan(7) as lan, tablee("host", "--players", 6, on=(lan, 1)) as host:

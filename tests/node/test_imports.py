@@ -5,7 +5,7 @@ import sys
 
 import pytest
 
-SLOW = {"zeroconf", "spake2", "filelock", "cryptography.x509"}
+SLOW = {"zeroconf", "spake2", "filelock", "ifaddr", "cryptography.x509"}
 GAMES = {"tablee_protocol.huit", "tablee_protocol.rami"}
 
 
