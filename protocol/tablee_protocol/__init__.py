@@ -4,11 +4,13 @@ Bytes and randomness go in, events and bytes come out. The public API is the nam
 those that the modules `huit`, `rami` and `wire` list. docs/library.md shows how to use them.
 """
 
-from ._dealing.steps import StepKind
+from typing import TYPE_CHECKING
+
+from ._dealing.names import StepKind
 from ._log.charter import Charter, Charter2, Leaver, Player, Predecessor, Sequel
 from ._log.keys import SigningKey
+from ._on_use import loaded_on_use
 from ._open_table import OpenTable
-from ._referee.referee import Referee
 from ._referee.rulings import Conviction, Ruling
 from ._referee.seating import ProposalError, Reseated, Seating
 from ._referee.start import UnknownGameError
@@ -35,8 +37,16 @@ from ._rules.needs import (
     Shuffled,
 )
 from ._rules.view import Character, Frame, Round, View
-from ._seat import Seat
-from ._verify import Verdict, verify
+
+if TYPE_CHECKING:
+    from ._referee.referee import Referee
+    from ._seat import Seat
+    from ._verify import Verdict, verify
+else:
+    __getattr__, __dir__ = loaded_on_use(
+        __name__,
+        {"._referee.referee": ["Referee"], "._seat": ["Seat"], "._verify": ["Verdict", "verify"]},
+    )
 
 __all__ = [
     "JOKER",

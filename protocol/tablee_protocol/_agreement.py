@@ -2,47 +2,17 @@
 
 from collections.abc import Iterable, Sequence
 from itertools import pairwise
-from typing import Annotated
 
-from msgspec import Meta, Struct
-
-from ._hashing import digest
 from ._log.certificate import consent
 from ._log.charter import Charter2
 from ._log.codec import encode
 from ._log.entry import sign
-from ._log.keys import Bytes32, SigningKey
+from ._log.keys import SigningKey
+from ._log.pledge import Pledge, nonce_of
 from ._proposals import Proposal, check_follows, read_proposal, scored_before, true_consents
 from ._referee.referee import Referee, plan_of, progress_of, reseat
 from ._referee.seating import ProposalError, Seating, certified
 from ._rules.game import Game
-
-
-class Pledge(Struct, frozen=True, array_like=True):
-    """All that an `Agreement` must find again after a crash, beside its game's log.
-
-    A node's first pledge at a table is ``Pledge(seed)``, with 32 fresh and secret random bytes from
-    which its nonces come. Later ones count the proposals ``signed``. They have the last
-    ``proposal``, encoded; its ``consents``, the entries that sign it; and the ``head`` at which
-    the node's own log stood then.
-    """
-
-    seed: Bytes32
-    signed: Annotated[int, Meta(ge=0, lt=2**32)] = 0
-    proposal: bytes = b""
-    consents: tuple[bytes, ...] = ()
-    head: bytes = b""
-
-    @property
-    def nonce(self) -> bytes:
-        """What the next proposal must hold, for each of the node's seats."""
-        return _nonce(self.seed, self.signed)
-
-
-def _nonce(seed: bytes, signed: int) -> bytes:
-    # Nobody may foresee a nonce. Two seats could otherwise be made to sign two proposals in
-    # opposite orders, and each would enter its own last one.
-    return digest("secret/nonce", seed, signed.to_bytes(4))
 
 
 class Agreement:
@@ -179,7 +149,7 @@ class Agreement:
     def _keeps_steps(self, staying: set[bytes], lead: Sequence[Referee]) -> bool:
         """Whether the lead holds all that the seats with these keys have played."""
         # A seat that this very agreement did not sign for may have played on, unknown to it.
-        spent = {_nonce(self.pledge.seed, number) for number in range(self.pledge.signed)}
+        spent = {nonce_of(self.pledge.seed, number) for number in range(self.pledge.signed)}
         if any(player.nonce not in spent for player in lead[-1].players if player.key in staying):
             return False
         return self.referee is None or _holds(lead, self.referee.head)

@@ -13,7 +13,7 @@ from tempfile import TemporaryDirectory
 from .releases import LAYERS, OURS
 
 _PROGRAM = Path(sys.executable).with_name("tablee")
-A_CARD = "[♠♥♦♣]"
+A_CARD = "(?s)Stock.*[♠♥♦♣]"  # The banner has suits too, but no stock.
 _PATIENCE = 120
 
 

@@ -12,7 +12,10 @@ GAMES = {"tablee_protocol.huit", "tablee_protocol.rami"}
 @pytest.mark.parametrize(
     ("modules", "unloaded"),
     [
-        ("home, intents, games, characters, interfaces", {"asyncio", "tablee_node._core"}),
+        (
+            "home, intents, games, characters, interfaces",
+            {"asyncio", "tablee_node._core", "btclib_secp256k1"},
+        ),
         ("runner, arena", set()),
     ],
 )

@@ -2,14 +2,18 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
+from typing import TYPE_CHECKING
 
 from msgspec import Struct
 
-from tablee_protocol import Player, Referee, Reseated
+from tablee_protocol import Player, Reseated
 
 from ..errors import NodeError
 from .checksums import read_checked, with_checksum
 from .disk import Disk
+
+if TYPE_CHECKING:
+    from tablee_protocol import Referee
 
 
 class Contender(Struct, frozen=True, array_like=True):
@@ -49,7 +53,7 @@ class Result(Struct, frozen=True, array_like=True):
     replacements: tuple[Replacement, ...] = ()
 
     @classmethod
-    def of(cls, referee: Referee) -> "Result | None":
+    def of(cls, referee: "Referee") -> "Result | None":
         """None unless the game was fairly won."""
         if referee.winners is None or referee.conviction:
             return None

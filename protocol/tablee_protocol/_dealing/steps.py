@@ -2,7 +2,7 @@
 
 from collections.abc import Generator, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from typing import Any, ClassVar, Literal, NamedTuple, NewType, Protocol, TypeAlias, TypeVar
+from typing import Any, ClassVar, NamedTuple, NewType, Protocol, TypeAlias, TypeVar
 
 from msgspec import Struct
 
@@ -10,19 +10,12 @@ from .._hashing import digest
 from . import elgamal, group, shuffle
 from .elgamal import Cipher
 from .group import Point
+from .names import PayloadFault, StepKind
 from .proofs import CHECKED, Proofs
 from .transcript import Context, Transcript
 
 T = TypeVar("T")
-StepKind: TypeAlias = Literal[
-    "accept", "commit", "reveal", "shuffle", "share", "move", "open", "blind", "untag"
-]
 WRONG_SEED = "this is not the seed that the seat has been playing with"
-
-PayloadFault: TypeAlias = Literal[
-    "malformed", "false-reveal", "false-shuffle", "false-share", "false-secret", "false-blinding"
-]
-"""Every way in which a payload can fail the checks of the protocol itself."""
 
 RuleName = NewType("RuleName", str)
 """The name of a rule that a move broke. Each game declares its own."""

@@ -12,8 +12,9 @@ from msgspec import Struct
 from . import elgamal, group
 from .elgamal import Cipher
 from .group import Point
+from .names import StepKind
 from .proofs import CHECKED, Proofs
-from .steps import CheatError, JointKey, Lock, Script, ShareStep, StepKind, blaming
+from .steps import CheatError, JointKey, Lock, Script, ShareStep, blaming
 from .transcript import Context, Transcript
 
 

@@ -2,7 +2,8 @@
 
 from collections.abc import Callable, Iterable
 
-from .._dealing.steps import CheatError, RuleName, StepKind
+from .._dealing.names import StepKind
+from .._dealing.steps import CheatError, RuleName
 from .._log.certificate import consents_among
 from .._log.charter import Charter, Player, format_of
 from .._log.codec import DecodeError, encode

@@ -4,7 +4,7 @@ from typing import Literal, TypeAlias
 
 from msgspec import Struct
 
-from .._dealing.steps import PayloadFault
+from .._dealing.names import PayloadFault
 from .._rules.events import Event
 
 Cheat: TypeAlias = Literal[PayloadFault, "two-stories", "out-of-turn"]

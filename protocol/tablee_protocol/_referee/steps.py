@@ -7,8 +7,9 @@ from msgspec import Struct
 
 from .._dealing.dealer import SecretDealer
 from .._dealing.group import Point
+from .._dealing.names import StepKind
 from .._dealing.proofs import CHECKED, Proofs
-from .._dealing.steps import CheatError, RuleName, StepKind, blaming
+from .._dealing.steps import CheatError, RuleName, blaming
 from .._dealing.transcript import Context
 from .._log.codec import decode, encode
 from .._rules.cards import Card, Slot
