@@ -138,11 +138,12 @@ class Watchdog:
                 and (seen <= people or people < seen)
                 for game, rules, seen in guest.lobbies
             )
+        if keys in guest.seatings:
+            return True
         referee = self._standpoints[guest.machine].ledger.referee
         in_play = _in_play(referee)
         out = {p.key for p in referee.players if p not in in_play}  # A cut keeps their seats.
-        is_offered = any(p - out == people - out and len(keys) <= n for p, n in guest.offers)
-        if is_offered or keys in guest.seatings:
+        if any(p - out == people - out and len(keys) <= n for p, n in guest.offers):
             return True
         if self._keeps_a_promise(guest, proposal):
             self.seen["promises kept"] += 1
