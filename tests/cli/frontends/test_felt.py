@@ -83,7 +83,7 @@ def check_all_can_be_read(frame, scene):
     for seat in scene.seats:
         shown = frame.at("seat", seat.number)
         assert seat.name[:3] in shown
-        assert re.search(rf"▌ ?{seat.cards}\b", shown)
+        assert re.search(rf"[▌░] ?{seat.cards}\b", shown)
         assert f"{seat.total} p" in shown
     assert [name for name, _ in frame.cards()] == [words.card(held.card) for held in scene.hand]
     for held, (_, box) in zip(scene.hand, frame.cards(), strict=True):
@@ -123,6 +123,10 @@ async def test_nothing_overlaps_or_is_out_of_reach_at_any_size(seated, session, 
             assert {
                 c for c in drawn if not (c.isascii() or c.isalpha() or c.isspace())
             } <= SAFE_SIGNS
+        stage.report(own=None)
+        await term.until(lambda: term.console._page.scene.onlooker)
+        for size in sizes(name)[::2]:
+            check_nothing_overlaps(Frame(term, *size))
 
 
 def stopped_clock(term):

@@ -1,19 +1,22 @@
 """The page of a round: the table, with the history under it or in a panel at its side."""
 
-from ..._text.typography import fit, wrap
+from ..._text.typography import fit
 from ..._ui.page import Page, Scene
 from .canvas import Box, Canvas
-from .faces import draw_sign
+from .faces import FACE_COLUMNS, draw_sign
 from .frame import coach_lines, draw_coach, rule
-from .history import History
+from .history import History, digest, headline, rows_of
 from .motion import Motion
 from .table import LEAST_ROWS, draw_table
 from .theme import TONES, Theme
 
 _PANEL_FROM = 112
+_LEAST_PANEL = 24
+_RAILS = 5
 _HISTORY_ROWS = 2
 _LONG_ANSWER = 4  # So many lines at once, with no move, are an answer to a command.
 _MOST_LISTED = 8
+_HEADLINE_LASTS = 20  # In lines of the history, for a reader who makes no move meanwhile.
 
 
 class TablePage:
@@ -27,6 +30,7 @@ class TablePage:
         self._has_panel = False
         self._opened_itself = False
         self._last = ("", 0, 0, False)
+        self._unread = 0  # The history's first line since the reader last moved.
 
     def scroll(self, rows: int) -> None:
         if self._has_panel or (self.is_open and (rows < 0 or self._history.back)):
@@ -43,11 +47,12 @@ class TablePage:
         self._has_panel = box.columns >= _PANEL_FROM
         self._follow(page, scene)
         if self._has_panel:
-            box, panel = box.cut_left(box.columns - min(44, max(30, box.columns * 2 // 9)))
+            box, panel = box.cut_left(box.columns - _panel_width(box.columns, scene))
         coach = coach_lines(page, box.columns)
         under = len(coach)
+        kept = headline(feed[max(self._unread, len(feed) - _HEADLINE_LASTS) :])
         if not self._has_panel:
-            latest = len(wrap(feed[-1].text, box.columns - 2, cut_words=True)) if feed else 0
+            latest = rows_of([*dict.fromkeys(filter(None, (kept, *feed[-1:])))], box.columns)
             usual = _HISTORY_ROWS + max(0, box.rows - 19) // 5 + scene.onlooker
             under = max(under, min(max(usual, under + latest), box.rows - LEAST_ROWS))
         table, rest = box.cut_top(box.rows - under)
@@ -56,7 +61,7 @@ class TablePage:
         advice, lines = rest.cut_top(len(coach))
         draw_coach(canvas, advice, page, coach)
         if self._has_panel:
-            lines = _draw_panel(canvas, panel.cut_left(1)[1], scene)
+            lines = _draw_panel(canvas, theme, panel.cut_left(1)[1], scene)
         elif self.is_open:
             hand = canvas.places.get(("hand", 0))
             cover = table._replace(rows=(hand.y if hand else table.bottom - 1) - table.y)
@@ -64,6 +69,8 @@ class TablePage:
             canvas.answer(cover, self.close_history)
             heading, lines = cover.cut_top(1)
             rule(canvas, heading, f"{t('felt.history')} · {t('console.more')}")
+        else:
+            feed = digest(feed, kept, lines)
         colours = {seat.name: theme.seat_colour(seat.number) for seat in scene.seats}
         self.history_rows = lines.rows
         self._history.draw(
@@ -76,6 +83,7 @@ class TablePage:
         name, lines, steps, my_turn = self._last
         self._last = (page.name, len(feed), len(scene.steps), scene.my_turn)
         has_moved = len(scene.steps) != steps or bool(scene.open_hands)
+        self._unread = min(len(feed), lines if my_turn and has_moved else self._unread)
         is_stale = page.name != name or (has_moved and self._opened_itself)
         if self._has_panel or is_stale or scene.my_turn > my_turn:
             self.close_history()
@@ -83,7 +91,14 @@ class TablePage:
             self.is_open = self._opened_itself = True
 
 
-def _draw_panel(canvas: Canvas, box: Box, scene: Scene) -> Box:
+def _panel_width(columns: int, scene: Scene) -> int:
+    """It gives up a few columns, if a crowd can then keep its faces."""
+    usual = min(44, max(30, columns * 2 // 9))
+    beside_faces = columns - (len(scene.seats) - 1) * (FACE_COLUMNS + 1) - _RAILS
+    return min(usual, beside_faces) if beside_faces >= _LEAST_PANEL else usual
+
+
+def _draw_panel(canvas: Canvas, theme: Theme, box: Box, scene: Scene) -> Box:
     """The evening's wins and who is watching. Returns what is left for the history."""
     t = scene.words.t
     for title, guests in (("felt.tonight", scene.tally), ("felt.watching", scene.watchers)):
@@ -95,7 +110,7 @@ def _draw_panel(canvas: Canvas, box: Box, scene: Scene) -> Box:
                 end = canvas.put_right(
                     box.right - 1, y, note, TONES["accent" if guest.lit else "dim"]
                 )
-                x = draw_sign(canvas, box.x + 1, y, guest.face)
+                x = draw_sign(canvas, theme, box.x + 1, y, guest.face)
                 canvas.put(x, y, fit(guest.name, end - x - 1))
     heading, box = box.cut_top(1)
     rule(canvas, heading, t("felt.history"))

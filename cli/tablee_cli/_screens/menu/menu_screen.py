@@ -1,5 +1,6 @@
 """The first screen, with the tables of the network as they come and go."""
 
+import time
 from collections.abc import Callable, Sequence
 from functools import partial
 from importlib import import_module
@@ -16,10 +17,11 @@ from tablee_node.snapshots import Listing
 
 from ..._errors import explain
 from ..._parsing.addresses import read_address
+from ..._text.cast_names import character_name
 from ..._ui.dialogs import Question, field
 from ..._ui.focus import OnRow
 from ..._ui.help import basics_tab, rules_tab
-from ..._ui.page import Action, Banner, Heading, Item, Page, Tab, Text
+from ..._ui.page import Action, Banner, Face, Gathering, Guest, Heading, Item, Page, Tab, Text
 from ..._ui.screen import Navigator, Screen, command
 from ..._wording.lists import game_status, no_tables_advice, player_names
 from ..._wording.times import ago
@@ -30,6 +32,8 @@ from .settings_screen import SettingsScreen
 from .setup import HostSetup, SoloSetup, usual_game
 
 _MOST_RESUMES = 2
+_STILL_AWAITED = 15 * 60  # Seconds after its last move.
+_HOSTS = ("berenice", "barnabe", "mirabelle", "gaston", "odile", "zephyr")  # In a tall window.
 
 Opener: TypeAlias = Callable[[Navigator, Callable[[Intent], object]], Screen]
 """Makes a screen that can start a game."""
@@ -58,7 +62,16 @@ class MenuScreen(Screen):
         self._starting: str | None = None
         self._has_several = False
         self._follow_player()
+        if not welcome and (awaited := self._awaited()):
+            self.cursor.focus = OnRow(awaited)
         self.cursor.settle()
+
+    def _awaited(self) -> str | None:
+        """The game in which others may be waiting for this player, by the place of its row."""
+        for game in self._waiting[:_MOST_RESUMES]:
+            if not (game.solo or game.finished) and time.time() - game.updated < _STILL_AWAITED:
+                return game.folder
+        return None
 
     def _follow_player(self) -> None:
         """Find what waits for whoever is playing, if that is no longer the same person."""
@@ -91,6 +104,7 @@ class MenuScreen(Screen):
         lesson, is_new = self._row("learn", self._learn), self._welcome == "lesson"
         body: list[Item] = [
             Banner(t("menu.motto")),
+            Gathering([Guest(character_name(t, name), Face(character=name)) for name in _HOSTS]),
             *([Text(t(f"menu.welcome.{self._welcome}"), "accent")] if self._welcome else []),
             *([lesson] if is_new else []),
             Action(t("menu.play"), partial(self._start, usual), "play", detail=now),
@@ -101,7 +115,6 @@ class MenuScreen(Screen):
             *map(self._resume, self._waiting[:_MOST_RESUMES]),
             Heading(t("menu.tables")),
             *(tables or [Text(f"  {self._trouble or t('menu.no_tables')}", "dim")]),
-            Text(),
             field(
                 shell,
                 t("menu.address"),
