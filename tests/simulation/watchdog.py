@@ -140,19 +140,19 @@ class Watchdog:
             )
         if keys in guest.seatings:
             return True
-        referee = self._standpoints[guest.machine].ledger.referee
-        in_play = _in_play(referee)
-        out = {p.key for p in referee.players if p not in in_play}  # A cut keeps their seats.
-        if any(p - out == people - out and len(keys) <= n for p, n in guest.offers):
-            return True
-        if self._keeps_a_promise(guest, proposal):
-            self.seen["promises kept"] += 1
-            return True
         if guest.has_stand_in:
             return True  # They have left the answer to their character.
         *earlier, _ = self._signed[guest.machine].values()
         if any(keys == tuple(player.key for player in each.players) for each in earlier):
             return True  # It changes nothing in a game that they agreed to, entered or not.
+        if self._keeps_a_promise(guest, proposal):
+            self.seen["promises kept"] += 1
+            return True
+        referee = self._standpoints[guest.machine].ledger.referee
+        in_play = _in_play(referee)
+        out = {p.key for p in referee.players if p not in in_play}  # A cut keeps their seats.
+        if any(p - out == people - out and len(keys) <= n for p, n in guest.offers):
+            return True
         return (people, len(keys)) == (set(people_in(in_play)), len(in_play))
 
     def _keeps_a_promise(self, guest, proposal):

@@ -65,7 +65,7 @@ class Branches:
         if own is None:
             return self._leads_the_lobby(key) or bool(held and key in people_in(held.players))
         if self._is_stranger(key):
-            return position.seating not in self._past and self._following(own).is_alone_in_lobby
+            return position.seating not in self._past and self._following(own).is_deserted
         if position.seating == own.referee.id:
             is_stopped = own.referee.conviction or (held and self._place.is_seated and position.won)
             return bool(is_stopped) and position.step > own.referee.step

@@ -29,14 +29,14 @@ class Following:
         return not self._is_won and not self._own.needed().isdisjoint(self._place.seats)
 
     @property
-    def is_stranded(self) -> bool:
-        """Whether it looks on at a game that none of the players is in any more."""
-        return not (self._is_won or self.is_playing or self._staying())
+    def is_deserted(self) -> bool:
+        """Whether it has nothing to play in its game, and all of the other players have gone."""
+        return not (self.is_playing or self._staying())
 
     @property
-    def is_alone_in_lobby(self) -> bool:
-        """Whether its game is won, and all of the other players have gone."""
-        return self._is_won and not self._staying()
+    def is_stranded(self) -> bool:
+        """Whether its game is deserted, and is not one that it played to the end."""
+        return self.is_deserted and not (self._is_won and self._place.is_seated)
 
     def witnesses(self, other: Ledger, informer: bytes) -> set[bytes]:
         """The witnesses of that log. ``informer`` is the person who said that they are in it."""
