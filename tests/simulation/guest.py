@@ -125,7 +125,7 @@ class Guest(Person):
         newcomers = ()
         if waiting and (not without or rng.random() < 0.5):
             newcomers = ((rng.choice(waiting), rng.choice([None, *cast, *without])),)
-        if without or newcomers:
+        if without or newcomers or table.progress.conviction:
             return OfferSeats(without, rng.choice(["random", None]), newcomers)
         return None
 

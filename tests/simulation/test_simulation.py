@@ -32,8 +32,17 @@ def test_an_evening_that_starts_with_a_real_game_ends_soundly(seed, request):
     assert seen["finished"] == 1
 
 
-def test_two_who_never_sat_together_meet_after_their_host_has_split_them():
-    assert Scenario(518).run()["finished"]
+HARD_EVENINGS = {
+    "a host splits two who never sat together": 518,
+    "two lone players join each other at once": 725,
+    "a cheat who is out stops the game": 1069,
+    "an onlooker's game is deserted": 1178,
+}
+
+
+@pytest.mark.parametrize("seed", HARD_EVENINGS.values(), ids=HARD_EVENINGS)
+def test_people_come_together_after_a_hard_evening(seed):
+    assert Scenario(seed).run()["finished"]
 
 
 def test_a_seed_replays_the_same_evening():

@@ -93,6 +93,17 @@ async def test_a_cheat_is_named_with_the_rule(seated):
 
 
 @in_a_loop
+async def test_a_game_stopped_by_a_cheat_who_is_out_can_be_dealt_again(seated):
+    stage = huit("3H 4S", "3C 4C", "5C 6C")
+    async with seated(stage) as term:
+        stage.report(conviction=Conviction(2, 9, "two-stories"), can_offer=True)
+        await term.until("Cheating is proven")
+        await term.click("[& Deal again]")
+        (offer,) = stage.sent
+        assert (offer.without, offer.newcomers) == ((), ())
+
+
+@in_a_loop
 async def test_ctrl_c_asks_and_a_second_one_leaves(seated):
     async with seated(huit("3H 4S 5S", "3C 4C")) as term:
         await term.press(CTRL_C)

@@ -111,8 +111,14 @@ class Offers:
     def going_on(self) -> list[Action]:
         """Ways to go on without those who are missing, have cheated, or are leaving."""
         at, t, leavers = self._at, self._t, self.leavers
-        if not (self._can_offer and leavers):
+        if not self._can_offer:
             return []
+        if not leavers:  # A cheat can stop the game even when it is out, or has left.
+            again = self._offering(OfferSeats())
+            offer = Action(
+                t("seats.redeal"), again, "without", t("seats.redeal_about"), keys=_GO_ON
+            )
+            return [offer] if self._table.progress.conviction else []
         can_drop = len(set(at.in_play) - set(leavers)) in self._table.game.seats
         names, when = at.names(leavers), "now" if self._seats.missing else "later"
         short = short_name(names)

@@ -63,7 +63,8 @@ def _is_plainly_fair(
     if kept != sorted(kept):
         return False
     is_held = any(status.signed for status in game.others.statuses().values())
-    if attendance.missing() or (is_held and change.carries and not newcomers):
+    is_stopped = attendance.missing() or game.referee.conviction
+    if is_stopped or (is_held and change.carries and not newcomers):
         return True
     has_seatings = isinstance(game.referee.charter, Charter2)
     drops_stand_in = not set(attendance.stand_in_seats()) <= set(kept)
@@ -99,7 +100,7 @@ def _replacing(changes: Changes, game: LiveGame, options: Options, now: float) -
     leavers = changes.attendance.missing() | changes.attendance.going()
     gone = [seat for seat, player in enumerate(game.referee.players) if player.key in leavers]
     shown_since = game.others.shown_silent_since()
-    if not gone or any(
+    if not (gone or game.referee.conviction) or any(
         now < shown_since.get(s, now - options.patience) + options.patience for s in gone
     ):
         return None
