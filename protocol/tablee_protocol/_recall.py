@@ -1,6 +1,6 @@
 """Resuming: finding what a seat's own last signature covers, among the records that it stored."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable
 
 from ._log.charter import Charter
@@ -12,27 +12,33 @@ from ._referee.referee import Referee, progress_of
 from ._referee.seating import is_seating, read_certified
 
 
-def recall(referee: Referee, records: Iterable[bytes], keys: Iterable[SigningKey]) -> None:
-    """Before a node gives a new referee the records that it stored, spare the proofs that it knows.
+def recall(referee: Referee, copies: Iterable[Iterable[bytes]], keys: Iterable[SigningKey]) -> None:
+    """Before a node gives a new referee the records that it stored, spare what it has checked.
 
     A seat signs only once its referee has checked all that came before, and its entry holds the
     hash of all that. So the proofs that precede the last entry by one of ``keys`` are not checked
-    again. Signatures, moves and openings still are. If the records do not form one chain from the
-    charter to that entry, nothing is spared. No bytes make it raise.
+    again. Nor is the signature of such an entry, if two of the stored ``copies`` hold the very same
+    bytes: the hash leaves signatures out, and would not show damage to one.
+
+    Moves and openings are judged as ever. If the records do not all form one chain from the charter
+    to that entry, nothing is spared. No bytes make it raise.
     """
+    held = Counter(data for records in copies for data in dict.fromkeys(records))
     try:
-        covered = _covered(referee.charter, records, {key.public for key in keys})
+        covered = _covered(referee.charter, held, {key.public for key in keys})
     except DecodeError:
         return
-    progress_of(referee).vouched.update(covered)
+    progress = progress_of(referee)
+    progress.vouched.update(entry.identity for entry in covered)
+    progress.authentic.update(entry.data for entry in covered if held[entry.data] > 1)
 
 
-def _covered(charter: Charter, records: Iterable[bytes], ours: Collection[bytes]) -> list[bytes]:
-    """The identities of the entries that our last signature covers. Raises DecodeError."""
+def _covered(charter: Charter, records: Iterable[bytes], ours: Collection[bytes]) -> list[Entry]:
+    """The entries that our last signature covers. Raises DecodeError."""
     game = charter.id
     players = {game: charter.players}
-    closed: dict[bytes, tuple[bytes, list[bytes]]] = {}  # By its hash: a step's parent and entries.
-    following = defaultdict[bytes, set[tuple[int, bytes]]](set)
+    closed: dict[bytes, tuple[bytes, list[Entry]]] = {}  # By its hash: a step's parent and entries.
+    following = defaultdict[bytes, list[Entry]](list)
     last: tuple[Entry, bytes] | None = None
     for data in records:
         if is_seating(data):
@@ -41,18 +47,18 @@ def _covered(charter: Charter, records: Iterable[bytes], ours: Collection[bytes]
             continue
         entry = Entry.read(data)
         body, seated = entry.body, players.get(entry.body.game, ())
-        following[body.parent].add((body.seat, entry.identity))
+        following[body.parent].append(entry)
         is_ours = body.seat < len(seated) and seated[body.seat].key in ours
         if is_ours and (last is None or body.step > last[0].body.step):
             last = entry, seated[body.seat].key
     for parent, entries in following.items():
-        identities = [identity for _, identity in sorted(entries)]
-        closed[step_hash(parent, identities)] = parent, identities
+        entries.sort(key=lambda entry: entry.body.seat)
+        closed[step_hash(parent, (entry.identity for entry in entries))] = parent, entries
     is_whole = all(parent == game or parent in closed for parent in following)
     if not (is_whole and last and last[0].is_signed_by(last[1])):
         return []
     covered, head = [], last[0].body.parent
     while head in closed:
-        head, identities = closed[head]
-        covered += identities
+        head, entries = closed[head]
+        covered += entries
     return covered if head == game else []

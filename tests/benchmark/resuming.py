@@ -10,7 +10,7 @@ from tests.simulation.network import Network
 from .command import A_CARD, tablee
 from .measure import show, show_ratio
 
-RUNS = 5
+RUNS = 3
 ROUNDS = 40
 
 
@@ -19,11 +19,12 @@ def store_game(home):
     network = Network(0)
     machine = network.machine("Léa")
     solo = Solo("Léa", "huit", ("odile", "gaston", "mirabelle"), {"target": 1000})
+    machine.redraws_after = 3600  # A snapshot at each step would take longer than the game.
     machine.start(solo, Options(auto="odile", pace=0.01))
 
     def is_far_enough():
-        progress = machine.table and machine.table.progress
-        return progress and (progress.rounds, progress.activity) == (ROUNDS, "moving")
+        game = machine.core.stage.game
+        return game and (game.referee.rounds, game.referee.step_kind) == (ROUNDS, "move")
 
     network.until(is_far_enough, within=3600)
     machine.quit()

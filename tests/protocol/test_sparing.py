@@ -9,6 +9,7 @@ from tablee_protocol import PACK, Conviction, Referee, wire
 from tablee_protocol._dealing import elgamal, group, shuffle
 from tablee_protocol._dealing.proofs import CHECKED, VOUCHED, FoldedProofs
 from tablee_protocol._dealing.transcript import Context
+from tablee_protocol._log.entry import Entry
 from tablee_protocol._referee.referee import progress_of
 from tablee_protocol._referee.seating import is_seating
 
@@ -55,7 +56,7 @@ def resumed(charter, records, keys):
     """A referee that has read the records back, and the proofs that it checked."""
     referee = Referee(charter, GAMES)
     with checks() as seen:
-        wire.recall(referee, records, keys)
+        wire.recall(referee, [records], keys)
         for record in records:
             referee.follow(record)
     return referee, seen
@@ -132,6 +133,24 @@ def test_records_that_do_not_match_the_signature_are_checked_in_full():
         assert seen == resumed(table.charter, records, [])[1], flaw
     referee, _ = resumed(table.charter, tampered["another entry"], table.keys[:1])
     assert referee.conviction == Conviction(1, mixed.step, "false-shuffle")
+
+
+def test_a_signature_is_spared_only_if_it_is_covered_and_two_copies_agree():
+    table = Table(TRICKS, 2).run_to("move")
+    entries, covered = table.entries, table.entries[:-2]
+
+    def checked(*copies, keys=table.keys[:1]):
+        referee = Referee(table.charter, GAMES)
+        wire.recall(referee, copies, keys)
+        with patch.object(Entry, "is_signed_by", autospec=True, return_value=True) as check:
+            assert {referee.add(entry).status for entry in entries} == {"accepted"}
+        return [call.args[0].data for call in check.call_args_list]
+
+    damaged = [entries[0][:-1] + bytes([entries[0][-1] ^ 1]), *entries[1:]]
+    assert checked(entries, entries) == entries[len(covered) :]
+    assert checked(entries, covered[:3]) == entries[3:]
+    assert checked(entries) == checked(entries * 2) == checked(entries, damaged) == entries
+    assert checked(entries, entries, keys=[]) == entries
 
 
 def with_false_shuffles(errors):

@@ -156,7 +156,8 @@ class Referee:
         held = self._progress.chain.identity_at(step, seat)
         if held == entry.identity:
             return Ruling("known", step, seat)
-        if not entry.is_signed_by(sitters.players[seat].key):
+        is_recalled = entry.data in self._progress.authentic
+        if not (is_recalled or entry.is_signed_by(sitters.players[seat].key)):
             return Ruling("invalid")
         if self.conviction or self._progress.held:
             return Ruling("unplaced", step, seat)

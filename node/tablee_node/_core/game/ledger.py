@@ -70,12 +70,12 @@ class Ledger:
     ) -> list[StoredFile]:
         """Take the folder's records. Returns the files that are torn, or hold one that was refused.
 
-        The proofs that the last signature by ``keys`` covers are not checked again. ``note`` is
+        What the last signature by ``keys`` covers is not checked again. ``note`` is
         told what share of the records has been read.
         """
         files = folder.read_files()
-        distinct = dict.fromkeys(data for file in files for data in file.records)
-        recall(self.referee, distinct, keys)
+        recall(self.referee, [file.records for file in files], keys)
+        distinct = {data for file in files for data in file.records}
         taken, flawed = set[bytes](), []
         for file in files:
             is_sound = not file.is_torn

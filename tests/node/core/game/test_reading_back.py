@@ -41,20 +41,25 @@ def shuffles_checked_on_resuming(machine):
     return sorted(step for step, _ in seen if step in (GUEST_SHUFFLE - 1, GUEST_SHUFFLE))
 
 
-@pytest.mark.parametrize("file", [None, "journal", "game.tablee"])
-def test_one_changed_byte_in_either_file_has_the_game_checked_in_full(stopped, file):
+def test_a_sound_game_has_no_old_shuffle_checked(stopped):
+    assert shuffles_checked_on_resuming(stopped[0]) == []
+
+
+@pytest.mark.parametrize("place", [-70, -2], ids=["in a proof", "in a signature"])
+@pytest.mark.parametrize("file", ["journal", "game.tablee"])
+def test_a_changed_byte_in_either_file_has_all_checked_and_is_repaired(stopped, file, place):
     host, _ = stopped
     log = host.disk.read(f"games/{host.disk.folders()[-1]}/game.tablee")
 
     def change(entry):
         is_it = body_of(entry).step == GUEST_SHUFFLE
-        return entry[:-70] + bytes([entry[-70] ^ 1]) + entry[-69:] if is_it else entry
+        return entry[:place] + bytes([entry[place] ^ 1]) + entry[place + 1 :] if is_it else entry
 
-    if file:
-        rewrite(host, file, change)
-    assert shuffles_checked_on_resuming(host) == ([3, 4] if file else [])
+    rewrite(host, file, change)
+    assert shuffles_checked_on_resuming(host) == [3, 4]
     assert host.core.stage.log() == log
-    assert sum(".damaged-" in name for name in host.disk.durable) == bool(file)
+    stored = host.disk.read(f"games/{host.disk.folders()[-1]}/{file}")
+    assert sorted(records_of(stored)) == sorted(records_of(log))
 
 
 def test_a_false_proof_that_its_author_puts_in_the_stored_game_convicts_it(stopped):
