@@ -29,7 +29,7 @@ from tablee_cli._ui import focus
 from tablee_cli.games._plugin import plugin_named
 from tablee_node.commands import AddCharacter
 from tablee_node.intents import Host, Solo
-from tablee_node.snapshots import ChatLine, Lobby, Onlooker, Tally
+from tablee_node.snapshots import ChatLine, Keyboard, Lobby, LocalPerson, Onlooker, Tally
 from tests.cli.driver import positions
 from tests.cli.driver.players import table
 from tests.cli.driver.terminal import ENTER, console, session_in, staged
@@ -45,6 +45,7 @@ SCREENS = (
     "game-end",
     "replay",
     "watching",
+    "passing",
     "menu",
     "lobby",
     "lesson",
@@ -93,10 +94,14 @@ async def _screen(session, name, game, seats, seed, size):
     stage = positions.stage_of(game, position)
     if name == "watching":
         changes = {"own": None, "wish": "watch", "onlookers": (Onlooker("Papi", b"p", True),)}
+    elif name == "passing":
+        first = stage.charter.players[0]
+        people = (LocalPerson(first.name, first.key, 0), LocalPerson("Noé", b"n", None))
+        changes = {"own": None, "keyboard": Keyboard(people, wanted=people[0])}
     elif name == "game-end":
         winners = position.state.need.winners
         winner = stage.charter.players[winners[0]]
-        changes = {"winners": winners, "tally": Tally(1, ((winner.name, winner.character, 1),))}
+        changes = {"winners": winners, "tally": Tally(2, ((winner.name, winner.character, 2),))}
     elif name == "round-end":
         last = rounds[-1].frames[-1].state
         history = tuple(event for frame in rounds[-1].frames for event in frame.events)

@@ -79,6 +79,9 @@ async def test_enter_goes_back_to_people_who_were_just_left(session, monkeypatch
     shutil.copytree(LOGS.parent / "home", session.home.data)
     game = next(game for game in session.home.waiting() if not game.finished)
     game = replace(game, solo=solo, updated=time.time() - age)
+    welcome = "lesson" if first == "Resume" else None
     monkeypatch.setattr(Home, "recently_waiting", lambda *_: [game])
-    async with console(session, lambda shell: shell.visit(MenuScreen(shell, None))) as term:
+    async with console(
+        session, lambda shell: shell.visit(MenuScreen(shell, None, welcome))
+    ) as term:
         await term.until(f"▸ {first}")

@@ -8,7 +8,7 @@ from ..driver.terminal import DOWN, ENTER, RIGHT, in_a_loop, rami
 
 def row(term, first):
     """A row of a grid, less any face."""
-    lines = (line.replace("▄", " ").split() for line in reversed(term.lines))
+    lines = map(str.split, reversed(term.lines))
     return next(words[words.index(first) :] for words in lines if first in words[:2])
 
 

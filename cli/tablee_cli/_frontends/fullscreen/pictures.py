@@ -14,7 +14,7 @@ from ...games._wording import SYMBOLS, Wording
 from . import art
 from .canvas import Box, Canvas
 from .cards import LARGE, MEDIUM, SLIVER, SMALL, TINY, Brush, Size, draw_fan, draw_place, fan_width
-from .faces import FACE_COLUMNS, FACE_ROWS, draw_face
+from .faces import FACE_COLUMNS, FACE_ROWS, SIGN_COLUMNS, draw_face, draw_sign
 from .podium import podiums
 from .theme import CHALK, FOCUS, GOLD, PAPER, Theme
 
@@ -85,11 +85,11 @@ def _banners(theme: Theme, t: Translator, banner: Banner, columns: int) -> Itera
         canvas.put_centred(box, box.y + name.rows, motto, CHALK)
         brush = Brush(canvas, theme, Wording(t, notation="letters" if theme.ascii else "symbols"))
         pitch = size.columns - 2
-        span = fan_width(len(_BANNER_CARDS[0]), size, pitch)
-        gap = min(_GAP * scale, max(2, (place.x - box.x - span) // 2))
-        sides = (place.x - gap - span, place.right + gap)
-        for x, cards in zip(sides, _BANNER_CARDS, strict=True) if sides[0] >= box.x else ():
-            draw_fan(brush, x, box.y + name.rows - size.rows, cards, size, pitch)
+        room = place.x - box.x - 2 * _GAP
+        count = min(len(_BANNER_CARDS[0]), (room - size.columns) // pitch + 1)
+        sides = (place.x - _GAP - fan_width(count, size, pitch), place.right + _GAP)
+        for x, cards in zip(sides, _BANNER_CARDS, strict=True) if count > 0 else ():
+            draw_fan(brush, x, box.y + name.rows - size.rows, cards[-count:], size, pitch)
 
     for scale in (3, 2, 1) if theme.has_pixels else (1,):
         name = art.drawing("signs", "name", scale)
@@ -136,6 +136,13 @@ def _gatherings(
             canvas.put_centred(slot, slot.bottom + 1, fit(guest.note, pitch - 1), CHALK)
 
     words = 1 + any(guest.note for guest in table.guests)
+
+    def draw_in_a_row(canvas: Canvas, box: Box) -> None:
+        x = box.centred(span, 0).x
+        for guest in table.guests:
+            x = draw_sign(canvas, theme, x, box.y, guest.face)
+            x = canvas.put(x, box.y, guest.name, "bold") + _GAP
+
     for scale in scales if table.guests else ():
         most = columns // (FACE_COLUMNS * scale + 1)
         rows = -(-len(table.guests) // most)
@@ -144,6 +151,10 @@ def _gatherings(
         yield Shape(
             rows * (FACE_ROWS * scale + words + 1) - 1, partial(draw, scale, across, chairs)
         )
+
+    span = sum(SIGN_COLUMNS + 1 + width(guest.name) + _GAP for guest in table.guests) - _GAP
+    if 0 < span <= columns:
+        yield Shape(1, draw_in_a_row)
 
 
 def _card_rows(theme: Theme, row: CardRow, columns: int, sizes: Sequence[Size]) -> Iterator[Shape]:

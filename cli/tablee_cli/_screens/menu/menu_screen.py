@@ -62,7 +62,7 @@ class MenuScreen(Screen):
         self._starting: str | None = None
         self._has_several = False
         self._follow_player()
-        if not welcome and (awaited := self._awaited()):
+        if awaited := self._awaited():
             self.cursor.focus = OnRow(awaited)
         self.cursor.settle()
 

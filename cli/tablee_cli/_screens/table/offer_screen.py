@@ -8,6 +8,7 @@ from ..leaving import leave_button
 from ..node_screen import NodeScreen
 from ..sitting import Sitting
 from .offers import Offers, is_awaited, offer_names, offer_outlook, tell_offer
+from .scene import gathering
 from .viewpoint import Viewpoint
 
 
@@ -50,11 +51,10 @@ class OfferScreen(NodeScreen[Table]):
         assert offer
         rows = [*zip(map(at.name_of, offer.players), map(str, offer.totals), strict=True)]
         body: list[Item] = [
-            tell_left_out(at) if self.stage.left_out else Text(),
+            gathering(at, offer.players),
+            *([tell_left_out(at)] if self.stage.left_out else []),
             Text(tell_offer(at, offer), "strong"),
-            Text(),
             Grid([t("table.column.player"), t("table.column.total")], rows, offer.me),
-            Text(),
             Text(t("seats.offer.agreed", names=offer_names(at, offer, offer.agreed))),
             Text(offer_outlook(at, offer)),
         ]

@@ -8,7 +8,7 @@ from tablee_node.names import clean
 from tablee_protocol import Event, Player, State
 
 from ..._text.cast_names import seat_name
-from ..._ui.page import Face, Guest, Scene, SeatRow
+from ..._ui.page import Face, Gathering, Guest, Scene, SeatRow
 from ..._wording.narration import round_steps
 from ..._wording.times import clock
 from ...games import Spread, Wording
@@ -19,6 +19,11 @@ from .viewpoint import Viewpoint
 
 def face_of(player: Player) -> Face:
     return Face(player.key, None if player.runner is None else player.character or "")
+
+
+def gathering(at: Viewpoint, players: Sequence[Player] = ()) -> Gathering:
+    """Those players, or else the table's, for the top of a page."""
+    return Gathering([Guest(at.name_of(each), face_of(each)) for each in players or at.players])
 
 
 def public_scene(

@@ -20,6 +20,7 @@ from .offers import (
     tell_offer,
 )
 from .own_seat import OwnSeatPanel
+from .scene import gathering
 from .viewpoint import Viewpoint
 
 
@@ -63,9 +64,9 @@ class SeatsScreen(Screen):
         t, table = self.t, at.table
         offers, own = Offers(sitting, at), OwnSeatPanel(sitting, at)
         onlookers = tell_onlookers(t, table.company.onlookers)
-        body: list[Item] = []
+        body: list[Item] = [gathering(at)]
         if onlookers or (table.local_seats and not sitting.solo):
-            body += [Text(), Text(onlookers or t("seats.nobody"))]
+            body += [Text(onlookers or t("seats.nobody"))]
         if offer := table.seats.offer:
             body += [Heading(t("seats.offer.title")), Text(tell_offer(at, offer), "strong")]
             body += [] if is_awaited(table) else [Text(offer_outlook(at, offer))]
