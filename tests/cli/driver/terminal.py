@@ -90,7 +90,9 @@ class Reader:
 
     def raised(self):
         def is_raised(box):
-            return "[" in self.within(box)[0] if box.rows == 1 else box.bottom < bottom
+            if box.rows == 1:
+                return "[" in self.within(box)[0]
+            return (bottom - box.bottom) % (box.rows + 1) == 1
 
         bottom = self.places["hand", 0].bottom
         return [name for name, box in self.cards() if is_raised(box)]

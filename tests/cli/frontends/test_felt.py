@@ -88,6 +88,9 @@ def check_all_can_be_read(frame, scene):
     assert [name for name, _ in frame.cards()] == [words.card(held.card) for held in scene.hand]
     for held, (_, box) in zip(scene.hand, frame.cards(), strict=True):
         assert frame.canvas.click_at(box.x + 1, box.y) is held.click
+    for held, (_, box) in zip(scene.hand, frame.cards(), strict=True):
+        if box.rows > 1:  # Its marks are read on the felt, and not on a neighbour.
+            assert frame.canvas._grounds[box.bottom if held.raised else box.y - 1][box.x] == FELT
     assert frame.raised() == [words.card(held.card) for held in scene.hand if held.raised]
     for number, spread in enumerate(scene.board.spreads or ()):
         shown = frame.at("spread", number)

@@ -8,6 +8,7 @@ import pytest
 from msgspec.structs import replace
 
 from tablee_cli._commands.menu import menu
+from tablee_cli._frontends.fullscreen.canvas import Box
 from tablee_cli._frontends.fullscreen.theme import BAIZE
 from tablee_cli._screens.menu.menu_screen import MenuScreen
 from tablee_node.home import Home
@@ -15,6 +16,7 @@ from tablee_node.home import Home
 from ..commands.test_standings import LEA, MAX, summary
 from ..driver.terminal import ENTER, ESCAPE, console, in_a_loop
 from ..support import LOGS
+from .test_felt import Frame, sizes
 
 
 def rows_of_felt(term):
@@ -85,3 +87,14 @@ async def test_enter_goes_back_to_people_who_were_just_left(session, monkeypatch
         session, lambda shell: shell.visit(MenuScreen(shell, None, welcome))
     ) as term:
         await term.until(f"▸ {first}")
+
+
+@in_a_loop
+async def test_the_menu_fills_a_window_of_any_size_and_loses_no_row(session):
+    async with console(session, menu) as term:
+        await term.until("Quit")
+        for columns, rows in sizes("menu"):
+            lines = Frame(term, columns, rows).within(Box(0, 0, columns, rows))
+            (last,) = (y for y, line in enumerate(lines) if "Quit" in line)
+            assert rows - last <= 5
+            assert [a.label for a in term.console._page.actions if a.label not in str(lines)] == []

@@ -23,7 +23,7 @@ from .cards import (
 )
 from .faces import FACE_COLUMNS, FACE_ROWS, draw_face, draw_sign
 from .seats import draw_name, draw_note
-from .theme import CHALK, CREAM, DULL, LIT, PAPER
+from .theme import CHALK, CREAM, DULL, FELT, LIT, PAPER
 
 _SLIP = 6  # A mark, two brackets and "10♥".
 _NAME = 17
@@ -35,22 +35,29 @@ def _paper(held: HandCard) -> str:
 
 
 def draw_hand(brush: Brush, box: Box, hand: Sequence[HandCard], size: Size, middle: int) -> None:
-    """Side by side, then fanned, then as slips in rows; as near to the column ``middle`` as can be.
+    """Side by side, then fanned, then in two fans, then as slips; as near to ``middle`` as can be.
 
-    The box is one row taller than a card. A raised card leaves that row free under it, and the
+    Each fan is one row taller than its cards. A raised card leaves that row free under it, and the
     others above: there go the marks.
     """
-    canvas = brush.canvas
-    if widest_pitch(len(hand), size, box.columns) < SLIVER:
-        size = SMALL
-    if (pitch := widest_pitch(len(hand), size, box.columns)) < SLIVER:
+    ways = [(size, len(hand)), (SMALL, len(hand))]
+    if size > SMALL:
+        ways.append((SMALL._replace(rows=box.rows // 2 - 1), -(-len(hand) // 2)))
+    fitting = [way for way in ways if widest_pitch(way[1], way[0], box.columns) >= SLIVER]
+    if not fitting:
         _draw_slips(brush, box, hand)
         return
-    span = fan_width(len(hand), size, pitch)
-    x = _near(box, middle, span)
-    top = box.bottom - size.rows - 1
+    canvas, (size, across) = brush.canvas, fitting[0]
+    pitch = widest_pitch(across, size, box.columns)
+    span = fan_width(across, size, pitch)
+    rows = -(-len(hand) // across) * (size.rows + 1)
+    whole = Box(_near(box, middle, span), box.bottom - rows, span, rows)
+    canvas.places["hand", 0] = whole
     for place, held in enumerate(hand):
-        showing = size.columns if held is hand[-1] else min(pitch, size.columns)
+        fan, position = divmod(place, across)
+        x, top = whole.x + position * pitch, whole.y + fan * (size.rows + 1)
+        is_last = held is hand[-1] or position == across - 1
+        showing = size.columns if is_last else min(pitch, size.columns)
         card = Box(x, top + (not held.raised), *size)
         draw_card(brush, card, held.card, _paper(held), showing if pitch <= size.columns else None)
         canvas.answer(card, held.click)
@@ -58,9 +65,8 @@ def draw_hand(brush: Brush, box: Box, hand: Sequence[HandCard], size: Size, midd
         pointer = ("▲" if held.raised else "▼") if held.pointed else ""
         marks = pointer + ("+" if held.fresh else "")
         y = card.bottom if held.raised else top
+        canvas.fill(Box(x, y, showing, 1), FELT)  # The cards before it would show there.
         canvas.put(x + (showing - 1) // 2, y, marks, LIT)
-        x += pitch
-    canvas.places["hand", 0] = Box(x - pitch * len(hand), top, span, size.rows + 1)
 
 
 def draw_hidden_hand(brush: Brush, box: Box, count: int, size: Size, middle: int) -> None:

@@ -14,7 +14,7 @@ from ...games._wording import SYMBOLS, Wording
 from . import art
 from .canvas import Box, Canvas
 from .cards import LARGE, MEDIUM, SLIVER, SMALL, TINY, Brush, Size, draw_fan, draw_place, fan_width
-from .faces import FACE_COLUMNS, FACE_ROWS, SIGN_COLUMNS, draw_face, draw_sign
+from .faces import FACE_COLUMNS, FACE_ROWS, draw_face
 from .podium import podiums
 from .theme import CHALK, FOCUS, GOLD, PAPER, Theme
 
@@ -137,12 +137,6 @@ def _gatherings(
 
     words = 1 + any(guest.note for guest in table.guests)
 
-    def draw_in_a_row(canvas: Canvas, box: Box) -> None:
-        x = box.centred(span, 0).x
-        for guest in table.guests:
-            x = draw_sign(canvas, theme, x, box.y, guest.face)
-            x = canvas.put(x, box.y, guest.name, "bold") + _GAP
-
     for scale in scales if table.guests else ():
         most = columns // (FACE_COLUMNS * scale + 1)
         rows = -(-len(table.guests) // most)
@@ -151,10 +145,6 @@ def _gatherings(
         yield Shape(
             rows * (FACE_ROWS * scale + words + 1) - 1, partial(draw, scale, across, chairs)
         )
-
-    span = sum(SIGN_COLUMNS + 1 + width(guest.name) + _GAP for guest in table.guests) - _GAP
-    if 0 < span <= columns:
-        yield Shape(1, draw_in_a_row)
 
 
 def _card_rows(theme: Theme, row: CardRow, columns: int, sizes: Sequence[Size]) -> Iterator[Shape]:
