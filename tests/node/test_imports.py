@@ -5,14 +5,17 @@ import sys
 
 import pytest
 
-SLOW = {"zeroconf", "spake2", "filelock", "cryptography.x509"}
+SLOW = {"zeroconf", "spake2", "filelock", "ifaddr", "cryptography.x509"}
 GAMES = {"tablee_protocol.huit", "tablee_protocol.rami"}
 
 
 @pytest.mark.parametrize(
     ("modules", "unloaded"),
     [
-        ("home, intents, games, characters, interfaces", {"asyncio", "tablee_node._core"}),
+        (
+            "home, intents, games, characters, interfaces",
+            {"asyncio", "tablee_node._core", "btclib_secp256k1"},
+        ),
         ("runner, arena", set()),
     ],
 )
