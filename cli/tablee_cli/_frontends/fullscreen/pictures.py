@@ -85,11 +85,11 @@ def _banners(theme: Theme, t: Translator, banner: Banner, columns: int) -> Itera
         canvas.put_centred(box, box.y + name.rows, motto, CHALK)
         brush = Brush(canvas, theme, Wording(t, notation="letters" if theme.ascii else "symbols"))
         pitch = size.columns - 2
-        span = fan_width(len(_BANNER_CARDS[0]), size, pitch)
-        gap = min(_GAP * scale, max(2, (place.x - box.x - span) // 2))
-        sides = (place.x - gap - span, place.right + gap)
-        for x, cards in zip(sides, _BANNER_CARDS, strict=True) if sides[0] >= box.x else ():
-            draw_fan(brush, x, box.y + name.rows - size.rows, cards, size, pitch)
+        room = place.x - box.x - 2 * _GAP
+        count = min(len(_BANNER_CARDS[0]), (room - size.columns) // pitch + 1)
+        sides = (place.x - _GAP - fan_width(count, size, pitch), place.right + _GAP)
+        for x, cards in zip(sides, _BANNER_CARDS, strict=True) if count > 0 else ():
+            draw_fan(brush, x, box.y + name.rows - size.rows, cards[-count:], size, pitch)
 
     for scale in (3, 2, 1) if theme.has_pixels else (1,):
         name = art.drawing("signs", "name", scale)
@@ -136,6 +136,7 @@ def _gatherings(
             canvas.put_centred(slot, slot.bottom + 1, fit(guest.note, pitch - 1), CHALK)
 
     words = 1 + any(guest.note for guest in table.guests)
+
     for scale in scales if table.guests else ():
         most = columns // (FACE_COLUMNS * scale + 1)
         rows = -(-len(table.guests) // most)
