@@ -30,7 +30,7 @@ def recall(referee: Referee, copies: Iterable[Iterable[bytes]], keys: Iterable[S
         return
     progress = progress_of(referee)
     progress.vouched.update(entry.identity for entry in covered)
-    progress.authentic.update(entry.data for entry in covered if held[entry.data] > 1)
+    progress.authentic.update({entry.data: entry for entry in covered if held[entry.data] > 1})
 
 
 def _covered(charter: Charter, records: Iterable[bytes], ours: Collection[bytes]) -> list[Entry]:

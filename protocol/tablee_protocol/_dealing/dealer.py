@@ -111,8 +111,8 @@ class SecretDealer(Generic[Face]):
             slots = take_slots(len(faces))
             self.faces.update(zip(slots, faces, strict=True))
             return slots
-        deck = elgamal.face_up_apart(faces) if self._twins_apart else [*map(elgamal.face_up, faces)]
-        cards = [card.body for card in deck]
+        pack = elgamal.face_up_apart(faces) if self._twins_apart else [*map(elgamal.face_up, faces)]
+        cards = [card.body for card in pack]
         self._face_of_point.update(zip(cards, faces, strict=True))
         mixing, deck = yield from self._mix(cards)
         slots = take_slots(len(faces))
@@ -120,10 +120,11 @@ class SecretDealer(Generic[Face]):
         self._lay(slots, deck)
         return slots
 
-    def _mix(self, cards: Sequence[Point]) -> Script[tuple[_Mixing, list[Cipher]]]:
+    def _mix(self, cards: Sequence[Point]) -> Script[tuple[_Mixing, Sequence[Cipher]]]:
         """Have the cards shuffled under the last key. A lone card stays face up."""
-        key, deck = self.keys[-1], [Cipher(None, card) for card in cards]
-        decks: dict[Context, list[Cipher]] = {}
+        key = self.keys[-1]
+        deck: Sequence[Cipher] = [Cipher(None, card) for card in cards]
+        decks: dict[Context, Sequence[Cipher]] = {}
         for seat in self.seats if len(deck) > 1 else ():
             mixed = yield ShuffleStep((seat,), key.point, deck)
             decks |= mixed
@@ -239,7 +240,7 @@ class SecretDealer(Generic[Face]):
                 self._lay(slots, deck)
                 yield from self.deal([(s, self._given[s]) for s in slots if s in self._given])
 
-    def _mix_again(self, shuffled: _ShuffleRecord) -> Script[tuple[_Mixing, list[Cipher]]]:
+    def _mix_again(self, shuffled: _ShuffleRecord) -> Script[tuple[_Mixing, Sequence[Cipher]]]:
         """A new deck of those of a shuffle's cards that are neither shown nor held."""
         shown = {self._hidden[slot].shown for slot in shuffled.slots}
         mixing, deck = yield from self._mix([card for card in shuffled.cards if card not in shown])

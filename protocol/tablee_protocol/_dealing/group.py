@@ -53,6 +53,8 @@ def public_sum(scalars: Iterable[int], points: Iterable[Point]) -> Point:
     terms = [(p, r) for k, p in zip(scalars, points, strict=True) if p and (r := k % ORDER)]
     if not terms:
         return None
+    if len(terms) == 1:
+        return keys.pubkey_tweak_mul(*terms[0], compressed=False)
     return keys.pubkey_tweak_mul_sum([p for p, _ in terms], [k for _, k in terms], compressed=False)
 
 

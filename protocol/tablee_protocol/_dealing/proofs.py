@@ -2,7 +2,8 @@
 
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from typing import TypeAlias
+from functools import cached_property
+from typing import Any, TypeAlias
 
 from . import elgamal, shuffle
 from .elgamal import Cipher
@@ -26,8 +27,25 @@ class Proofs:
 
     def deck(
         self, context: Context, key: Point, deck: Sequence[Cipher], data: bytes
-    ) -> list[Cipher]:
+    ) -> Sequence[Cipher]:
         return shuffle.verify(context, key, deck, data)
+
+
+class _UnreadDeck(Sequence[Cipher]):
+    """The deck of a sound shuffle. Reading points is slow, and only the last deck is dealt."""
+
+    def __init__(self, size: int, data: bytes) -> None:
+        self._size, self._data = size, data
+
+    @cached_property
+    def _cards(self) -> list[Cipher]:
+        return shuffle.read(self._size, self._data).out
+
+    def __len__(self) -> int:
+        return self._size
+
+    def __getitem__(self, place: Any) -> Any:
+        return self._cards[place]
 
 
 class _VouchedProofs(Proofs):
@@ -43,8 +61,8 @@ class _VouchedProofs(Proofs):
 
     def deck(
         self, context: Context, key: Point, deck: Sequence[Cipher], data: bytes
-    ) -> list[Cipher]:
-        return shuffle.read(len(deck), data).out
+    ) -> Sequence[Cipher]:
+        return _UnreadDeck(len(deck), data)
 
 
 CHECKED, VOUCHED = Proofs(), _VouchedProofs()
@@ -70,6 +88,6 @@ class FoldedProofs(Proofs):
 
     def deck(
         self, context: Context, key: Point, deck: Sequence[Cipher], data: bytes
-    ) -> list[Cipher]:
+    ) -> Sequence[Cipher]:
         proved = self._proved.get((context, key, tuple(deck), data))
         return proved or super().deck(context, key, deck, data)

@@ -153,7 +153,7 @@ class ShuffleStep(Struct, frozen=True):
     def payload(self, context: Context, seed: bytes) -> bytes:
         return shuffle.shuffle(context, seed, self.key, self.deck)
 
-    def judge(self, context: Context, payload: bytes, proofs: Proofs = CHECKED) -> list[Cipher]:
+    def judge(self, context: Context, payload: bytes, proofs: Proofs = CHECKED) -> Sequence[Cipher]:
         with blaming(context, "false-shuffle"):
             return proofs.deck(context, self.key, self.deck, payload)
 

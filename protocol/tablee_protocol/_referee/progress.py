@@ -38,7 +38,7 @@ class Progress:
 
     ``proofs`` checks the proofs of every entry but those whose identities are ``vouched``. Only two
     things put one there: a `Seat` that has just made it, and `recall`. Only `recall` fills
-    ``authentic``, with the whole entries whose signatures need no second check.
+    ``authentic``, which has, by their bytes, the entries whose signatures need no second check.
     """
 
     def __init__(self, charter: Charter, match: Match) -> None:
@@ -53,7 +53,7 @@ class Progress:
         self.guarded = self.held = False
         self.proofs = CHECKED
         self.vouched: set[bytes] = set()
-        self.authentic: set[bytes] = set()
+        self.authentic: dict[bytes, Entry] = {}
         self._script = GameScript(match, self.chain, twins_apart=self.has_seatings)
         self._steps = self._script.steps(len(charter.players))
         self.step: Step | None = next(self._steps)
@@ -86,7 +86,7 @@ class Progress:
         self.judged[seat] = self.step.judge(self.context(seat), entry.body.payload, proofs)
         self.chain.open[seat] = entry
         self.vouched.discard(entry.identity)
-        self.authentic.discard(entry.data)
+        self.authentic.pop(entry.data, None)
 
     def close_step(self) -> None:
         """Close the step, which has all its entries, and open the next one if there is any.

@@ -139,8 +139,9 @@ class Referee:
         it awaits nobody, and raises RuntimeError from then on.
         """
         self._check_running()
+        recalled = self._progress.authentic.get(bytes(data))
         try:
-            entry = Entry.read(data)
+            entry = recalled or Entry.read(data)
         except DecodeError:
             return Ruling("invalid")
         step, seat = entry.body.step, entry.body.seat
@@ -156,8 +157,7 @@ class Referee:
         held = self._progress.chain.identity_at(step, seat)
         if held == entry.identity:
             return Ruling("known", step, seat)
-        is_recalled = entry.data in self._progress.authentic
-        if not (is_recalled or entry.is_signed_by(sitters.players[seat].key)):
+        if not (recalled or entry.is_signed_by(sitters.players[seat].key)):
             return Ruling("invalid")
         if self.conviction or self._progress.held:
             return Ruling("unplaced", step, seat)
