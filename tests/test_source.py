@@ -60,12 +60,17 @@ def test_imports_are_inside_functions_only_to_dispatch_or_to_spare_a_slow_librar
     dispatching = ("__init__.py", "_commands/_console.py", "_commands/menu.py")
     slow_in_cli = (
         "_frontends/fullscreen/painter.py",
+        "_parsing/choices.py",
+        "_screens/menu/menu_screen.py",
+        "_terminal/output.py",
         "_settings/settings.py",
         "_settings/toml_file.py",
     )
     slow_in_node = (
         "runner.py",
         "interfaces.py",
+        "characters/huit/__init__.py",
+        "characters/rami/__init__.py",
         "home/_stored_game.py",
         "_storage/disk.py",
         "_core/links/password.py",

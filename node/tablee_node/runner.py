@@ -1,6 +1,7 @@
 """A running node: the core on its thread, joined to the real disk, clock and network."""
 
 import asyncio
+import time
 from collections.abc import AsyncIterator, Callable
 from contextlib import AsyncExitStack
 from typing import TYPE_CHECKING, Self
@@ -15,10 +16,17 @@ from .commands import Command, Pick
 from .home import Home
 from .intents import Address, Intent, Join, Options, Watch
 from .interfaces import LocalNetwork
-from .snapshots import Listing, Snapshot
+from .snapshots import Listing, Snapshot, Table
 
 if TYPE_CHECKING:
     from ._net.multicast import Multicast
+
+_GLANCE = 0.25  # Seconds. Nobody can follow a deck that goes round a solo table any faster.
+
+
+def _activity(snapshot: Snapshot | None) -> str | None:
+    stage = snapshot and snapshot.stage
+    return stage.progress.activity if isinstance(stage, Table) else None
 
 
 async def _outlast(work: asyncio.Task[Core]) -> None:
@@ -46,7 +54,8 @@ class Node:
         self._last_log = b""
         self._core: Core | None = None
         self._multicast: Multicast | None = None
-        self._reported: object = None
+        self._reported: Snapshot | None = None
+        self._reported_at = 0.0
         self._wanted: object = None
 
     @property
@@ -106,10 +115,15 @@ class Node:
         self._reading.give_up()  # Someone who joins may have a stored seat at that table.
         await self._stack.aclose()
 
-    def _report(self, core: Core) -> None:
+    def _report(self, core: Core, is_busy: bool) -> None:
         on_loop = self._environment.core_thread.on_loop
-        if (snapshot := core.snapshot()) != self._reported:
-            self._reported = snapshot
+        snapshot, now = core.snapshot(), time.monotonic()
+        is_fleeting = is_busy and not core.stage.room and now < self._reported_at + _GLANCE
+        was_shuffling = _activity(self._reported) == "shuffling"
+        if is_fleeting and was_shuffling and _activity(snapshot) in ("shuffling", "dealing"):
+            return
+        if snapshot != self._reported:
+            self._reported, self._reported_at = snapshot, now
             if not self._last_log and self._departure.is_last(snapshot.stage):
                 self._last_log = core.stage.log()  # The table may go on to another game at once.
             on_loop(self._tell, snapshot)

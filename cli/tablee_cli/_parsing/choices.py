@@ -1,6 +1,5 @@
 """Picking one of several words, however it was spelt."""
 
-import difflib
 import re
 from collections.abc import Iterable, Mapping
 
@@ -21,6 +20,8 @@ def match_key(text: str) -> str:
 
 def nearest(word: str, known: Iterable[str]) -> list[str]:
     """The one known word that this may be a slip for, if there is any."""
+    import difflib  # Only a slip needs it, so no start waits for it.
+
     return difflib.get_close_matches(word, known, n=1, cutoff=0.65)
 
 

@@ -3,7 +3,6 @@
 import codecs
 import errno
 import io
-import json
 import shutil
 import sys
 from collections.abc import Iterable, Iterator
@@ -58,6 +57,8 @@ def warn(*lines: str) -> None:
 
 
 def json_line(value: object) -> str:
+    import json  # Only `--json` and `export` need it, so no start waits for it.
+
     line = json.dumps(value, ensure_ascii=False)
     # Names are other people's text: what a terminal might obey is written as an escape.
     if not line.isprintable():

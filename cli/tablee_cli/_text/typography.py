@@ -55,7 +55,7 @@ def has_doubtful_width(text: str) -> bool:
     return any(
         unicodedata.category(char) in ("Mc", "Cn")
         or (wcwidth(char) == 2) != (unicodedata.east_asian_width(char) in "WF")
-        for char in text
+        for char in set(text)
     )
 
 

@@ -22,11 +22,12 @@ Job: TypeAlias = Callable[[Core], None]
 class CoreThread:
     """The thread that owns a `Core`. It runs the jobs that it is told, and polls between them.
 
-    ``report`` is called on that thread after each poll. ``fail`` is called on the loop, once.
+    ``report`` is called on that thread after each poll, and told whether the next is due at once.
+    ``fail`` is called on the loop, once.
     """
 
     def __init__(
-        self, core: Core, report: Callable[[Core], None], fail: Callable[[Exception], None]
+        self, core: Core, report: Callable[[Core, bool], None], fail: Callable[[Exception], None]
     ) -> None:
         self._core, self._report, self._fail = core, report, fail
         self._loop = asyncio.get_running_loop()
@@ -59,7 +60,7 @@ class CoreThread:
             running = True
             while running:
                 deadline = self._core.poll()
-                self._report(self._core)
+                self._report(self._core, deadline <= time.monotonic())
                 self._post()
                 running = self._run_jobs(deadline)
                 deadline = min(deadline, time.monotonic() + GATHERING)

@@ -3,7 +3,6 @@
 import time
 from collections.abc import Callable, Sequence
 from functools import partial
-from importlib import import_module
 from typing import Literal, TypeAlias
 
 from msgspec.structs import replace
@@ -28,7 +27,6 @@ from ..._wording.times import ago
 from ...games._plugin import every_plugin, game_title
 from ..list_rows import stored_row, table_rows
 from .people_screen import keyboard_row, switch_by, who_row
-from .settings_screen import SettingsScreen
 from .setup import HostSetup, SoloSetup, usual_game
 
 _MOST_RESUMES = 2
@@ -129,7 +127,7 @@ class MenuScreen(Screen):
             self._row("rules", self._rules),
             self._row("standings", self._standings),
             self._opens("past", self._past_games),
-            self._row("preferences", lambda: shell.push(SettingsScreen(shell))),
+            self._row("preferences", self._preferences),
             Action(t("console.command.quit"), shell.quit, "quit"),
         ]
         return Page(
@@ -171,7 +169,14 @@ class MenuScreen(Screen):
         )
 
     def _standings(self) -> None:
-        import_module(".standings", __package__).show_standings(self.shell)  # Not at every start.
+        from .standings import show_standings  # Not at every start.
+
+        show_standings(self.shell)
+
+    def _preferences(self) -> None:
+        from .settings_screen import SettingsScreen
+
+        self.shell.push(SettingsScreen(self.shell))
 
     def _learn(self) -> None:
         self.wants_lesson = True

@@ -6,7 +6,7 @@ from tablee_protocol import Move, View
 from tablee_protocol.huit import HuitState
 
 from ...character_policy import Policy, Traits
-from . import _expert, _styles
+from . import _styles
 from ._hints import HintReason, explain
 from ._memory import grudge
 
@@ -20,6 +20,8 @@ class HuitPolicy(Policy[HuitState]):
         return _styles.choose(traits, view, rng)
 
     def best(self, view: View[HuitState], rng: Random) -> Move:
+        from . import _expert  # It is slow to load, and the menu has no use for it.
+
         return _expert.choose(view, rng)
 
     def reason(self, view: View[HuitState], move: Move) -> HintReason:

@@ -6,7 +6,7 @@ from tablee_protocol import Move, View
 from tablee_protocol.rami import RamiState
 
 from ...character_policy import Policy, Traits
-from . import _expert, _styles
+from . import _styles
 from ._hints import HintReason, explain
 
 __all__ = ["HintReason", "RamiPolicy"]
@@ -19,6 +19,8 @@ class RamiPolicy(Policy[RamiState]):
         return _styles.choose(traits, view, rng)
 
     def best(self, view: View[RamiState], rng: Random) -> Move:
+        from . import _expert  # It is slow to load, and the menu has no use for it.
+
         return _expert.choose(view)
 
     def reason(self, view: View[RamiState], move: Move) -> HintReason:
