@@ -37,6 +37,8 @@ HARD_EVENINGS = {
     "two lone players join each other at once": 725,
     "a cheat who is out stops the game": 1069,
     "an onlooker's game is deserted": 1178,
+    "an onlooker's seating is deserted": 1455,
+    "a guest dials twice, then restarts": 1468,
 }
 
 

@@ -140,6 +140,8 @@ class Admission:
         It must try again until the older link has either died or shown that it lives.
         """
         now = self._environment.now()
+        if now < holder.opened + BEAT:
+            return "not-here"  # The same node may have dialled several addresses at once.
         if holder.twin_since is None or now > holder.twin_since + 2 * BEAT:
             holder.twin_since = now
         if holder.last_heard <= holder.twin_since + BEAT / 4:

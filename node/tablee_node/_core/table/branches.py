@@ -69,9 +69,7 @@ class Branches:
         if position.seating == own.referee.id:
             is_stopped = own.referee.conviction or (held and self._place.is_seated and position.won)
             return bool(is_stopped) and position.step > own.referee.step
-        if position.seating in self._past:
-            return position.game != own.id and self._following(own).is_stranded
-        return True
+        return position.seating not in self._past or self._following(own).is_stranded
 
     def _is_stranger(self, key: bytes) -> bool:
         """Whether that person's log can only ever be offered, and never followed unasked."""
