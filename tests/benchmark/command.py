@@ -21,7 +21,7 @@ class Running:
     """A command's process, with the near end of its terminal."""
 
     def __init__(self, process, terminal):
-        self.process, self._terminal, self._before = process, terminal, 0.0
+        self.process, self.terminal, self._before = process, terminal, 0.0
 
     def release(self):
         """Let the shell become the command. What it took to get there does not count."""
@@ -38,21 +38,30 @@ class Running:
         return int(pages) * os.sysconf("SC_PAGE_SIZE")
 
     def type(self, keys):
-        os.write(self._terminal, keys)
+        os.write(self.terminal, keys)
 
-    def shows(self, pattern):
-        """Read until that is drawn. Returns the CPU time so far."""
-        screen = b""
+    def shows(self, pattern, beside=()):
+        """Read until that is drawn, and read the others' screens too. Returns the CPU time."""
+        screen, terminals = b"", [each.terminal for each in (self, *beside)]
         while not re.search(pattern, screen.decode(errors="ignore")):
-            if not select.select([self._terminal], [], [], _PATIENCE)[0]:
+            if not (ready := select.select(terminals, [], [], _PATIENCE)[0]):
                 raise TimeoutError(f"{pattern} never showed")
-            screen += os.read(self._terminal, 65536)
+            drawn = {terminal: os.read(terminal, 65536) for terminal in ready}
+            screen += drawn.get(self.terminal, b"")
         return self.cpu()
 
     def settle(self, quiet):
         """Read until nothing more has been drawn for that long."""
-        while select.select([self._terminal], [], [], quiet)[0]:
-            os.read(self._terminal, 65536)
+        while select.select([self.terminal], [], [], quiet)[0]:
+            os.read(self.terminal, 65536)
+
+
+def let_draw(seconds, *commands):
+    """Read their screens for that long. A command whose screen is not read would stop."""
+    end = time.monotonic() + seconds
+    while (left := end - time.monotonic()) > 0:
+        for terminal in select.select([each.terminal for each in commands], [], [], left)[0]:
+            os.read(terminal, 65536)
 
 
 @contextmanager

@@ -1,11 +1,10 @@
 """The cost of a frame in a large window, against release 1, and that of a console at rest."""
 
-import time
 from contextlib import ExitStack, contextmanager
 
 from tests.private_lan import private_lan
 
-from .command import A_CARD, tablee
+from .command import A_CARD, let_draw, tablee
 from .measure import show, show_ratio
 from .releases import OURS, both_releases
 
@@ -39,10 +38,10 @@ def frames(game):
     show_ratio(f"a frame of {game} at 200×60", runs, "release 1", 2)
 
 
-def at_rest(what, running):
-    time.sleep(5)
+def at_rest(what, running, beside=()):
+    let_draw(5, running, *beside)
     before = running.cpu()
-    time.sleep(REST)
+    let_draw(REST, running, *beside)
     share = (running.cpu() - before) / REST
     figure = f"{share:.2%} of a core, {running.memory() / 1e6:.0f} MB"
     show(what, figure, "under 1%", share < 0.01)
@@ -55,9 +54,8 @@ def run():
         at_rest("a solo table at 200×60, at rest", solo)
     with private_lan(7) as lan, tablee("host", "--players", 6, on=(lan, 1)) as host:
         with tablee(on=(lan, 7)) as menu:
-            at_rest("the menu, with one table in sight", menu)
-        with ExitStack() as guests:
-            for number in range(2, 7):
-                guests.enter_context(tablee("join", on=(lan, number)))
-            host.shows(A_CARD)
-            at_rest("a table of six, waiting for a move", host)
+            at_rest("the menu, with one table in sight", menu, [host])
+        with ExitStack() as stack:
+            guests = [stack.enter_context(tablee("join", on=(lan, n))) for n in range(2, 7)]
+            host.shows(A_CARD, guests)
+            at_rest("a table of six, waiting for a move", host, guests)
