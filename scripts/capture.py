@@ -175,9 +175,10 @@ async def film(path):
 def manual():
     asyncio.run(film(DOCS / "table.gif"))
     for name, options in {
+        "menu": {"name": "menu", "size": "120x42"},
         "huit": {"name": "table", "seed": 3},
         "rami": {"name": "table", "game": "rami", "size": "140x40", "seed": 4},
-        "podium": {"name": "game-end", "size": "100x30"},
+        "podium": {"name": "game-end", "size": "120x36"},
     }.items():
         (image,) = in_few_colours([asyncio.run(picture(**options))])
         image.save(DOCS / f"{name}.png", optimize=True)
