@@ -206,13 +206,6 @@ class People:
 
     # Unfinished games
 
-    def lobby_to_resume(self) -> str | None:
-        """A table whose game was just starting: the player's or, if nothing awaits them, any."""
-        own = self._home.lobby_to_resume(self.person)
-        if own or self.is_pinned or self._home.recently_waiting(self.person):
-            return own
-        return self._home.lobby_to_resume()
-
     def give_way_to_owner(self, game: StoredGame) -> Person | None:
         """If the game is someone else's, they become the player, and are returned."""
         owner = next((person for person in self._stored() if person.owns(game)), None)

@@ -6,6 +6,7 @@ from contextlib import AsyncExitStack
 from typing import TYPE_CHECKING, Self
 
 from ._core.core import Core
+from ._runtime.cancellation import to_the_end
 from ._runtime.core_thread import CoreThread
 from ._runtime.departure import Departure
 from ._runtime.reading import Reading
@@ -43,6 +44,7 @@ class Node:
         self._news: asyncio.Queue[Snapshot | Exception | None] = asyncio.Queue()
         self._departure = Departure(intent, options, lambda: self._news.put_nowait(None))
         self.on_reading: Callable[[float], None] = lambda share: None
+        self._stack = AsyncExitStack()
         self._last_log = b""
         self._core: Core | None = None
         self._multicast: Multicast | None = None
@@ -73,38 +75,42 @@ class Node:
             yield news
 
     async def __aenter__(self) -> Self:
-        environment = self._environment
-        async with AsyncExitStack() as stack:
-            stack.callback(environment.disk.release_all)
-            environment.network = LocalNetwork(self._options.interface)
-            self._reading = Reading(self.on_reading)
-            environment.note_reading = self._reading.note
-            making = asyncio.create_task(
-                asyncio.to_thread(Core, environment, self._intent, self._options)
-            )
-            # A thread cannot be cancelled, and must keep its locks for as long as it writes.
-            stack.push_async_callback(_outlast, making)
-            stack.callback(self._reading.give_up)
-            core = self._core = await asyncio.shield(making)
-            environment.core_thread = CoreThread(core, self._report, self._news.put_nowait)
-            if core.stage.room or isinstance(self._intent, Join | Watch):
-                # Solo play needs neither TLS nor zeroconf, and both are slow to load.
-                from ._runtime import networking
-
-                self._multicast = await networking.connect(
-                    stack, environment, core.context.identity, self._intent, self._options
-                )
-            if self._listing:
-                self.send(Pick(self._listing))
-            stack.callback(self._departure.cancel)
-            environment.core_thread.start()
-            stack.push_async_callback(environment.core_thread.stop)
-            self._stack = stack.pop_all()
+        self._reading = Reading(self.on_reading)
+        try:
+            await self._start()
+        except BaseException:
+            await self.__aexit__()
+            raise
         return self
 
     async def __aexit__(self, *exception: object) -> None:
-        self._reading.give_up()  # Someone who joins may have a stored seat at that table.
-        await self._stack.aclose()
+        self._reading.give_up()
+        await to_the_end(self._stack.aclose())
+
+    async def _start(self) -> None:
+        environment, stack = self._environment, self._stack
+        stack.callback(environment.disk.release_all)
+        environment.network = LocalNetwork(self._options.interface)
+        environment.note_reading = self._reading.note
+        making = asyncio.create_task(
+            asyncio.to_thread(Core, environment, self._intent, self._options)
+        )
+        # A thread cannot be cancelled, and must keep its locks for as long as it writes.
+        stack.push_async_callback(_outlast, making)
+        core = self._core = await asyncio.shield(making)
+        environment.core_thread = CoreThread(core, self._report, self._news.put_nowait)
+        if core.stage.room or isinstance(self._intent, Join | Watch):
+            # Solo play needs neither TLS nor zeroconf, and both are slow to load.
+            from ._runtime import networking
+
+            self._multicast = await networking.connect(
+                stack, environment, core.context.identity, self._intent, self._options
+            )
+        if self._listing:
+            self.send(Pick(self._listing))
+        stack.callback(self._departure.cancel)
+        environment.core_thread.start()
+        stack.push_async_callback(environment.core_thread.stop)
 
     def _report(self, core: Core) -> None:
         on_loop = self._environment.core_thread.on_loop

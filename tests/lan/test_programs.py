@@ -14,12 +14,17 @@ EXAMPLES = Path(__file__).parents[2] / "examples"
 
 CHOOSING = """
 import asyncio, tablee_node
+async def collect(browser):
+    return [tables async for tables in browser]
 async def main():
     async with tablee_node.host("Zoé", "rami", players=2, table="Cuisine"):
         async with tablee_node.TableBrowser() as browser:
+            lists = asyncio.create_task(collect(browser))
             async for tables in browser:
                 if len(tables) == 2:
                     break
+            await asyncio.sleep(0)
+        assert (await lists)[-1] == tables == browser.tables
         try:
             async with tablee_node.watch():
                 pass

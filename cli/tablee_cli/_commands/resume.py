@@ -28,9 +28,9 @@ def run(session: Session, arguments: Arguments) -> int:
             unknown = t("people.unknown", name=name)
             raise CommandError(sentences(unknown, did_you_mean(t, name, known)))
         people.pin(name)
-    if arguments.argument is None and (starting := people.lobby_to_resume()):
-        return sit(session, Resume(starting, at))
-    game = _game(session, arguments.argument)
+    game = _game_or_lobby(session, arguments.argument)
+    if isinstance(game, str):
+        return sit(session, Resume(game, at))
     if owner := people.give_way_to_owner(game):
         warn(session.t("people.resuming", name=owner.name))
     if arguments.argument is None:  # The game that was meant may be one that was passed over.
@@ -39,10 +39,11 @@ def run(session: Session, arguments: Arguments) -> int:
     return sit(session, Resume(game.folder, at))
 
 
-def _game(session: Session, wanted: str | None) -> StoredGame:
+def _game_or_lobby(session: Session, wanted: str | None) -> StoredGame | str:
+    is_pinned = session.people.is_pinned
     try:
-        return session.people.to_resume(wanted)
+        return session.home.game_or_lobby_to_resume(wanted, session.person, only_theirs=is_pinned)
     except NodeError as error:
-        if error.reason == "nothing-to-resume" and session.people.is_pinned:
+        if error.reason == "nothing-to-resume" and is_pinned:
             raise CommandError(session.t("people.nothing_to_resume", name=session.name)) from error
         raise

@@ -88,7 +88,7 @@ class LiveTable:
         """Read the node for as long as it stays, whether or not the program reads."""
         loop, stage = asyncio.get_running_loop(), None
         try:
-            async with asyncio.timeout(timeout) as limit:
+            async with asyncio.timeout(None) as limit:
                 async for snapshot in self._node:
                     self._take(stage := snapshot.stage)
                     if timeout is None or not _is_cut_off(stage):

@@ -1,7 +1,7 @@
 """The four ways to a table. Each is an async context manager that gives a `LiveTable`."""
 
 import asyncio
-import re
+import math
 from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager
 from os import PathLike
@@ -12,6 +12,7 @@ from tablee_protocol import Rules
 from tablee_protocol.wire import MAX_NAME
 
 from .. import games
+from .._runtime.cancellation import to_the_end
 from ..characters import resolve
 from ..errors import NodeError
 from ..home import Home, Household, Person
@@ -19,14 +20,13 @@ from ..intents import DEFAULT_PACE, DEFAULT_PORT, Address, Host, Join, Options, 
 from ..names import clean
 from ..runner import Node
 from ..snapshots import Listing
+from ..targets import PORTS, host_and_port, is_meant_as_address
 from .live_table import LiveTable, at_table
 
 _Folder: TypeAlias = str | PathLike[str]
 _Target: TypeAlias = Listing | str | tuple[str, int]
 
 _TIMEOUT = 30.0
-_PORTS = range(2**16)
-_ADDRESS = re.compile(r"([0-9]+(?:\.[0-9]+){3}|localhost)(?::([0-9]+))?")
 
 
 @asynccontextmanager
@@ -52,6 +52,9 @@ async def host(
     The game starts once it has so many ``players``, the host and its ``characters`` included.
     Entering raises ValueError if the game cannot be set so, and otherwise NodeError.
     """
+    if isinstance(characters, str):
+        raise ValueError(f"characters come in a list, as in {[characters]}")
+    _check_password(password)
     found, specs = games.find(game).game, tuple(map(resolve, characters))
     if players not in found.seats:
         raise ValueError(f"{found.name} takes {found.seats[0]} to {found.seats[-1]} players")
@@ -84,6 +87,7 @@ async def join(
     During a game, the program watches until the players give it a seat. Entering waits until it is
     let in, and raises NodeError if it is refused or finds no table within ``timeout`` seconds.
     """
+    _check_password(password)
     target, listing = _target(table, zeroconf)
     options, folders = _options(interface, zeroconf, port, admit, pace), _home(home)
     async with _person(folders, name) as name:
@@ -103,6 +107,7 @@ async def watch(
     zeroconf: bool = True,
 ) -> AsyncIterator[LiveTable]:
     """Follow a table's game from its first event, with no seat and nothing stored. See `join`."""
+    _check_password(password)
     target, listing = _target(table, zeroconf)
     intent, options = Watch(target, password, _checked(name)), _options(interface, zeroconf)
     async with at_table(Node(Home.default(), intent, options, listing), timeout) as live:
@@ -129,10 +134,8 @@ async def resume(
     ``at`` is any other player's address, should they all have moved. Entering raises NodeError.
     """
     address = None if at is None else _address(at)
-    if at is not None and address is None:
-        raise ValueError(f"an address is written 192.168.1.23:7878, not {at!r}")
     options, folders = _options(interface, zeroconf, port, admit, pace), _home(home)
-    folder = await asyncio.to_thread(_seat_to_resume, folders, _checked(name), table)
+    folder = await to_the_end(asyncio.to_thread(_seat_to_resume, folders, _checked(name), table))
     async with at_table(Node(folders, Resume(folder, address), options), timeout) as live:
         yield live
 
@@ -144,8 +147,10 @@ def _options(
     admit: bool = False,
     pace: float = DEFAULT_PACE,
 ) -> Options:
-    if port is not None and port not in _PORTS:
-        raise ValueError(f"a port is a whole number below {_PORTS.stop}, not {port!r}")
+    if port not in (None, 0) and port not in PORTS:
+        raise ValueError(f"a port is a whole number below {PORTS.stop}, not {port!r}")
+    if not 0 <= pace < math.inf:
+        raise ValueError(f"a pace is a number of seconds, not {pace!r}")
     return Options(
         scripted=True, interface=interface, zeroconf=zeroconf, port=port, admit=admit, pace=pace
     )
@@ -164,16 +169,21 @@ def _checked(name: str) -> str:
     return name
 
 
-def _address(given: str | tuple[str, int]) -> Address | None:
-    """None for a text that is not an address."""
+def _check_password(password: str | None) -> None:
+    """An unset variable must not open to everyone a table that was meant to be private."""
+    if password is not None and not password.strip():
+        raise ValueError("a password cannot be blank: pass None for a table that has none")
+
+
+def _address(given: str | tuple[str, int]) -> Address:
     if not isinstance(given, str):
         address = Address(*given)
-    elif found := _ADDRESS.fullmatch(given):
-        address = Address(found[1], int(found[2] or DEFAULT_PORT))
+    elif (parts := host_and_port(given)) and (not parts[1] or parts[1].isdecimal()):
+        address = Address(parts[0], int(parts[1] or DEFAULT_PORT))
     else:
-        return None
-    if address.port not in _PORTS[1:]:
-        raise ValueError(f"the port of {given!r} must be a whole number from 1 to {_PORTS[-1]}")
+        raise ValueError(f"an address is written 192.168.1.23:7878, not {given!r}")
+    if address.port not in PORTS:
+        raise ValueError(f"the port of {given!r} must be a whole number from 1 to {PORTS[-1]}")
     return address
 
 
@@ -181,18 +191,18 @@ def _target(table: _Target | None, zeroconf: bool) -> tuple[str | Address | None
     """What the node is to look for, and the very table if the program has picked one."""
     if isinstance(table, Listing):
         return (table.name, table) if zeroconf else (table.addresses[0], None)
-    if table is not None and (address := _address(table)):
-        return address, None
+    if table is not None and (not isinstance(table, str) or is_meant_as_address(table)):
+        return _address(table), None
     if not zeroconf:
         raise ValueError("without zeroconf, a table is found only by its address")
-    return None if table is None else str(table), None
+    return table, None
 
 
 @asynccontextmanager
 async def _person(home: Home, name: str) -> AsyncIterator[str]:
     """The home's person of that name, made if need be. A key can be at one table only."""
     household = Household(home.data)
-    person = await asyncio.to_thread(_add, household, _checked(name))
+    person = await to_the_end(asyncio.to_thread(_add, household, _checked(name)))
     if not household.claim(person):
         raise NodeError("name-in-use", person.name)
     try:
@@ -212,9 +222,9 @@ def _add(household: Household, name: str) -> Person:
 def _seat_to_resume(home: Home, name: str, wanted: str | None) -> str:
     if (person := Household(home.data).named(name)) is None:
         raise NodeError("nothing-to-resume", name)
-    if wanted is None and (starting := home.lobby_to_resume(person)):
-        return starting
-    game = home.to_resume(wanted, person, only_theirs=True)
+    game = home.game_or_lobby_to_resume(wanted, person, only_theirs=True)
+    if isinstance(game, str):
+        return game
     if len(game.keys) > 1:
         raise NodeError("shared-keyboard", game.charter.table)
     return game.folder

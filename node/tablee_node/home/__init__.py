@@ -128,6 +128,21 @@ class Home(Struct, frozen=True):
                 return None if latest and latest[0].updated > files[name] else name
         return None
 
+    def game_or_lobby_to_resume(
+        self, wanted: str | None, person: Person, *, only_theirs: bool
+    ) -> StoredGame | str:
+        """What `resume` goes back to: as `lobby_to_resume` if no game is named, or `to_resume`.
+
+        Someone else's lobby is taken only if nothing awaits that person.
+        """
+        if wanted is None:
+            if own := self.lobby_to_resume(person):
+                return own
+            is_free = not (only_theirs or self.recently_waiting(person))
+            if is_free and (anyones := self.lobby_to_resume()):
+                return anyones
+        return self.to_resume(wanted, person, only_theirs=only_theirs)
+
     def to_resume(
         self, wanted: str | None = None, person: Person | None = None, *, only_theirs: bool = False
     ) -> StoredGame:

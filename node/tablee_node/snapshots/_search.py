@@ -7,7 +7,7 @@ from msgspec import Struct
 from ..intents import Address
 
 
-class Listing(Struct, frozen=True):
+class Listing(Struct, frozen=True, kw_only=True):
     """A live table on the network. ``room`` tells apart tables that have one name.
 
     ``open`` means that a guest can sit down; ``compatible``, that this program can talk to it

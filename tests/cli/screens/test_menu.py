@@ -4,6 +4,7 @@ import tomllib
 from pathlib import Path
 
 import pytest
+from msgspec.structs import replace
 
 from tablee_cli._commands.menu import menu
 from tablee_cli._files.logs import check_log
@@ -28,6 +29,21 @@ from ..driver.terminal import (
 )
 
 LOGS = Path(__file__).parents[2] / "samples" / "logs"
+
+SALON = Listing(
+    room=b"r",
+    name="Salon",
+    game="huit",
+    host="Luc",
+    players=1,
+    capacity=6,
+    open=True,
+    started=False,
+    locked=False,
+    compatible=True,
+    key=b"k",
+    addresses=(Address("127.0.0.1", 1),),
+)
 
 
 def stored(session):
@@ -109,7 +125,7 @@ async def test_a_table_is_joined_by_its_address_and_a_bad_one_is_explained(tmp_p
 async def test_listed_tables_stay_text_and_the_focus_stays_put(session):
     def listing(number, name, compatible=True):
         key, place = bytes([number]) * 32, (Address("127.0.0.1", number),)
-        return Listing(key, name, "huit", "Luc", 1, 6, True, False, False, compatible, key, place)
+        return replace(SALON, room=key, name=name, compatible=compatible, key=key, addresses=place)
 
     async with console(session, menu) as term:
         screen, old = term.console.shell.top, listing(1, "Chez Luc", compatible=False)
@@ -132,8 +148,7 @@ async def test_listed_tables_stay_text_and_the_focus_stays_put(session):
 @pytest.mark.parametrize(("word", "only_watches"), [("sit", False), ("watch", True)])
 @in_a_loop
 async def test_a_table_that_is_playing_asks_whether_to_sit_or_to_watch(session, word, only_watches):
-    place = (Address("127.0.0.1", 1),)
-    playing = Listing(b"r", "Salon", "huit", "Luc", 3, 3, False, True, False, True, b"k", place)
+    playing = replace(SALON, players=3, capacity=3, open=False, started=True)
     screens = []
 
     async def choose(shell):

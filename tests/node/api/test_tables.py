@@ -161,6 +161,38 @@ def test_a_cancelled_program_frees_all_that_it_held_and_both_sides_resume(tmp_pa
         assert not thread.is_alive()
 
 
+def test_cancelling_a_program_as_it_leaves_still_closes_everything():
+    async def stay(has_cards):
+        async with (
+            host("Léa", "huit", players=2, **SEATED) as lea,
+            join("Max", lea.addresses[0], **SEATED) as max_,
+        ):
+            await read(max_, until=shows(RoundDealt))
+            has_cards.set()
+            await asyncio.Event().wait()
+
+    async def test(enter):
+        has_cards = asyncio.Event()
+        task = asyncio.create_task(stay(has_cards))
+        await has_cards.wait()
+        while task.cancel():
+            await asyncio.sleep(0)
+        assert task.cancelled()
+        assert len(asyncio.all_tasks()) == 1
+        await enter(resume("Léa", **SEATED))
+
+    run(test)
+
+
+def test_a_host_waits_for_no_answer_so_no_timeout_is_too_short():
+    async def test(enter):
+        lea = await enter(host("Léa", "huit", players=2, timeout=0, **SEATED))
+        await enter(join("Max", f"LocalHost:{lea.addresses[0].port}", **SEATED))
+        assert (await anext(lea)).names == ("Léa", "Max")
+
+    run(test)
+
+
 def test_a_latecomer_gets_a_characters_seat_at_the_next_deal():
     async def test(enter):
         setup = {"players": 2, "characters": ["gaston"], "rules": ENDLESS}
@@ -269,9 +301,13 @@ def test_a_missing_table_and_one_that_closes_are_named():
             ValueError,
             "3 seats",
         ),
+        (lambda: host("L", "huit", players=2, characters="gaston", **SEATED), ValueError, "list"),
+        (lambda: host("Léa", "huit", players=2, password="", **SEATED), ValueError, "blank"),
+        (lambda: host("Léa", "huit", players=2, pace=-1, port=0, **LOOPBACK), ValueError, "pace"),
+        (lambda: join("Max", "127.0.0.999:7878", **SEATED), ValueError, "an address is written"),
         (lambda: join("Max", "Cuisine", **SEATED), ValueError, "only by its address"),
         (lambda: join("Max", "127.0.0.1:99999", **SEATED), ValueError, "port"),
-        (lambda: resume("Max", at="Cuisine", **SEATED), ValueError, "an address is written"),
+        (lambda: resume("Max", at="La cuisine", **SEATED), ValueError, "an address is written"),
     ],
 )
 def test_a_wrong_argument_is_named_and_leaves_no_trace(attempt, kind, words):
