@@ -221,3 +221,10 @@ async def test_the_random_character_has_a_french_name(seated, session):
         )
         await term.until("Hasard 2")
         assert [seat.name for seat in page(term).scene.seats[1:]] == ["Hasard 2", "Random"]
+
+
+@in_a_loop
+async def test_two_cards_are_not_offered_a_meld_of_three(seated):
+    async with seated(rami("KS 2D", "3C 4C")) as term:
+        await term.until("one to discard")
+        assert "to lay" not in term.text
