@@ -1,6 +1,5 @@
 """Who plays at this terminal: one of the home's people, and those who share their keyboard."""
 
-import getpass
 import re
 from collections.abc import Callable, Sequence
 from contextlib import suppress
@@ -8,8 +7,8 @@ from contextlib import suppress
 from msgspec.structs import replace
 
 from tablee_node.errors import NodeError
-from tablee_node.home import Home, Household, Person, StoredGame
-from tablee_node.names import clean, distinct, fold
+from tablee_node.home import Home, Household, Person, StoredGame, account_name
+from tablee_node.names import distinct, fold
 
 from ._errors import CommandError, InputError
 from ._text.translator import Translator
@@ -54,10 +53,7 @@ class People:
 
     @property
     def _account(self) -> str:
-        with suppress(OSError, KeyError, ImportError):
-            if account := clean(getpass.getuser()):
-                return account
-        return self._t("settings.anonymous")
+        return account_name() or self._t("settings.anonymous")
 
     def _as_stored(self, person: Person) -> Person:
         return next((other for other in self._stored() if other.number == person.number), person)

@@ -15,9 +15,9 @@ from .. import games
 from .._runtime.cancellation import to_the_end
 from ..characters import resolve
 from ..errors import NodeError
-from ..home import Home, Household, Person
+from ..home import Home, Household, Person, account_name
 from ..intents import DEFAULT_PACE, DEFAULT_PORT, Address, Host, Join, Options, Resume, Watch
-from ..names import clean
+from ..names import clean, fold
 from ..runner import Node
 from ..snapshots import Listing
 from ..targets import PORTS, host_and_port, is_meant_as_address
@@ -214,8 +214,9 @@ async def _person(home: Home, name: str) -> AsyncIterator[str]:
 def _add(household: Household, name: str) -> Person:
     """The command plays as a home's first person, so that place is kept for the account's owner."""
     with household.alone():
-        if not household.people():
-            household.add("")
+        first = next(iter(household.people()), None) or household.add("")
+        if not first.name and fold(name) == fold(account_name()):
+            household.rename(first, name)
         return household.add(name)
 
 

@@ -16,7 +16,7 @@ from .._storage.seat_folder import SeatFolder
 from .._storage.table_file import TABLES_NAME, TableFile
 from ..errors import NodeError
 from ..names import fold
-from ._household import Household, Person
+from ._household import Household, Person, account_name
 from ._recent import recently_waiting
 from ._stored_game import (
     StoredGame,
@@ -28,7 +28,16 @@ from ._stored_game import (
     read_game,
 )
 
-__all__ = ["OWN_NAMES", "Home", "Household", "Person", "StoredGame", "UnreadableGame", "is_in_use"]
+__all__ = [
+    "OWN_NAMES",
+    "Home",
+    "Household",
+    "Person",
+    "StoredGame",
+    "UnreadableGame",
+    "account_name",
+    "is_in_use",
+]
 
 _WELCOMED = "welcomed"
 # All that is kept in `Home.data`.

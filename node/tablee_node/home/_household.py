@@ -1,5 +1,6 @@
 """The people of a home: their names, their keys, and which of them sit at a table now."""
 
+import getpass
 import os
 import re
 import time
@@ -50,6 +51,13 @@ class Person(Struct, frozen=True):
         """Whether that seat's folder is named after their key, or they shared its keyboard."""
         is_named_so = game.folder.endswith(folder_endings(self.keys))
         return is_named_so or not {*self.keys}.isdisjoint(game.keys)
+
+
+def account_name() -> str:
+    """What someone who has never had a name goes by. It is empty if the system does not say."""
+    with suppress(OSError, KeyError, ImportError):
+        return clean(getpass.getuser())
+    return ""
 
 
 def _names_of(people: list[Person]) -> dict[int, str]:

@@ -267,6 +267,16 @@ def test_a_program_never_becomes_the_person_whom_the_command_plays_as():
     run(test)
 
 
+def test_a_program_with_the_accounts_name_is_the_accounts_owner():
+    async def test(enter):
+        for name in ("Robot", getpass.getuser()):
+            async with host(name, "huit", players=2, **SEATED):
+                pass
+        assert [p.name for p in Session.open("en").people.everyone()] == [name, "Robot"]
+
+    run(test)
+
+
 def test_a_missing_table_and_one_that_closes_are_named():
     async def test(enter):
         with socket.socket() as deaf:

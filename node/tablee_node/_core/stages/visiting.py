@@ -39,6 +39,7 @@ class Visiting(NodeStage):
         self._salted: tuple[bytes, bytes | None] = (b"", None)
         self._since, self._next_dial = context.environment.now(), 0.0
         self._picked: Listing | None = None
+        self._owner: bytes | None = None  # Who has the table that was picked, until it is reached.
         self._reached: Address | None = None  # Where the table was, if its link has died.
         self._readiness = Readiness(on_sight=True)
         self._wish: Wish = (
@@ -80,7 +81,7 @@ class Visiting(NodeStage):
             place = join_table(context, secrets, self._companions, self._name, link.key)
         else:
             place = watch_table(context, secrets, self._name, link.key)
-        self._reached = Address(link.host, link.port)
+        self._reached, self._owner = Address(link.host, link.port), None
         arrival = Arrival(
             self._wish, self._readiness, self._reached, self, isinstance(intent, Join)
         )
@@ -93,7 +94,7 @@ class Visiting(NodeStage):
 
     def command(self, command: commands.Command) -> None:
         if isinstance(command, commands.Pick):
-            self._picked, self._next_dial = command.table, 0.0
+            self._picked, self._owner, self._next_dial = command.table, command.table.key, 0.0
 
     def _fitting(self) -> list[Listing]:
         target, tables = self._intent.target, listings(self._context.adverts)
@@ -101,6 +102,8 @@ class Visiting(NodeStage):
             return []
         if same := [table for table in tables if self._picked and table.room == self._picked.room]:
             return same
+        if self._owner is not None:  # A namesake's advert may be the first to come.
+            tables = tuple(table for table in tables if table.key == self._owner)
         if target is None and self._picked:
             target = self._picked.name  # Its host may have opened it anew.
         return candidates(tables, target, to_sit=isinstance(self._intent, Join))

@@ -184,6 +184,21 @@ def test_join_with_no_name_takes_the_only_open_table_or_asks():
     assert first.table
 
 
+def test_a_picked_table_is_awaited_and_a_namesake_is_not_taken_for_it():
+    network = Network()
+    wanted = network.machine("wanted").start(Host("Noé", "huit", "Salon"))
+    namesake = network.machine("namesake").start(Host("Inès", "huit", "Salon"))
+    guest = network.machine("guest").start(Join("Théo", "Salon"))
+    network.wait(5)
+    picked = next(table for table in guest.stage.choices if table.host == "Noé")
+    wanted.quit()
+    guest.send_command(commands.Pick(picked))
+    network.wait(15)
+    assert (guest.stage.status, names(namesake)) == ("looking", ["Inès"])
+    wanted.start(Host("Noé", "huit", "Salon"))
+    network.until(lambda: names(wanted) == ["Noé", "Théo"], within=5)
+
+
 def test_join_keeps_looking_until_the_table_opens():
     network = Network()
     guest = network.machine("guest").start(Join("Max", "Chez Léa"))
