@@ -16,7 +16,7 @@ from .._storage.seat_folder import SeatFolder
 from .._storage.table_file import TABLES_NAME, TableFile
 from ..errors import NodeError
 from ..names import fold
-from ._household import Household, Person
+from ._household import Household, Person, account_name
 from ._recent import recently_waiting
 from ._stored_game import (
     StoredGame,
@@ -28,7 +28,16 @@ from ._stored_game import (
     read_game,
 )
 
-__all__ = ["OWN_NAMES", "Home", "Household", "Person", "StoredGame", "UnreadableGame", "is_in_use"]
+__all__ = [
+    "OWN_NAMES",
+    "Home",
+    "Household",
+    "Person",
+    "StoredGame",
+    "UnreadableGame",
+    "account_name",
+    "is_in_use",
+]
 
 _WELCOMED = "welcomed"
 # All that is kept in `Home.data`.
@@ -127,6 +136,21 @@ class Home(Struct, frozen=True):
                 latest = self.recently_waiting(person)[:1]
                 return None if latest and latest[0].updated > files[name] else name
         return None
+
+    def game_or_lobby_to_resume(
+        self, wanted: str | None, person: Person, *, only_theirs: bool
+    ) -> StoredGame | str:
+        """What `resume` goes back to: as `lobby_to_resume` if no game is named, or `to_resume`.
+
+        Someone else's lobby is taken only if nothing awaits that person.
+        """
+        if wanted is None:
+            if own := self.lobby_to_resume(person):
+                return own
+            is_free = not (only_theirs or self.recently_waiting(person))
+            if is_free and (anyones := self.lobby_to_resume()):
+                return anyones
+        return self.to_resume(wanted, person, only_theirs=only_theirs)
 
     def to_resume(
         self, wanted: str | None = None, person: Person | None = None, *, only_theirs: bool = False
