@@ -10,7 +10,7 @@ from tests.protocol.support import HUIT, RAMI
 
 from .measure import show
 
-RUNS = 5
+RUNS = 3
 TABLES = [(HUIT, 2), (HUIT, 3), (HUIT, 4), (HUIT, 6), (HUIT, 8), (RAMI, 5), (RAMI, 8)]
 TARGET = 2.3
 

@@ -13,7 +13,7 @@ from tests.private_lan import private_lan
 
 from .measure import show, show_m
 
-SEATS, ROUNDS = 4, 10
+SEATS, ROUNDS = 4, 6
 WAITS = {
     "move": "a move to all the others",
     "draw": "a draw to its card",

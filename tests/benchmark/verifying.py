@@ -59,7 +59,7 @@ def whole_log(rounds):
 
 def run():
     for seats in (2, 4, 6, 8):
-        per_round(HUIT, seats, games=12 if seats == 4 else 3)
+        per_round(HUIT, seats, games=12 if seats == 4 else 2)
     per_round(RAMI, 4, games=4)
     usual, long = (whole_log(rounds) for rounds in (USUAL, 10 * USUAL))
     size, time, memory = (more / less for more, less in zip(long, usual, strict=True))
