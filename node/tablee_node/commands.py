@@ -3,14 +3,16 @@
 At a shared keyboard, a command speaks for all of its people unless it names one.
 """
 
-from typing import Literal, TypeAlias
+from typing import TYPE_CHECKING, Literal, TypeAlias
 
 from msgspec import Struct
 
 from tablee_protocol import Move, Player, Rules
 
 from .intents import Wish
-from .snapshots import Listing
+
+if TYPE_CHECKING:
+    from .snapshots import Listing
 
 MAX_CHAT = 200
 
@@ -18,7 +20,7 @@ MAX_CHAT = 200
 class Pick(Struct, frozen=True):
     """While searching: go to this table."""
 
-    table: Listing
+    table: "Listing"
 
 
 class SetReady(Struct, frozen=True):

@@ -9,10 +9,10 @@ from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 from importlib import import_module
+from typing import TYPE_CHECKING
 
 from tablee_node.errors import NodeError
 from tablee_node.intents import Intent
-from tablee_node.snapshots import Listing
 
 from .._errors import CommandError, explain
 from .._screens.menu.menu_screen import MenuScreen, Welcome
@@ -25,6 +25,9 @@ from ._arguments import Arguments
 from ._console import converse
 from ._seat_options import apply_options
 from ._who import Who
+
+if TYPE_CHECKING:
+    from tablee_node.snapshots import Listing
 
 _FIRST_DRAWING = 0.1
 
@@ -72,7 +75,7 @@ async def _learn(shell: Shell) -> Welcome:
     return "company" if lesson.wants_company else None
 
 
-async def _play(shell: Shell, chosen: Intent, table: Listing | None) -> None:
+async def _play(shell: Shell, chosen: Intent, table: "Listing | None") -> None:
     from .._screens.visit import Visit
 
     try:

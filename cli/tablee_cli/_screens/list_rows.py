@@ -2,10 +2,10 @@
 
 from collections.abc import Callable, Sequence
 from functools import partial
+from typing import TYPE_CHECKING
 
 from tablee_node.home import StoredGame
 from tablee_node.names import clean, fingerprint, fold
-from tablee_node.snapshots import Listing
 
 from .._text.translator import Translator
 from .._ui.focus import OnRow
@@ -14,9 +14,12 @@ from .._wording.lists import game_status, player_names, seats_taken, table_statu
 from .._wording.times import ago
 from ..games._plugin import game_title
 
+if TYPE_CHECKING:
+    from tablee_node.snapshots import Listing
+
 
 def table_rows(
-    t: Translator, tables: Sequence[Listing], go: Callable[[Listing], object]
+    t: Translator, tables: Sequence["Listing"], go: Callable[["Listing"], object]
 ) -> list[Action]:
     """Tables that share a name are told apart by their address."""
     names, rows = [fold(table.name) for table in tables], []

@@ -1,17 +1,20 @@
 """Stored games and live tables, in a few words each."""
 
 from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
 from tablee_node.home import StoredGame, UnreadableGame
 from tablee_node.interfaces import LocalNetwork
 from tablee_node.names import clean
-from tablee_node.snapshots import Listing, Tally
 
 from .._errors import explain, printable
 from .._text.cast_names import seat_name
 from .._text.translator import Translator
 from ..games._plugin import game_title
 from .lineup import Lineup
+
+if TYPE_CHECKING:
+    from tablee_node.snapshots import Listing, Tally
 
 SHORT_ID = 8
 
@@ -33,7 +36,7 @@ def won_by(t: Translator, game: StoredGame, winners: Sequence[int]) -> str:
     return t("lists.won-by", names=t.join(names)) if names else t("lists.no-winner")
 
 
-def tally_line(t: Translator, tally: Tally) -> str:
+def tally_line(t: Translator, tally: "Tally") -> str:
     """Who has won how many games at a table. It is empty until one is won."""
     wins = ", ".join(f"{seat_name(t, label, clean(name))} {n}" for name, label, n in tally.wins)
     return wins and t("lists.tally", n=tally.games, wins=wins)
@@ -45,7 +48,7 @@ def is_open(game: StoredGame) -> bool:
     return game.resumable or (game.left_out and not is_closed)
 
 
-def seats_taken(t: Translator, table: Listing) -> str:
+def seats_taken(t: Translator, table: "Listing") -> str:
     """A table that is playing does not say how many more it could seat."""
     if not table.capacity:
         return ""
@@ -97,7 +100,7 @@ def unreadable_reports(t: Translator, games: list[UnreadableGame]) -> list[str]:
     ]
 
 
-def table_status(t: Translator, table: Listing) -> str:
+def table_status(t: Translator, table: "Listing") -> str:
     facts = {
         "lacks-game": table.lacks_game,
         "incompatible": not table.compatible,

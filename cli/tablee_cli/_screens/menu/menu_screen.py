@@ -3,7 +3,7 @@
 import time
 from collections.abc import Callable, Sequence
 from functools import partial
-from typing import Literal, TypeAlias
+from typing import TYPE_CHECKING, Literal, TypeAlias
 
 from msgspec.structs import replace
 
@@ -12,7 +12,6 @@ from tablee_node.errors import NodeError
 from tablee_node.home import Person, StoredGame
 from tablee_node.intents import Intent, Join, Resume
 from tablee_node.names import clean, fingerprint
-from tablee_node.snapshots import Listing
 
 from ..._errors import explain
 from ..._parsing.addresses import read_address
@@ -28,6 +27,9 @@ from ...games._plugin import every_plugin, game_title
 from ..list_rows import stored_row, table_rows
 from .people_screen import keyboard_row, switch_by, who_row
 from .setup import HostSetup, SoloSetup, usual_game
+
+if TYPE_CHECKING:
+    from tablee_node.snapshots import Listing
 
 _MOST_RESUMES = 2
 _STILL_AWAITED = 15 * 60  # Seconds after its last move.
@@ -84,7 +86,7 @@ class MenuScreen(Screen):
         except NodeError as error:
             self.shell.refuse(explain(self.t, error))
 
-    def list_tables(self, tables: Sequence[Listing], trouble: str = "") -> None:
+    def list_tables(self, tables: Sequence["Listing"], trouble: str = "") -> None:
         """These are the network's tables now; ``trouble`` says why there can be none."""
         self._tables, self._trouble = tables, trouble
         self.shell.refresh()
@@ -227,7 +229,7 @@ class MenuScreen(Screen):
     def _dial(self, text: str) -> None:
         self._start(Join(self.shell.session.name, read_address(self.t, text)))
 
-    def _sit(self, table: Listing) -> None:
+    def _sit(self, table: "Listing") -> None:
         """Join it, or take one's seat again. If it is playing, ask whether to play or to watch."""
         if table.lacks_game:
             games.find(table.game)  # Raises the reason: it is missing, or its package is broken.
@@ -259,6 +261,6 @@ class MenuScreen(Screen):
         cancel = Action(t("console.cancel"), None, "no")
         self.shell.push(Question(self.shell, clean(table.name), [playing], [*answers, cancel]))
 
-    def _go_to(self, table: Listing, intent: Join) -> None:
+    def _go_to(self, table: "Listing", intent: Join) -> None:
         self.table = table
         self._start(intent)
