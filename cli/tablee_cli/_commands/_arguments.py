@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple, TypeVar
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from tablee_node import games
 
@@ -63,6 +64,15 @@ class Arguments(Struct, frozen=True):
         values = self.all(option)
         return reader(values[-1]) if values else None
 
+    def with_spare_word(self, is_id: Callable[[str], bool]) -> "Arguments":
+        """In ``verify --expect HEAD bffe``, ``bffe`` is the argument if a game has that id."""
+        for place, (option, value, spare) in enumerate(self.given):
+            if self.argument is None and value and spare and is_id(spare):
+                shorter = _Given(option, value.removesuffix(f" {spare}"))
+                given = (*self.given[:place], shorter, *self.given[place + 1 :])
+                return replace(self, argument=spare, given=given)
+        return self
+
 
 def _option(flag: str) -> str:
     """The option that a long flag names or uniquely begins; otherwise the flag itself."""
@@ -116,16 +126,6 @@ def _is_head(value: str) -> bool:
     """Whether the digits need no more: they are in one piece, or end where a shown head does."""
     first, count = len(_digits(value.partition(" ")[0])), len(_digits(value))
     return first >= _SHORT_HEAD or count % _SHORT_HEAD == 0
-
-
-def _with_spare_word(given: list[_Given]) -> list[_Given]:
-    """In ``verify --expect HEAD bffe``, where no other word names the game, ``bffe`` does."""
-    if sum(item.option is None for item in given) == 1:
-        for place, (option, value, spare) in enumerate(given):
-            if value and spare:
-                shorter = _Given(option, value.removesuffix(f" {spare}"))
-                return [*given[:place], shorter, *given[place + 1 :], _Given(None, spare)]
-    return given
 
 
 def typed_language(argv: Sequence[str]) -> str | None:
@@ -187,7 +187,7 @@ def _argument(t: Translator, command: Subcommand, given: list[_Given], at: list[
 
 def parse(t: Translator, argv: Sequence[str]) -> Arguments:
     """Options may come anywhere, before the command too. Raises InputError."""
-    given = _with_spare_word(_split(argv))
+    given = _split(argv)
     words = [place for place, item in enumerate(given) if item.option is None]
     if words and match_key(str(given[words[0]].value)) in _HELP_WORDS:
         given[words.pop(0)] = _Given("help", None)

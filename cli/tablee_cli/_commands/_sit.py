@@ -8,6 +8,7 @@ from .._errors import CommandError
 from .._screens.parting import parting_words, why_left_out
 from .._screens.visit import Visit
 from .._session import Session
+from .._ui.page import in_media
 from .._ui.shell import Shell
 from ._console import converse
 
@@ -24,7 +25,10 @@ def sit(session: Session, intent: Intent) -> int:
         return shell.status or (CommandError.code if cheated else 0)
 
     def part() -> None:
-        if visit and visit.table and (words := parting_words(visit.shell, visit.table)):
+        if not (visit and visit.table):
+            return
+        words: list[str] = in_media(parting_words(visit.shell, visit.table), visit.shell.media)
+        if words:
             with suppress(OSError):  # The terminal may be what has gone.
                 session.say(*words)
 

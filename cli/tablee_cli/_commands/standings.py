@@ -2,12 +2,13 @@
 
 from tablee_node.names import fold
 
+from .._files.results import HomeResults
 from .._parsing.games import read_game
 from .._session import Session
 from .._terminal.output import page_width, print_json, warn
 from .._text.translator import Translator
 from .._text.typography import aligned, wrap
-from .._wording.standings import HomeResults, Section
+from .._wording.standings import Section, footnotes, standings_sections
 from ._arguments import Arguments
 
 
@@ -15,7 +16,7 @@ def run(session: Session, arguments: Arguments) -> int:
     t, results = session.t, HomeResults(session.home)
     game = None if arguments.argument is None else _game(t, arguments.argument, results)
     if not arguments.has("json"):
-        session.say(*_lines(results.sections(t, game)))
+        session.say(*_lines(standings_sections(t, results, game)))
         return 0
     print_json(
         [
@@ -29,8 +30,8 @@ def run(session: Session, arguments: Arguments) -> int:
             for who, record in results.standings(game).overall.items()
         ]
     )
-    if footnotes := results.footnotes(t, game):
-        warn(*_lines(footnotes))
+    if notes := footnotes(t, results, game):
+        warn(*_lines(notes))
     return 0
 
 

@@ -4,6 +4,7 @@ Its flags are declared in options.py.
 """
 
 from collections.abc import Iterable
+from functools import partial
 
 from tablee_protocol import Leaver, Player, Verdict
 
@@ -20,7 +21,7 @@ _EXIT_CODES = {"finished": 0, "cheated": 1, "damaged": 1, "unreadable": 2, "unfi
 
 
 def run(session: Session, arguments: Arguments) -> int:
-    t = session.t
+    t, arguments = session.t, arguments.with_spare_word(partial(_is_id, session))
     expect = arguments.read("expect", lambda text: read_head(t, text))
     try:
         log = find_log(session.t, session.home, arguments.argument)
@@ -43,10 +44,14 @@ def run(session: Session, arguments: Arguments) -> int:
     return _EXIT_CODES[verdict.kind]
 
 
+def _is_id(session: Session, typed: str) -> bool:
+    return any(game.id.startswith(typed.lower()) for game in session.home.games())
+
+
 def _refuse_id_in_head(session: Session, typed: str) -> None:
     """A head that lacks a group, followed by a game's id, looks like a whole head."""
     head, _, last = typed.rpartition(" ")
-    if head and any(game.id.startswith(last.lower()) for game in session.home.games()):
+    if head and _is_id(session, last):
         raise InputError(session.t("errors.head", text=printable(head)))
 
 

@@ -2,7 +2,7 @@
 
 import os
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import nullcontext, suppress
 from operator import attrgetter
 from pathlib import Path
@@ -13,7 +13,7 @@ from msgspec import Struct
 from tablee_node import games
 from tablee_node.errors import NodeError
 from tablee_node.home import Home, StoredGame
-from tablee_protocol import Game, Reseated, Round, Verdict, verify
+from tablee_protocol import Event, Frame, Game, Reseated, Round, Verdict, verify
 
 from .._errors import InputError, cannot_read, explain, printable
 from .._terminal.progress import ProgressBar
@@ -45,10 +45,13 @@ class Checked(Struct, frozen=True):
         return self.verdict.seatings[sum(len(seatings_in(each)) for each in self.rounds) :]
 
 
+def events_in(frames: Iterable[Frame]) -> tuple[Event, ...]:
+    return tuple(event for frame in frames for event in frame.events)
+
+
 def seatings_in(opened: Round) -> list[Reseated]:
     """Those since the round before it, and any among the choices that followed its score."""
-    events = (event for frame in opened.frames for event in frame.events)
-    return [event for event in events if isinstance(event, Reseated)]
+    return [event for event in events_in(opened.frames) if isinstance(event, Reseated)]
 
 
 def one_seat_each(stored: list[StoredGame]) -> list[StoredGame]:

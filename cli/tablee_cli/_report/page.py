@@ -9,7 +9,7 @@ from tablee_protocol import Charter, Verdict
 from .._files.logs import Checked
 from .._text.translator import Translator
 from .._wording import verdict as words
-from .._wording.lineup import Holder
+from .._wording.lineup import Occupant
 from .._wording.narration import game_result
 from .._wording.rules import variants
 from .._wording.times import date
@@ -79,7 +79,7 @@ def _game(t: Translator, checked: Checked) -> Iterator[Html]:
     lineup = words.last_lineup(verdict)
     scores = list(round_scores(charter, checked.rounds))
     headings = (t("verdict.player"), t("verdict.total"))
-    standings = [grid("standings", headings, _standings(t, verdict, lineup.holders))]
+    standings = [grid("standings", headings, _standings(t, verdict, lineup.occupants))]
     if changes := words.seat_changes(t, verdict):
         heading, note = (
             tag("h3", t("game.tablee.seating.heading")),
@@ -90,7 +90,7 @@ def _game(t: Translator, checked: Checked) -> Iterator[Html]:
         yield tag("section", standings, tag("p.note", t("verdict.no-round")))
     else:
         plugin = plugin_named(charter.game, charter.revision)
-        names = [holder.name for holder in lineup.holders]
+        names = [occupant.name for occupant in lineup.occupants]
         sheet = _scores(plugin.translator(t), plugin, charter, names, scores)
         yield tag("section", tag("h2", t("report.scores")), standings, sheet)
         wording = Wording(plugin.translator(t))
@@ -99,15 +99,15 @@ def _game(t: Translator, checked: Checked) -> Iterator[Html]:
         later = seating_notes(wording, then, checked.last_seatings)
         yield tag("section", tag("h2", t("report.rounds")), rounds, later)
     origin = [line for line in words.summary(t, verdict)[1:] if line != _variants(t, verdict)]
-    yield _proof(t, charter, lineup.holders, verdict.head, origin)
+    yield _proof(t, charter, lineup.occupants, verdict.head, origin)
 
 
 def _standings(
-    t: Translator, verdict: Verdict, holders: Sequence[Holder]
+    t: Translator, verdict: Verdict, occupants: Sequence[Occupant]
 ) -> Iterator[list[Content]]:
     for column, total, notes in words.score_rows(t, verdict):
         badges = [(" ", tag(f"span.badge.{fact}", note)) for fact, note in notes.items()]
-        yield [[swatch(column), tag("bdi", holders[column].name), badges], total]
+        yield [[swatch(column), tag("bdi", occupants[column].name), badges], total]
 
 
 def _scores(
@@ -145,11 +145,15 @@ def _cell(score: RoundScore, column: int) -> Content:
 
 
 def _proof(
-    t: Translator, charter: Charter, holders: Sequence[Holder], head: bytes, origin: Sequence[str]
+    t: Translator,
+    charter: Charter,
+    occupants: Sequence[Occupant],
+    head: bytes,
+    origin: Sequence[str],
 ) -> Html:
     """All that is in hexadecimal. ``origin`` tells of the game that this one follows."""
     codes = [(t("verdict.head"), head.hex(" ", 2)), (t("verdict.id"), charter.id.hex(" ", 2))]
-    codes += [(t("report.key", name=each.name), fingerprint(each.player.key)) for each in holders]
+    codes += [(t("report.key", name=each.name), fingerprint(each.player.key)) for each in occupants]
     command = f"tablee verify {t('usage.value.log')} --expect {head.hex()}"
     return tag(
         "section",

@@ -8,6 +8,7 @@ from msgspec import Struct
 
 from tablee_protocol import Charter, Event, Faces, Reseated, Round, Scored
 
+from .._files.logs import events_in
 from .._wording.lineup import Lineup
 
 
@@ -49,7 +50,7 @@ def round_scores(charter: Charter, rounds: Iterable[Round]) -> Iterator[RoundSco
     lineup = Lineup.of(charter.players)
     start = charter.continues.totals if charter.continues else (0,) * len(charter.players)
     for opened in rounds:
-        events = tuple(event for frame in opened.frames for event in frame.events)
+        events = events_in(opened.frames)
         scored = next((event for event in events if isinstance(event, Scored)), None)
         play = events[: events.index(scored)] if scored else events
         start = next((e.totals for e in reversed(play) if isinstance(e, Reseated)), start)

@@ -13,15 +13,6 @@ from .table.own_seat import OwnSeatPanel
 from .table.viewpoint import Viewpoint
 
 
-class _LeavingQuestion(Question):
-    """The question whether to leave, which a second Ctrl-C answers."""
-
-    lingers = True
-
-    def interrupt(self) -> None:
-        self.shell.quit()
-
-
 def at_stake(sitting: Sitting) -> str | None:
     """The key of what a player should know before leaving; None if there is nothing."""
     match sitting.stage:
@@ -52,7 +43,7 @@ def ask_to_leave(sitting: Sitting) -> None:
             answers = [stay, later, replace(go, label=t("table.leave.now"))]
     why = t("lobby.leave_watching" if stake == "watching" else f"table.leave.{stake}")
     body = [Text(why), Text(), Text(t("table.leave.again"), "dim")]
-    question = _LeavingQuestion(shell, t("table.leave.title"), body, answers)
+    question = Question(shell, t("table.leave.title"), body, answers, about_leaving=True)
     shell.confirm(question, shell.leave, minor=stake in ("solo", "out", "watching"))
 
 

@@ -56,12 +56,9 @@ class NodeScreen(Screen, Generic[StageT]):
     def _own_seat(self, table: Table) -> OwnSeatPanel:
         return OwnSeatPanel(self.sitting, Viewpoint.of(self.shell, table))
 
-    def on_empty_line(self) -> bool:
-        """Enter alone takes the hand back from a character, as it does on the full screen."""
-        action = self._own_seat(self.stage).take_back() if isinstance(self.stage, Table) else None
-        if action and action.run:
-            action.run()
-        return action is not None
+    def empty_line(self) -> Action | None:
+        """Enter alone takes the hand back from a character."""
+        return self._own_seat(self.stage).take_back() if isinstance(self.stage, Table) else None
 
     def _set_pace(self, text: str) -> None:
         self.sitting.send(SetPace(read_pace(self.t, text)))
@@ -85,7 +82,9 @@ class NodeScreen(Screen, Generic[StageT]):
     def interrupt(self) -> None:
         stage = self.sitting.stage
         watches = isinstance(stage, Table) and not (stage.progress.is_over or stage.local_seats)
-        if watches or at_stake(self.sitting):
+        if self.sitting.is_lesson:
+            self.shell.leave()
+        elif watches or at_stake(self.sitting):
             ask_to_leave(self.sitting)
         else:
             self.shell.quit()

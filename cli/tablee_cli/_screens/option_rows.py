@@ -18,6 +18,7 @@ from .._ui.page import Action, Face
 from .._ui.screen import Navigator
 from .._wording.cast import portrait
 from .._wording.rules import option_help, option_name, value_name
+from ..games._plugin import plugin_of
 
 T = TypeVar("T")
 _LANDMARKS = (25, 50, 75, 100, 150, 200, 300, 500, 1000)
@@ -74,9 +75,9 @@ def rule_rows(
 
 
 def add_character_row(
-    shell: Navigator, seated: Collection[str], add: Callable[[str], object]
+    shell: Navigator, game: Game, seated: Collection[str], add: Callable[[str], object]
 ) -> Action:
-    t = shell.t
+    t = plugin_of(game).translator(shell.t)
     cast = [
         Action(
             character_name(t, spec),

@@ -5,13 +5,13 @@ from tablee_node.snapshots import Table
 
 from .._session import Session
 from .._text.translator import Translator
-from .._ui.page import in_media, only
+from .._ui.page import Only, only
 from .._ui.shell import Shell
 from .._wording.narration import game_result
 from .table.viewpoint import Viewpoint
 
 
-def parting_words(shell: Shell, table: Table) -> list[str]:
+def parting_words(shell: Shell, table: Table) -> list[str | Only[str]]:
     t = shell.t
     if table.progress.conviction:
         return []
@@ -19,8 +19,7 @@ def parting_words(shell: Shell, table: Table) -> list[str]:
         return [_how_to_resume(shell.session)] if table.local_seats else []
     at, head = Viewpoint.of(shell, table), table.progress.head
     sealed = t("table.head", head=head.hex(), short=fingerprint(head))
-    covered = only("drawn", game_result(at.words, winners), sealed)
-    lines: list[str] = in_media(covered, shell.media)
+    lines: list[str | Only[str]] = [*only("drawn", game_result(at.words, winners), sealed)]
     if missing := table.company.lacking_end:
         lines.append(t("table.lacking_end.later", names=at.names(missing)))
     return lines

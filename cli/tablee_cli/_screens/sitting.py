@@ -20,6 +20,7 @@ class Sitting:
     Attributes:
         show_again: has the screen chosen anew, though the node has said nothing.
         can_sit: the player came with the means to take a seat, unlike one who ran `watch`.
+        is_lesson: a practice table stands in for the node, and nothing is lost by leaving it.
         wish: what they last said that they want.
         after_game: what they look at once a game is won.
         stage: the node's latest, or None before its first snapshot.
@@ -36,6 +37,7 @@ class Sitting:
     show_again: Callable[[], None]
     solo: bool
     can_sit: bool = True
+    is_lesson: bool = False
     wish: Wish = "seat"
     after_game: Literal["scores", "lobby"] = "scores"
     stage: Stage | None = None

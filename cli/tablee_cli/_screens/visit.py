@@ -1,7 +1,8 @@
 """Running a node, and showing the screen that fits each of its snapshots."""
 
 import asyncio
-from typing import Any
+from collections.abc import Callable
+from typing import Any, TypeAlias
 
 from msgspec.structs import replace
 
@@ -13,7 +14,7 @@ from tablee_node.snapshots import Listing, Lobby, Searching, Stage, Table
 
 from .._ui.feed import Feed
 from .._ui.shell import Shell
-from .keyboard.held_screens import HeldRound, SharedScores
+from .keyboard.held_screens import held_round, shared_scores
 from .keyboard.hidden_screen import HiddenHands
 from .keyboard.holder import Privacy, for_everyone, for_the_holder, is_shared
 from .lobby.lobby_screen import LobbyScreen
@@ -26,9 +27,11 @@ from .table.offer_screen import OfferScreen, is_time_to_answer
 from .table.round_screen import RoundScreen
 from .table.score_screen import ScoreScreen
 
+_Maker: TypeAlias = Callable[[Sitting, Any], NodeScreen[Any]]
 
-def _screen_for(sitting: Sitting, stage: Stage) -> tuple[type[NodeScreen[Any]], Stage]:
-    """The kind of screen, and what it is to show."""
+
+def _screen_for(sitting: Sitting, stage: Stage) -> tuple[_Maker, Stage]:
+    """What makes the screen, and what that is to show."""
     match stage:
         case Searching():
             return SearchScreen, stage
@@ -39,9 +42,9 @@ def _screen_for(sitting: Sitting, stage: Stage) -> tuple[type[NodeScreen[Any]], 
     if is_time_to_answer(stage) and not sitting.shell.session.unattended:
         return OfferScreen, stage
     if stage.shown.is_over or stage.progress.is_over:
-        return SharedScores if stage.keyboard else ScoreScreen, stage
+        return shared_scores if stage.keyboard else ScoreScreen, stage
     if is_shared(stage) and not sitting.shell.session.unattended:
-        return HeldRound if stage.own else HiddenHands, stage
+        return held_round if stage.own else HiddenHands, stage
     return RoundScreen, stage
 
 
@@ -69,6 +72,7 @@ class Visit:
         self._node: Node | None = None
         self._timer: asyncio.TimerHandle | None = None
         self._held_back = False
+        self._made_by: _Maker = SearchScreen
 
     @property
     def left_out(self) -> bool:
@@ -107,7 +111,7 @@ class Visit:
             wish="watch" if isinstance(intent, Join) and intent.only_watches else "seat",
         )
         news, privacy = News(sitting), Privacy(shell, sitting.feed)
-        waiting = SearchScreen(sitting, None)
+        waiting, self._made_by = SearchScreen(sitting, None), SearchScreen
         node.on_reading = waiting.show_reading
 
         async def follow() -> None:
@@ -168,11 +172,12 @@ class Visit:
     def _show(self, sitting: Sitting, fresh: bool = False) -> None:
         shell, self._held_back = self.shell, False
         assert sitting.stage
-        base, (kind, stage) = shell.base, _screen_for(sitting, sitting.stage)
-        if fresh or type(base) is not kind:
-            if isinstance(base, HeldRound):
-                base.put_away()
-            shell.replace_base(base := kind(sitting, stage))
+        base, (make, stage) = shell.base, _screen_for(sitting, sitting.stage)
         assert isinstance(base, NodeScreen)
+        if fresh or make is not self._made_by:
+            if self._made_by is held_round:  # A hint still being worked out must come to nothing.
+                base.show(replace(base.stage, own=None))
+            base, self._made_by = make(sitting, stage), make
+            shell.replace_base(base)
         base.show(stage)
         shell.refresh()

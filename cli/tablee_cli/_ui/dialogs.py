@@ -41,7 +41,7 @@ class TextPages(Screen):
         return Page(
             name=f"reading {tab.title}",
             title=tab.title,
-            corner=self.shell.calling,
+            calling=self.shell.calling,
             body=tab.body,
             buttons=[*(self._buttons() if several else ()), self.back_button()],
             keys=self.t("console.keys.tabs" if several else "console.keys.reading"),
@@ -70,8 +70,22 @@ class TextPages(Screen):
         return True
 
 
+def closing(screen: Screen, action: Action) -> Callable[[], None]:
+    """Close the screen, then do what was chosen on it."""
+
+    def choose() -> None:
+        screen.back()
+        if action.run:
+            action.run()
+
+    return choose
+
+
 class Question(Screen):
-    """A choice among answers; the question closes before the answer acts."""
+    """A choice among answers; the question closes before the answer acts.
+
+    One that is ``about_leaving`` stays when the screen under it changes, and Ctrl-C answers it.
+    """
 
     def __init__(
         self,
@@ -81,18 +95,21 @@ class Question(Screen):
         answers: Sequence[Action],
         *,
         as_rows: bool = False,
+        about_leaving: bool = False,
     ) -> None:
         super().__init__(shell)
         self._title, self._body, self._answers, self._as_rows = title, body, answers, as_rows
+        self.lingers = self._is_about_leaving = about_leaving
 
-    def _answer(self, action: Action) -> None:
-        self.back()
-        if action.run:
-            action.run()
+    def interrupt(self) -> None:
+        if self._is_about_leaving:
+            self.shell.quit()
+        else:
+            super().interrupt()
 
     def describe(self) -> Page:
         answers = [
-            Action(a.label, partial(self._answer, a), a.word, a.about, a.detail, face=a.face)
+            Action(a.label, closing(self, a), a.word, a.about, a.detail, face=a.face)
             for a in self._answers
         ]
         rows = [*answers, Text(), Text()]  # They keep clear of where the last page's buttons were.
@@ -105,7 +122,10 @@ class Question(Screen):
 
 
 class LineQuestion(Screen):
-    """A request for one line. ``accept`` may raise InputError. Only a secret may be empty."""
+    """A request for one line. ``accept`` may raise InputError.
+
+    An empty line stands for the ``default``. With none, only a secret may be empty.
+    """
 
     def __init__(
         self,
@@ -115,10 +135,11 @@ class LineQuestion(Screen):
         accept: Callable[[str], object],
         *,
         secret: bool = False,
+        default: str = "",
     ) -> None:
         super().__init__(shell)
         self._label, self._explanation = label, explanation
-        self._accept, self._secret = accept, secret
+        self._accept, self._secret, self._default = accept, secret, default
 
     def describe(self) -> Page:
         how = Text(self.t("console.fill_in"), "dim")
@@ -137,6 +158,8 @@ class LineQuestion(Screen):
     def submit(self, text: str) -> None:
         if text.strip() or self._secret:
             self._accept(text)
+        elif self._default:
+            self._accept(self._default)
         self.back()
 
     def words(self) -> list[str]:

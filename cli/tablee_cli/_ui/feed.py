@@ -22,6 +22,10 @@ class Feed:
         self.lines.append(line)
         self._on_line(line)
 
+    def echo(self, line: Text) -> None:
+        """Tell what a drawn page shows by itself, and so is no part of the history."""
+        self._on_line(line)
+
     def announce(self, line: Text) -> None:
         """Add a line that anyone may read."""
         if self._private_from is not None:

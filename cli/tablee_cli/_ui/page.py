@@ -8,8 +8,8 @@ from msgspec import Struct
 from tablee_protocol import Card
 
 from ..games import Board, Wording
+from ..games._gestures import Demand, Gesture
 from ..games._move_input import Pile
-from ..games._steps import Demand, Step
 from .focus import Focus, OnRow
 
 T_co = TypeVar("T_co", covariant=True)
@@ -19,8 +19,8 @@ PLACES = 3  # On a podium.
 
 Tone: TypeAlias = Literal["", "dim", "strong", "good", "bad", "accent", "chat"]
 SeatMark: TypeAlias = Literal["", "turn", "silent", "out"]
-Medium: TypeAlias = Literal["drawn", "printed", "attended"]
-"""A page is ``drawn`` whole or ``printed`` line by line, and ``attended`` if a person is there."""
+Medium: TypeAlias = Literal["drawn", "printed", "attended", "piped"]
+"""A page is ``drawn`` whole or ``printed`` line by line; ``attended`` by a person, or ``piped``."""
 
 
 class Face(Struct, frozen=True):
@@ -78,6 +78,8 @@ class Action(Struct, frozen=True):
         typed: how a move is typed, where numbers are ranks and cannot stand for buttons.
         place: keeps the focus on it while its label changes.
         face: stands before a row's label.
+        short_label: stands for the label where the buttons do not all fit.
+        deliberate: an empty line that may be a key pressed twice must not do it.
     """
 
     label: str
@@ -93,6 +95,8 @@ class Action(Struct, frozen=True):
     place: Focus | None = None
     urgent: bool = False
     face: Face | None = None
+    short_label: str = ""
+    deliberate: bool = False
 
     @property
     def focus(self) -> Focus:
@@ -176,12 +180,13 @@ def only(medium: Medium, *content: T) -> list[Only[T]]:
     return [Only(medium, each) for each in content]
 
 
+def in_any_medium(each: T | Only[T]) -> T:
+    return each.content if isinstance(each, Only) else each
+
+
 def in_media(content: Iterable[T | Only[T]], media: Collection[Medium]) -> list[T]:
-    return [
-        each.content if isinstance(each, Only) else each
-        for each in content
-        if not isinstance(each, Only) or each.medium in media
-    ]
+    kept = (each for each in content if not isinstance(each, Only) or each.medium in media)
+    return [in_any_medium(each) for each in kept]
 
 
 Body: TypeAlias = Sequence[Item | Only[Item]]
@@ -232,8 +237,8 @@ class Scene(Struct, frozen=True):
         spellings: gives how each legal move is typed. There may be hundreds, so it is called
             only where they are printed.
         latest: in a replay, what has just happened.
-        steps, recent, trail: the whole round, what has happened since the reader's last turn, and
-            the same with one step for each picture.
+        gestures, recent, trail: the whole round, what has happened since the reader last moved, and
+            the same with one gesture for each picture.
         tally, watchers: who has won a game this evening, and who has no seat.
     """
 
@@ -250,9 +255,9 @@ class Scene(Struct, frozen=True):
     pile_clicks: Mapping[Pile, Callable[[], object]] = {}
     latest: Sequence[str] = ()
     demand: Demand | None = None
-    steps: Sequence[Step] = ()
-    recent: Sequence[Step] = ()
-    trail: Sequence[Step] = ()
+    gestures: Sequence[Gesture] = ()
+    recent: Sequence[Gesture] = ()
+    trail: Sequence[Gesture] = ()
     tally: Sequence[Guest] = ()
     watchers: Sequence[Guest] = ()
 
@@ -267,6 +272,9 @@ class Page(Struct, frozen=True):
 
     Attributes:
         name: changes when plain mode should print the page anew.
+        emblem: stands for the title, where suits can be drawn.
+        calling: what the screen underneath wants known, where this page hides it.
+        spare: what the body can do without where it does not fit, the first to go first.
         feed: the history, to show under the body.
         buttons: a None among them keeps a column free.
         columns: the buttons are a move's, and keep their columns.
@@ -275,6 +283,7 @@ class Page(Struct, frozen=True):
         ticks: the page shows a time. ``since`` starts a clock in its corner.
         asks: the label of a line to fill in, which may be ``secret``.
         coach, coach_title: a lesson's advice, or the goal. Nothing on the page stands out more.
+        coach_keys: the keys that follow that advice, where there are keys to press.
     """
 
     name: str
@@ -294,6 +303,10 @@ class Page(Struct, frozen=True):
     secret: bool = False
     coach: str = ""
     coach_title: str = ""
+    coach_keys: str = ""
+    emblem: str = ""
+    spare: Sequence[Item] = ()
+    calling: str = ""
 
     @property
     def items(self) -> list[Item]:

@@ -15,7 +15,7 @@ from .focus import Cursor
 from .help import keys_tabs
 from .page import Action, Medium, Only, Page, Tab, Text, in_media
 
-SIGNS = tuple("+-!*?<>=()@&")
+SIGNS = tuple("+-!*?<>=()@&$")
 """The characters that are keys, and not text, while nothing has been typed."""
 CHAT = "/"
 """It starts a line that is meant for the other players."""
@@ -109,7 +109,7 @@ class Screen(ABC):
     """
 
     aside: ClassVar[bool] = False
-    lingers: ClassVar[bool] = False
+    lingers = False
 
     def __init__(self, shell: Navigator) -> None:
         self.shell = shell
@@ -225,9 +225,9 @@ class Screen(ABC):
         else:
             self.shell.refuse(self.t("console.not_understood"))
 
-    def on_empty_line(self) -> bool:
-        """Whether an empty line did something; if not, plain mode prints the page again."""
-        return False
+    def empty_line(self) -> Action | None:
+        """What an empty line does; with None, plain mode prints the page again."""
+        return None
 
     def unroll(self) -> bool:
         """With no input at all: move on to the next page, if there is one to tell."""

@@ -32,8 +32,12 @@ _QUIET = 16  # Events for which the table stays quiet after a remark.
 
 
 def portrait(t: Translator, label: str | None) -> str:
-    """One line about a character. The label may come from another node, and be unknown."""
-    return t(f"cast.portrait.{label if label in CAST else 'custom'}")
+    """One line about a character, with its habits if ``t`` is a game's and has words for them.
+
+    The label may come from another node, and be unknown.
+    """
+    known = label if label in CAST else "custom"
+    return t.get(f"game.tablee.portrait.{known}") or t(f"cast.portrait.{known}")
 
 
 def remarks(

@@ -15,10 +15,10 @@ from ..games._wording import Wording
 T = TypeVar("T")
 
 
-class Holder(Struct, frozen=True):
+class Occupant(Struct, frozen=True):
     """A person or a character who holds a seat or has held one, as they last sat down.
 
-    ``name`` is printable and no other holder has it, whatever the log's author wrote.
+    ``name`` is printable and no other occupant has it, whatever the log's author wrote.
     """
 
     name: str
@@ -30,13 +30,13 @@ class Lineup(Struct, frozen=True):
 
     Attributes:
         players: who holds each seat.
-        holders: everyone who has held a seat so far, in their order of arrival.
-        columns: each seat's place among ``holders``, which is its column on a score sheet.
+        occupants: everyone who has held a seat so far, in their order of arrival.
+        columns: each seat's place among ``occupants``, which is its column on a score sheet.
         reader: the key that is addressed as "you".
     """
 
     players: tuple[Player, ...] = ()
-    holders: tuple[Holder, ...] = ()
+    occupants: tuple[Occupant, ...] = ()
     columns: tuple[int, ...] = ()
     reader: bytes | None = None
 
@@ -54,34 +54,34 @@ class Lineup(Struct, frozen=True):
         return lineup
 
     def _seat(self, players: Sequence[Player]) -> "Lineup":
-        holders, columns = list(self.holders), list[int]()
-        known = {holder.player.key: column for column, holder in enumerate(holders)}
+        occupants, columns = list(self.occupants), list[int]()
+        known = {occupant.player.key: column for column, occupant in enumerate(occupants)}
         keys = {player.key for player in players}
         for seat, player in enumerate(players):
             namesakes = (
                 column
-                for column, holder in enumerate(holders)
-                if holder.player.key not in keys and _is_same_character(holder.player, player)
+                for column, occupant in enumerate(occupants)
+                if occupant.player.key not in keys and _is_same_character(occupant.player, player)
             )
-            column = known.get(player.key, next(namesakes, len(holders)))
-            others = [holder.name for place, holder in enumerate(holders) if place != column]
-            if column < len(holders) and holders[column].player.name == player.name:
-                name = holders[column].name
+            column = known.get(player.key, next(namesakes, len(occupants)))
+            others = [occupant.name for place, occupant in enumerate(occupants) if place != column]
+            if column < len(occupants) and occupants[column].player.name == player.name:
+                name = occupants[column].name
             else:
                 name = distinct(clean(player.name) or f"#{seat + 1}", others)
-            holders[column : column + 1] = [Holder(name, player)]
+            occupants[column : column + 1] = [Occupant(name, player)]
             columns.append(column)
-        return Lineup(tuple(players), tuple(holders), tuple(columns), self.reader)
+        return Lineup(tuple(players), tuple(occupants), tuple(columns), self.reader)
 
     @property
     def names(self) -> list[str]:
         """Each seat's name."""
-        return [self.holders[column].name for column in self.columns]
+        return [self.occupants[column].name for column in self.columns]
 
     @property
     def former(self) -> list[int]:
         """The columns of those who no longer have a seat."""
-        return [column for column in range(len(self.holders)) if column not in self.columns]
+        return [column for column in range(len(self.occupants)) if column not in self.columns]
 
     def by_column(self, by_seat: Iterable[T]) -> dict[int, T]:
         return dict(zip(self.columns, by_seat, strict=True))

@@ -21,8 +21,8 @@ from tablee_protocol import (
 from .._text.translator import Translator
 from ..games._extras import Extras
 from ..games._fields import card_of, readable
+from ..games._gestures import Gesture
 from ..games._presenter import Presenter
-from ..games._steps import Step
 from ..games._wording import Wording
 from .lineup import Lineup
 from .seatings import tell_seating
@@ -74,28 +74,28 @@ def _faces_before(events: Sequence[Event], faces: Faces) -> Faces:
     return {slot: card for slot, card in faces.items() if slot not in replaced}
 
 
-def round_steps(
+def round_gestures(
     presenter: Presenter[Any],
     extras: Extras[Any],
     words: Wording,
     state: State,
     events: Sequence[Event],
-) -> list[Step]:
+) -> list[Gesture]:
     """A round's events since any seating, for the felt. ``state`` is the one after them."""
-    steps: list[Step] = []
+    gestures: list[Gesture] = []
     seatings = [place for place, event in enumerate(events) if isinstance(event, Reseated)]
     for first, last in _groups(events, max(seatings, default=-1) + 1):
         event, count = events[first], last - first
         if isinstance(event, Drew):
             note, caption = words.text("tablee.brief_drew", n=count), words.t("felt.drew", n=count)
-            steps.append(
-                Step(event.seat, note, caption, drawn=count, is_suffered=event.why != "turn")
+            gestures.append(
+                Gesture(event.seat, note, caption, drawn=count, is_suffered=event.why != "turn")
             )
         elif not isinstance(event, _SHARED) and (brief := presenter.brief(words, event)):
             card = card_of(event)
-            step = Step(*brief, caption="" if card else brief[1], card=card)
-            steps += extras.steps(words, state, events, first, step)
-    return steps
+            gesture = Gesture(*brief, caption="" if card else brief[1], card=card)
+            gestures += extras.gestures(words, state, events, first, gesture)
+    return gestures
 
 
 def game_result(words: Wording, winners: Sequence[int]) -> str:

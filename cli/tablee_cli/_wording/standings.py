@@ -5,11 +5,11 @@ from collections.abc import Iterator, Sequence
 
 from msgspec import Struct
 
-from tablee_node.home import Home, Household
-from tablee_node.home.results import Contender, FinishedGame, Replacement, finished_games
+from tablee_node.home.results import Contender, FinishedGame, Replacement
 from tablee_node.home.standings import Record, Standings
 from tablee_node.names import clean, fingerprint
 
+from .._files.results import HomeResults
 from .._text.cast_names import seat_name
 from .._text.translator import Translator
 from ..games._plugin import game_title
@@ -25,56 +25,35 @@ class Section(Struct, frozen=True):
     paragraphs: Sequence[str] = ()
 
 
-class HomeResults:
-    """A home's finished games, read once. A ``game`` is a game's name, or None for them all."""
+def standings_sections(t: Translator, results: HomeResults, game: str | None) -> list[Section]:
+    """The ranking, each person against each opponent, then the `footnotes`."""
+    standings, games = results.standings(game), [game] if game else results.games
+    counted = sum(each.result is not None for each in results.of(game))
+    if not counted:
+        return [Section("", paragraphs=[t("standings.none")]), *footnotes(t, results, game)]
+    what = game_title(t, games[0]) if len(games) == 1 else t("standings.all")
+    names = _names(t, list(standings.overall))
+    ranking = _ranking(t, standings, names, games if len(games) > 1 else [])
+    return [
+        Section(t("standings.over", what=what, n=counted), ranking),
+        *(_against_each(t, standings, names, who) for who in standings.overall if who.key),
+        *footnotes(t, results, game),
+    ]
 
-    def __init__(self, home: Home) -> None:
-        seats, people = home.games(), Household(home.data).people()
-        self._finished = list(finished_games(home.data, seats).values())
-        self._latest_names = {p.key: p.name for game in reversed(seats) for p in game.players}
-        self._latest_names |= {key: p.name for p in people if p.name for key in p.keys}
 
-    @property
-    def games(self) -> list[str]:
-        """Those that have been played to the end, the most played first."""
-        played = Counter(each.stored.charter.game for each in self._finished if each.result)
-        return [game for game, _ in played.most_common()]
-
-    def _of(self, game: str | None) -> list[FinishedGame]:
-        return [each for each in self._finished if game in (None, each.stored.charter.game)]
-
-    def standings(self, game: str | None) -> Standings:
-        results = ((e.stored.charter.game, e.result) for e in self._of(game) if e.result)
-        return Standings(results, self._latest_names)
-
-    def sections(self, t: Translator, game: str | None) -> list[Section]:
-        """The ranking, each person against each opponent, then the `footnotes`."""
-        standings, games = self.standings(game), [game] if game else self.games
-        counted = sum(each.result is not None for each in self._of(game))
-        if not counted:
-            return [Section("", paragraphs=[t("standings.none")]), *self.footnotes(t, game)]
-        what = game_title(t, games[0]) if len(games) == 1 else t("standings.all")
-        names = _names(t, list(standings.overall))
-        ranking = _ranking(t, standings, names, games if len(games) > 1 else [])
-        return [
-            Section(t("standings.over", what=what, n=counted), ranking),
-            *(_against_each(t, standings, names, who) for who in standings.overall if who.key),
-            *self.footnotes(t, game),
-        ]
-
-    def footnotes(self, t: Translator, game: str | None) -> list[Section]:
-        """Who was replaced and when, and which games could not be counted."""
-        changes = [
-            t("standings.in-game", game=_named(t, each), what=" ".join(_told(t, changed)))
-            for each in self._of(game)
-            if each.result and (changed := each.result.replacements)
-        ]
-        untold = [f"- {_named(t, each)}" for each in self._of(game) if not each.result]
-        sections = [
-            Section(t("standings.changes"), paragraphs=changes),
-            Section(t("standings.untold"), paragraphs=untold and [*untold, t("standings.why")]),
-        ]
-        return [section for section in sections if section.paragraphs]
+def footnotes(t: Translator, results: HomeResults, game: str | None) -> list[Section]:
+    """Who was replaced and when, and which games could not be counted."""
+    changes = [
+        t("standings.in-game", game=_named(t, each), what=" ".join(_told(t, changed)))
+        for each in results.of(game)
+        if each.result and (changed := each.result.replacements)
+    ]
+    untold = [f"- {_named(t, each)}" for each in results.of(game) if not each.result]
+    sections = [
+        Section(t("standings.changes"), paragraphs=changes),
+        Section(t("standings.untold"), paragraphs=untold and [*untold, t("standings.why")]),
+    ]
+    return [section for section in sections if section.paragraphs]
 
 
 def _names(t: Translator, everyone: list[Contender]) -> dict[Contender, str]:

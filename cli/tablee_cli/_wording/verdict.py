@@ -134,7 +134,7 @@ def seat_changes(t: Translator, verdict: Verdict) -> list[str]:
 
 
 def score_rows(t: Translator, verdict: Verdict) -> Iterator[tuple[int, str, dict[str, str]]]:
-    """Each seat, then each holder who has left: their column, their total, and their notes.
+    """Each seat, then each occupant who has left: their column, their total, and their notes.
 
     The notes are the facts that stand beside a name, each with its words.
     """
@@ -142,7 +142,7 @@ def score_rows(t: Translator, verdict: Verdict) -> Iterator[tuple[int, str, dict
     totals = lineup.by_column(verdict.totals or ())
     winners = [lineup.columns[seat] for seat in verdict.winners or ()]
     for column in (*lineup.columns, *lineup.former):
-        player = lineup.holders[column].player
+        player = lineup.occupants[column].player
         facts = {
             "winner": verdict.kind != "damaged" and column in winners,
             "culprit": player.key == verdict.culprit_key,
@@ -160,9 +160,9 @@ def verdict_lines(t: Translator, verdict: Verdict, width: int) -> list[str]:
     if charter is None or totals is None or head is None:
         return lines
     rows = [[t("verdict.player"), t("verdict.total"), t("verdict.key"), ""]]
-    holders = last_lineup(verdict).holders
+    occupants = last_lineup(verdict).occupants
     for column, total, notes in score_rows(t, verdict):
-        name, key = holders[column].name, fingerprint(holders[column].player.key)
+        name, key = occupants[column].name, fingerprint(occupants[column].player.key)
         rows.append([name, f"{total:>5}", key, ", ".join(notes.values())])
     lines += ["", *wrap("\n".join(summary(t, verdict)), width), ""]
     lines += [*(f"  {row}" for row in aligned(rows)), ""]

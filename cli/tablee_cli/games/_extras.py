@@ -6,8 +6,8 @@ from typing import Generic, Literal, NamedTuple, TypeAlias
 from tablee_node.character_policy import Traits
 from tablee_protocol import Card, Event, Rules, Scored
 
+from ._gestures import Demand, Gesture
 from ._presenter import S
-from ._steps import Demand, Step
 from ._wording import Wording
 
 Moment: TypeAlias = Literal[
@@ -36,14 +36,14 @@ class Extras(Generic[S]):
         """What changed at the table that no event tells."""
         return []
 
-    def steps(
-        self, words: Wording, state: S, events: Sequence[Event], index: int, step: Step
-    ) -> Sequence[Step]:
-        """``events[index]`` on the felt. ``step`` has its brief, and any card that it names.
+    def gestures(
+        self, words: Wording, state: S, events: Sequence[Event], index: int, gesture: Gesture
+    ) -> Sequence[Gesture]:
+        """``events[index]`` on the felt. ``gesture`` has its brief, and any card that it names.
 
         ``state`` is the one after all these events.
         """
-        return [step]
+        return [gesture]
 
     def demand(self, words: Wording, state: S) -> Demand | None:
         """What must be played, if it has a sign. Otherwise the board's words for it are shown."""

@@ -9,6 +9,7 @@ from msgspec import Struct
 from tablee_protocol import JOKER, SUITS, Card, Faces, Slot
 
 from .._text.translator import Translator
+from .._text.typography import NO_BREAK
 
 Notation: TypeAlias = Literal["symbols", "letters", "words"]
 SYMBOLS: dict[str, str] = dict(zip(SUITS, "♠♥♦♣", strict=True))
@@ -98,6 +99,12 @@ class Wording(Struct, frozen=True):
     def any_of_rank(self, card: Card) -> str:
         """``a queen``."""
         return self.t(f"cards.a.{_ARTICLES.get(card.rank, 'any')}", card=self.rank_name(card))
+
+
+def on_one_line(words: Wording, cards: Iterable[Card]) -> str:
+    """The cards as a list that no line's end cuts, unless they are spelt out."""
+    listed = words.cards(cards)
+    return listed if words.notation == "words" else listed.replace(" ", NO_BREAK)
 
 
 def turned_up(hand: Sequence[Slot], faces: Faces) -> list[Card | None]:

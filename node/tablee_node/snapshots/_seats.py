@@ -30,6 +30,7 @@ class Company(Struct, frozen=True):
     Attributes:
         absent: the seats that are not heard.
         holding_up: the people among them whose silence stops the game.
+        hears_elsewhere: while a seat is absent, this node still hears some other computer.
         way_back: where those people could reach this node.
         needed_for: why the others would be stopped if this node left now.
         lacking_end: the people who have not said that they hold the end of the game.
@@ -42,6 +43,7 @@ class Company(Struct, frozen=True):
 
     absent: Mapping[int, Absence] = {}
     holding_up: tuple[int, ...] = ()
+    hears_elsewhere: bool = False
     way_back: Address | None = None
     needed_for: Literal["playing", "characters", "relay"] | None = None
     lacking_end: tuple[int, ...] = ()

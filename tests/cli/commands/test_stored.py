@@ -49,6 +49,16 @@ def test_an_id_after_the_expected_head_is_not_more_of_the_head(tablee, stored):
     assert tablee("verify", "--expect", "0" * 16, FINISHED).code == 1
 
 
+@pytest.mark.parametrize("count", [5, 9, 13])
+def test_a_last_group_that_is_no_stored_id_is_more_of_the_head(tablee, stored, count):
+    latest = tablee("verify", "--json")
+    groups = bytes.fromhex(latest.json["head"]).hex(" ", 2).split()[:count]
+    checked = tablee("verify", "--json", "--expect", *groups)
+    assert (checked.code, checked.json) == (latest.code, latest.json)
+    wrong = tablee("verify", "--json", "--expect", *groups[:-1], "0000")
+    assert (wrong.code, wrong.json["reason"]) == (1, "unexpected-head")
+
+
 @HARMS
 def test_a_game_whose_secret_is_lost_is_checked_and_given_up(tablee, started, stored, harm):
     before = tablee("games", "--json").json

@@ -102,6 +102,7 @@ def test_a_head_that_is_shown_reads_back_with_or_without_quotes(head, log):
     for text, meant in shown.items():
         for typed in ([text], text.split()):
             arguments = parse(t, ["verify", "--expect", *typed, *log])
+            arguments = arguments.with_spare_word(log.__contains__)
             assert arguments.read("expect", partial(read_head, t)) == meant
             assert arguments.argument == next(iter(log), None)
 

@@ -1,5 +1,7 @@
 """Arriving late and going on to another game, between real nodes on loopback."""
 
+from contextlib import AsyncExitStack
+
 from tablee_node.intents import Solo
 from tablee_node.snapshots import Lobby
 
@@ -29,6 +31,21 @@ async def test_a_latecomer_asks_and_is_offered_a_characters_seat(tmp_path):
             await noe.until("Vous prenez la place de Gaston.")
             await noe.press(ENTER)
             await lea.until("the seats change at the next deal")
+
+
+@in_a_loop
+async def test_a_latecomer_is_told_who_refused_their_seat(tmp_path):
+    async with hosting(tmp_path, players=2) as lea, joining(tmp_path, lea) as max_:
+        await max_.until(lambda: table(max_) and table(max_).own)
+        async with joining(tmp_path, lea, "Noé") as noe:
+            await lea.until("1 waiting: press $")
+            await lea.press("$", ENTER)
+            await noe.until("Change the seats?")
+            await noe.press(ENTER)
+            await max_.until("An offer")
+            await max_.press("$")
+            await max_.type("no")
+            await noe.until("Max turns the offer down.")
 
 
 @in_a_loop
@@ -84,3 +101,25 @@ async def test_a_solo_game_leads_to_a_lobby_with_no_word_of_a_network(session):
         await term.until("Odile (bot)")
         await term.type("start")
         await term.until(lambda: len(table(term).players) == 3)
+
+
+@in_a_loop
+async def test_characters_are_described_by_their_habits_at_the_chosen_game(tmp_path):
+    async with hosting(tmp_path, characters=("gaston",)) as lea:
+        await lea.until("A moose who charges first and forgets “Carte!”")
+        await lea.type("game rami")
+        await lea.until("A moose who lays every meld")
+        await lea.type("add")
+        await lea.until("A groundhog who dozes off on her joker")
+
+
+@in_a_loop
+async def test_an_onlooker_at_the_same_computer_says_nothing_of_the_network(tmp_path):
+    async with hosting(tmp_path, players=2) as lea, AsyncExitStack() as later:
+        async with joining(tmp_path, lea) as max_:
+            await max_.until(lambda: table(max_) and table(max_).own)
+            await later.enter_async_context(joining(tmp_path, lea, "Noé"))
+            await lea.until("Noé asks for a seat.")
+        await lea.until(lambda: table(lea).company.absent)
+        assert table(lea).company.onlookers
+        assert not table(lea).company.hears_elsewhere

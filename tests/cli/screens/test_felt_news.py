@@ -20,7 +20,7 @@ from ..support import LOGS
 
 def trail(term):
     """The names and captions under the cards of the last turns."""
-    kinds = ("step", "top caption")
+    kinds = ("gesture", "top caption")
     boxes = sorted(box for (kind, _), box in term.places.items() if kind in kinds)
     return [" ".join(" ".join(term.within(box)[-2:]).split()) for box in boxes]
 

@@ -228,3 +228,12 @@ async def test_two_cards_are_not_offered_a_meld_of_three(seated):
     async with seated(rami("KS 2D", "3C 4C")) as term:
         await term.until("one to discard")
         assert "to lay" not in term.text
+
+
+@in_a_loop
+async def test_a_computer_that_hears_an_onlooker_does_not_doubt_its_own_network(seated):
+    stage = huit("7S 9H KD", "3C 4C", "5C 6C")
+    async with seated(stage) as term:
+        stage.report(absent=absent(1) | absent(2), hears_elsewhere=True)
+        await term.until(lambda: "stopped answering" in term.history)
+        assert "Wi-Fi" not in term.history + term.text

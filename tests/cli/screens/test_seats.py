@@ -37,11 +37,9 @@ async def test_someone_who_waits_is_offered_their_former_seat_first_or_a_new_one
     back = (replace(WAITS[0], former_seat=2),)
     async with seated(stage) as term:
         stage.report(onlookers=back, can_offer=True)
-        await term.until(
-            "Noé asks for a seat. Let them in when the round ends, or now: type “seats”."
-        )
-        assert "1 waiting" in term.lines[0]
-        await term.type("seats")
+        await term.until("Noé asks for a seat. Let them in when the round ends, or now: press $.")
+        assert "1 waiting: press $" in term.lines[0]
+        await term.press("$")
         assert "▸ Give Inès's seat to Noé, with 12 points" in term.text
         await term.click("Add a seat for Noé, with 30 points")
         assert stage.sent == [

@@ -61,6 +61,9 @@ class Body:
         labels = [width(a.label) + _SIGN * bool(a.face) for a in actions if a.detail or a.value]
         values = min(max(labels, default=0), self._column.columns // 3 + 2)
         parts = [(item, self._rows_of(item, values)) for item in items]
+        for spare in page.spare:
+            if _height(parts) > room:
+                parts = [part for part in parts if part[0] is not spare]
         if room - _height(parts) <= _LEAST_FELT or any(isinstance(i, Picture) for i in items):
             return parts
         title = Heading(page.title)

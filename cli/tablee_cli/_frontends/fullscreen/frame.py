@@ -14,12 +14,13 @@ _MOST_ADVICE = 4
 
 def draw_title(canvas: Canvas, theme: Theme, page: Page) -> None:
     canvas.fill(Box(0, 0, canvas.columns, 1), WOOD if theme.has_colours else "reverse")
-    note = page.corner if page.since is None else clock(page.since)
+    note = (page.calling or page.corner) if page.since is None else clock(page.since)
     if page.scene and len(page.scene.seats) > 2:
         note = " · ".join(filter(None, (note, _DIRECTIONS[page.scene.board.direction])))
     corner = canvas.put_right(canvas.columns - 1, 0, fit(note, canvas.columns * 3 // 5))
     x = canvas.put(1, 0, "Tablée", "bold")
-    canvas.put(x, 0, fit(f" · {page.title}", corner - x - 2))
+    title = page.emblem if page.emblem and not theme.ascii else page.title
+    canvas.put(x, 0, fit(f" · {title}", corner - x - 2))
 
 
 def rule(canvas: Canvas, box: Box, title: str = "") -> None:
@@ -33,7 +34,7 @@ def coach_lines(page: Page, columns: int) -> list[str]:
     if not page.coach:
         return []
     # The title has a row of its own, unless it can share one for nothing.
-    parts = [*filter(None, (page.coach_title, page.coach))]
+    parts = [*filter(None, (page.coach_title, f"{page.coach} {page.coach_keys}".strip()))]
     ways = (wrap(between.join(parts), columns - 2, cut_words=True) for between in ("\n", " · "))
     return min(ways, key=len)[:_MOST_ADVICE]
 

@@ -1,7 +1,7 @@
 """Things that move: a card on its way, a deal going round, a call that bursts out.
 
 The table is always drawn as it now is, and these pass over it, so nothing waits for them. They are
-made from a scene's steps, which everyone sees alike: a card from the stock travels face down.
+made from a scene's gestures, which everyone sees alike: a card from the stock travels face down.
 """
 
 import time
@@ -12,7 +12,7 @@ from tablee_protocol import Card
 
 from ..._text.typography import width
 from ..._ui.page import Scene
-from ...games._steps import Step
+from ...games._gestures import Gesture
 from .canvas import Box, Canvas
 from .cards import SMALL, TINY, Brush, draw_card, draw_place
 from .theme import FELT, FOCUS, LIT, URGENT, Theme
@@ -42,7 +42,7 @@ class Motion:
         self.is_wanted = True
         self.clock = time.monotonic
         self._seen: tuple[str, int] | None = None
-        self._moving: list[tuple[float, _Flight | Step]] = []  # Each with when it began.
+        self._moving: list[tuple[float, _Flight | Gesture]] = []  # Each with when it began.
 
     @property
     def is_moving(self) -> bool:
@@ -65,41 +65,41 @@ class Motion:
         if hand := places.get(("hand", 0)):
             places["seat", scene.seats[0].number] = hand
         for since, thing in self._moving:
-            if isinstance(thing, Step):
+            if isinstance(thing, Gesture):
                 _draw_burst(canvas, table, thing, (now - since) / SECONDS)
             else:
                 _draw_flight(brush, table, places, thing, (now - since) / SECONDS)
 
-    def _news(self, name: str, scene: Scene) -> list[_Flight | Step]:
-        """What starts to move with this scene: cards, and the steps that are shouted."""
+    def _news(self, name: str, scene: Scene) -> list[_Flight | Gesture]:
+        """What starts to move with this scene: cards, and the gestures that are shouted."""
         if not any(seat.cards for seat in scene.seats):
             return []  # The cards are still being shuffled.
-        before, self._seen = self._seen, (name, len(scene.steps))
+        before, self._seen = self._seen, (name, len(scene.gestures))
         if before and before[0] == name:
-            new = scene.steps[before[1] :]
-            if len(new) > _MOST_STEPS or len(scene.steps) < before[1]:
+            new = scene.gestures[before[1] :]
+            if len(new) > _MOST_STEPS or len(scene.gestures) < before[1]:
                 self.stop()
                 return []
-            flights = [flight for step in new for flight in _flights(step)]
-            return [*flights, *(step for step in new if step.shout)]
+            flights = [flight for gesture in new for flight in _flights(gesture)]
+            return [*flights, *(gesture for gesture in new if gesture.shout)]
         self.stop()
         seats = [seat.number for seat in (*scene.seats[1:], scene.seats[0]) if seat.cards]
-        return [] if scene.steps else [*_dealt([*seats, *seats])]
+        return [] if scene.gestures else [*_dealt([*seats, *seats])]
 
 
-def _goes_to_pile(thing: _Flight | Step) -> bool:
+def _goes_to_pile(thing: _Flight | Gesture) -> bool:
     return isinstance(thing, _Flight) and thing.target[0] == "top"
 
 
-def _flights(step: Step) -> Iterator[_Flight]:
-    seat = ("seat", step.seat)
-    if step.card:
-        yield _Flight(step.card, seat, ("top", 0))
-    if step.taken:
-        yield _Flight(step.taken, ("top", 0), seat)
-    if step.spread is not None:
-        yield from (_Flight(card, seat, ("spread", step.spread)) for card in step.added[:1])
-    yield from _dealt([step.seat] * min(step.drawn, _MOST_DRAWN))
+def _flights(gesture: Gesture) -> Iterator[_Flight]:
+    seat = ("seat", gesture.seat)
+    if gesture.card:
+        yield _Flight(gesture.card, seat, ("top", 0))
+    if gesture.taken:
+        yield _Flight(gesture.taken, ("top", 0), seat)
+    if gesture.spread is not None:
+        yield from (_Flight(card, seat, ("spread", gesture.spread)) for card in gesture.added[:1])
+    yield from _dealt([gesture.seat] * min(gesture.drawn, _MOST_DRAWN))
 
 
 def _dealt(seats: list[int]) -> Iterator[_Flight]:
@@ -133,10 +133,10 @@ def _draw_flight(
     draw_card(brush, _within(table, Box(x, y, *size)), flight.card)
 
 
-def _draw_burst(canvas: Canvas, table: Box, step: Step, share: float) -> None:
+def _draw_burst(canvas: Canvas, table: Box, gesture: Gesture, share: float) -> None:
     reach = 1 + int(share * 3)
-    seat = canvas.places.get(("seat", step.seat), table)
-    box = _within(table, seat.centred(width(step.shout) + 2 + 2 * reach, 3))
+    seat = canvas.places.get(("seat", gesture.seat), table)
+    box = _within(table, seat.centred(width(gesture.shout) + 2 + 2 * reach, 3))
     centre = box.centred(1, 1)
     for ray, (across, down) in _RAYS.items():
         for side in (1, -1):
@@ -144,5 +144,5 @@ def _draw_burst(canvas: Canvas, table: Box, step: Step, share: float) -> None:
             y = centre.y + side * down * (1 + (reach + 1) // 2)
             if table.holds(Box(x, y, 1, 2)):
                 canvas.put(x, y, ray, LIT)
-    canvas.fill(box, URGENT if step.is_suffered else FOCUS)
-    canvas.put_centred(box, centre.y, step.shout)
+    canvas.fill(box, URGENT if gesture.is_suffered else FOCUS)
+    canvas.put_centred(box, centre.y, gesture.shout)

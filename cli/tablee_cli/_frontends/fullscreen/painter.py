@@ -137,6 +137,8 @@ class Painter:
     def _buttons(self, page: Page, y: int) -> None:
         canvas, column, buttons = self.canvas, self._column, page.buttons
         labels = [_button_label(button) if button else "" for button in buttons]
+        if sum(width(label) + 2 for label in labels) > column.columns:
+            labels = [_button_label(button, short=True) if button else "" for button in buttons]
         sizes = [width(label) + 2 for label in labels]
         if page.columns:
             sizes = [max(size, _BUTTON_COLUMN) for size in sizes]
@@ -179,6 +181,6 @@ def _more_history(page: Page, rows: int) -> int:
     return (not is_ending) + max(0, rows - 22) // 5
 
 
-def _button_label(button: Action) -> str:
+def _button_label(button: Action, *, short: bool = False) -> str:
     key = f"{button.keys[0]} " if button.keys and len(button.keys[0]) == 1 else ""
-    return f"[{key}{button.label}]"
+    return f"[{key}{button.short_label if short and button.short_label else button.label}]"

@@ -4,13 +4,13 @@ from collections.abc import Sequence
 
 from ..._text.typography import fit, width, wrap
 from ..._ui.page import Scene
-from ...games._steps import Demand, Step
+from ...games._gestures import Demand, Gesture
 from . import art
 from .canvas import Box
 from .cards import MEDIUM, SMALL, Brush, Size, draw_card, draw_place
 from .theme import BLACK, CHALK, DULL, LIT, PAINTS, PAPER, SCARLET, URGENT, WHITE
 
-_CAPTION = 10  # The columns that a pile or a step would like for its words.
+_CAPTION = 10  # The columns that a pile or a gesture would like for its words.
 _DEMAND_TEXT = 12
 
 
@@ -31,17 +31,17 @@ def _slot(size: Size) -> int:
 
 
 def draw_middle(brush: Brush, box: Box, scene: Scene, size: Size) -> None:
-    """All in one row, or the steps in a row of their own where there is height for it."""
+    """All in one row, or the gestures in a row of their own where there is height for it."""
     alert = "" if scene.demand and scene.demand.penalty else scene.board.alert
     spare = box.rows - size.rows - 1 - bool(alert)
     has_two_rows = has_piles(scene) and spare >= SMALL.rows + 4
     if has_two_rows:
-        steps_size = MEDIUM if spare >= MEDIUM.rows + 6 else SMALL
-        gap = min(2, spare - steps_size.rows - 3)
-        whole = box.centred(box.columns, box.rows - spare + steps_size.rows + 2 + gap)
-        above, rest = whole.cut_top(steps_size.rows + 2)
+        gestures_size = MEDIUM if spare >= MEDIUM.rows + 6 else SMALL
+        gap = min(2, spare - gestures_size.rows - 3)
+        whole = box.centred(box.columns, box.rows - spare + gestures_size.rows + 2 + gap)
+        above, rest = whole.cut_top(gestures_size.rows + 2)
         row = rest.cut_top(gap)[1]
-        _draw_steps(brush, above, scene, scene.trail, steps_size, None)
+        _draw_gestures(brush, above, scene, scene.trail, gestures_size, None)
     else:
         row = box.centred(box.columns, min(box.rows, size.rows + 2 + bool(alert)))
     row, last = row.cut_top(row.rows - bool(alert))
@@ -56,14 +56,14 @@ def draw_middle(brush: Brush, box: Box, scene: Scene, size: Size) -> None:
 
 
 def _draw_row(
-    brush: Brush, box: Box, scene: Scene, size: Size, trail: Sequence[Step] | None
+    brush: Brush, box: Box, scene: Scene, size: Size, trail: Sequence[Gesture] | None
 ) -> None:
     board, demand, is_trail = scene.board, scene.demand, trail is not None
     scale = 2 if size.rows > SMALL.rows and box.rows >= 8 else 1
     if demand and _demand_width(demand, scale) + 2 * _slot(size) + 2 > box.columns:
         scale = 1
     plate = _demand_width(demand, scale) if demand else 0
-    # Without steps the piles close ranks. With them they keep to the sides, and never move.
+    # Without gestures the piles close ranks. With them they keep to the sides, and never move.
     wanted = 2 * _slot(size) + plate + 6
     if is_trail:
         wanted = max(wanted, _slot(size) + plate + (len(scene.seats) + 1) * (_slot(SMALL) + 3))
@@ -74,13 +74,15 @@ def _draw_row(
     if demand:
         box, slot = box.cut_left(box.columns - plate)
         _draw_demand(brush, slot._replace(rows=min(slot.rows, size.rows + 1)), demand, scale)
-    steps = [*(trail or ())]
-    played = [place for place, step in enumerate(steps) if step.card]
-    top = played[-1] if played and steps[played[-1]].card == board.top else None
+    gestures = [*(trail or ())]
+    played = [place for place, gesture in enumerate(gestures) if gesture.card]
+    top = played[-1] if played and gestures[played[-1]].card == board.top else None
     if top is None and (board.top or board.top_label):
-        top = len(steps) if played else 0
-        steps.insert(top, Step(-1, "", card=board.top))
-    _draw_steps(brush, box.inset(box.columns > _slot(size) + 1), scene, steps, size, top, is_trail)
+        top = len(gestures) if played else 0
+        gestures.insert(top, Gesture(-1, "", card=board.top))
+    _draw_gestures(
+        brush, box.inset(box.columns > _slot(size) + 1), scene, gestures, size, top, is_trail
+    )
 
 
 def _draw_stock(brush: Brush, slot: Box, scene: Scene, size: Size) -> None:
@@ -96,27 +98,31 @@ def _draw_stock(brush: Brush, slot: Box, scene: Scene, size: Size) -> None:
     canvas.places["stock caption", 0] = Box(slot.x, card.bottom, slot.columns, 1)
 
 
-def _draw_steps(
+def _draw_gestures(
     brush: Brush,
     box: Box,
     scene: Scene,
-    steps: Sequence[Step],
+    gestures: Sequence[Gesture],
     size: Size,
     top: int | None,
     is_trail: bool = True,
 ) -> None:
     """Oldest first. ``top`` is the one that is the pile, which is kept when some must go."""
-    if not steps:
+    if not gestures:
         return
-    canvas, kept = brush.canvas, [*enumerate(steps)]
+    canvas, kept = brush.canvas, [*enumerate(gestures)]
     others = min(size, MEDIUM) if top is None or size > MEDIUM else SMALL
-    if len(steps) * _slot(others) + size.columns - others.columns > box.columns:
+    if len(gestures) * _slot(others) + size.columns - others.columns > box.columns:
         others = SMALL
     if top is None:
         box, size = box.cut_top(size.rows - others.rows)[1], others
     extra = (size.columns - others.columns) * (top is not None)
     # What the seats already say goes first, then the oldest. Names are cut before a card is lost.
-    spare = [(n, step) for n, step in kept if n != top and not (step.card or step.is_suffered)]
+    spare = [
+        (n, gesture)
+        for n, gesture in kept
+        if n != top and not (gesture.card or gesture.is_suffered)
+    ]
     while spare and len(kept) * (_CAPTION - 1) + extra > box.columns and len(kept) > 1:
         kept.remove(spare.pop(0))
     while len(kept) > 1:
@@ -128,17 +134,17 @@ def _draw_steps(
     expected = min(len(scene.seats), (box.columns - extra) // _CAPTION) if is_trail else 1
     count = max(len(kept), expected)
     pitch = min(_slot(others) + 3, (box.columns - extra) // count)
-    latest = max((place for place, step in kept if step.card), default=None)
+    latest = max((place for place, gesture in kept if gesture.card), default=None)
     x = box.centred(pitch * count + extra, 0).x
-    for place, step in kept:
+    for place, gesture in kept:
         card_size = size if place == top else others
         slot = Box(x, box.y, pitch + extra * (place == top), min(box.rows, size.rows + 2))
         card = Box(
             slot.centred(card_size.columns, 0).x, box.y + size.rows - card_size.rows, *card_size
         )
         is_latest = place == top or (top is None and place == latest)
-        _draw_step(brush, card, step, PAPER if is_latest else DULL)
-        _draw_caption(brush, slot.cut_top(size.rows)[1], scene, step, is_top=place == top)
+        _draw_gesture(brush, card, gesture, PAPER if is_latest else DULL)
+        _draw_caption(brush, slot.cut_top(size.rows)[1], scene, gesture, is_top=place == top)
         if x > box.x and place != kept[0][0] and pitch >= others.columns + 3:
             canvas.put(
                 x - 1 + (pitch - others.columns) % 2, card.bottom - others.rows // 2 - 1, "›", CHALK
@@ -148,38 +154,44 @@ def _draw_steps(
             canvas.places["top", 0] = card
             canvas.places["top caption", 0] = slot.cut_top(size.rows)[1]
         else:
-            canvas.places["step", place] = slot
+            canvas.places["gesture", place] = slot
         x = slot.right
 
 
-def _draw_step(brush: Brush, card: Box, step: Step, paper: str) -> None:
+def _draw_gesture(brush: Brush, card: Box, gesture: Gesture, paper: str) -> None:
     canvas, middle = brush.canvas, card.y + (card.rows - 1) // 2
-    if step.card or step.drawn:
-        draw_card(brush, card, step.card, paper)
+    if gesture.card or gesture.drawn:
+        draw_card(brush, card, gesture.card, paper)
     else:
         draw_place(canvas, card)
-    if step.drawn and not step.card:
+    if gesture.drawn and not gesture.card:
         canvas.put_centred(
-            card, middle, f" +{step.drawn} "[: card.columns], URGENT if step.is_suffered else "bold"
+            card,
+            middle,
+            f" +{gesture.drawn} "[: card.columns],
+            URGENT if gesture.is_suffered else "bold",
         )
-    elif not step.card and step.seat >= 0:
+    elif not gesture.card and gesture.seat >= 0:
         canvas.put_centred(
-            card, middle, " × " if step.is_suffered else "–", URGENT if step.is_suffered else CHALK
+            card,
+            middle,
+            " × " if gesture.is_suffered else "–",
+            URGENT if gesture.is_suffered else CHALK,
         )
 
 
-def _draw_caption(brush: Brush, box: Box, scene: Scene, step: Step, *, is_top: bool) -> None:
+def _draw_caption(brush: Brush, box: Box, scene: Scene, gesture: Gesture, *, is_top: bool) -> None:
     """Who played it, and what it did. Among spreads, which have owners, the pile has none."""
     canvas, theme, words = brush
     label = scene.board.top_label
-    if step.seat < 0 or (is_top and scene.board.spreads is not None):
+    if gesture.seat < 0 or (is_top and scene.board.spreads is not None):
         canvas.put_centred(box, box.y, label, CHALK)
         return
-    name = fit(words.name(step.seat), box.columns - 1)  # So that two names never touch.
-    canvas.put_centred(box, box.y, name, theme.seat(step.seat))
-    caption = step.caption or (label if is_top and width(label) <= box.columns else "")
+    name = fit(words.name(gesture.seat), box.columns - 1)  # So that two names never touch.
+    canvas.put_centred(box, box.y, name, theme.seat(gesture.seat))
+    caption = gesture.caption or (label if is_top and width(label) <= box.columns else "")
     if box.rows > 1:
-        canvas.put_centred(box, box.y + 1, caption, LIT if step.is_suffered else CHALK)
+        canvas.put_centred(box, box.y + 1, caption, LIT if gesture.is_suffered else CHALK)
 
 
 def _signs(demand: Demand, scale: int) -> list[art.Drawing]:

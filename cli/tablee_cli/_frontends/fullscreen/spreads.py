@@ -115,10 +115,10 @@ def draw_spreads(brush: Brush, box: Box, scene: Scene, arrangement: Spreading) -
     canvas, theme, words = brush
     spreads, (manner, places) = scene.board.spreads or (), arrangement
     # The reader's own last turn is no news, once another has followed it.
-    news = [*dropwhile(lambda step: step.seat == words.seat, scene.recent)] or scene.recent
+    news = [*dropwhile(lambda gesture: gesture.seat == words.seat, scene.recent)] or scene.recent
     for number, place in places.items():
         spread, is_marked = spreads[number], number in scene.marked
-        fresh = {card for step in news if step.spread == number for card in step.added}
+        fresh = {card for gesture in news if gesture.spread == number for card in gesture.added}
         papers = [CREAM if card in fresh else PAPER for card in spread.cards]
         style = FOCUS if is_marked else CHALK if spread.owner is None else theme.seat(spread.owner)
         canvas.places["spread", number] = place

@@ -116,7 +116,9 @@ def _draw_board(brush: Brush, middle: Box, below: Box, scene: Scene, size: Size)
     piles, room = middle.cut_top(size.rows + 2 + (middle.rows > size.rows + 9))
     if not needs_piles and room.rows < 1 and middle.rows > size.rows + 1:
         piles, room = middle.cut_top(middle.rows - 1)  # The last turns do without their captions.
-    if not (needs_piles or has_cards or any(step.card or step.drawn for step in scene.steps)):
+    if not (
+        needs_piles or has_cards or any(gesture.card or gesture.drawn for gesture in scene.gestures)
+    ):
         rows = min(middle.rows, 2 * len(scene.board.spreads) + 1)  # There is nothing to picture.
         piles, room = middle._replace(columns=0), middle.centred(middle.columns, rows)
     elif below.rows > SMALL.rows:

@@ -80,9 +80,9 @@ class TablePage:
     def _follow(self, page: Page, scene: Scene) -> None:
         """The history opens for a long answer, until the next move. The reader's turn closes it."""
         feed = page.feed or ()
-        name, lines, steps, my_turn = self._last
-        self._last = (page.name, len(feed), len(scene.steps), scene.my_turn)
-        has_moved = len(scene.steps) != steps or bool(scene.open_hands)
+        name, lines, gestures, my_turn = self._last
+        self._last = (page.name, len(feed), len(scene.gestures), scene.my_turn)
+        has_moved = len(scene.gestures) != gestures or bool(scene.open_hands)
         self._unread = min(len(feed), lines if my_turn and has_moved else self._unread)
         is_stale = page.name != name or (has_moved and self._opened_itself)
         if self._has_panel or is_stale or scene.my_turn > my_turn:

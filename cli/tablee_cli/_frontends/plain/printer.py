@@ -30,7 +30,7 @@ class Printer(Frontend):
         self.shell = Shell(session, self)
         self._listening = not session.unattended
         attended = self._listening and is_terminal(sys.stdin)
-        self.media = frozenset({"printed", "attended"} if attended else {"printed"})
+        self.media = frozenset({"printed", "attended" if attended else "piped"})
         self._changed = asyncio.Event()
         self._name = ""
         self._printed: list[str] = []
@@ -165,5 +165,7 @@ class Printer(Frontend):
             screen.shortcut(text.strip())
         elif text.strip():
             screen.submit(text)
-        else:
-            self._reread = not screen.on_empty_line()
+        elif (action := screen.empty_line()) is None or action.run is None:
+            self._reread = True
+        elif not (action.deliberate and self.shell.can_ask and screen.cursor.too_soon()):
+            action.run()

@@ -8,48 +8,51 @@ from msgspec.structs import replace
 from tablee_node.commands import TakeKeyboard
 from tablee_node.snapshots import Table
 
-from ..._ui.focus import Spot
+from ..._ui.focus import Cursor, Focus, Spot
 from ..._ui.page import Action, Page
 from ..sitting import Sitting
+from ..table.overlay import Overlay
 from ..table.round_screen import RoundScreen
 from ..table.score_screen import ScoreScreen
 from ..table.viewpoint import Viewpoint
 from .holder import holder_of
 
 
-class HeldRound(RoundScreen):
+def held_round(sitting: Sitting, table: Table) -> RoundScreen:
+    return RoundScreen(sitting, table, _HeldHand(sitting))
+
+
+def shared_scores(sitting: Sitting, table: Table) -> ScoreScreen:
+    return ScoreScreen(sitting, table, _SharedSheet(sitting))
+
+
+class _HeldHand(Overlay):
     """One person's hand. With nothing to play, all that is left for them to do is to hide it."""
 
-    def __init__(self, sitting: Sitting, table: Table) -> None:
-        super().__init__(sitting, table)
-        self._only_looks = self._is_hiding = False
+    def __init__(self, sitting: Sitting) -> None:
+        self._sitting = sitting
+        self._only_looks = self._is_hiding = self._is_wanted_back = False
 
-    def show(self, stage: Table) -> None:
-        holder = holder_of(stage)
-        super().show(replace(stage, wish=holder.wish) if holder else stage)
-        at = Viewpoint.of(self.shell, stage)
-        only_looks = not at.moves and (stage.seat not in at.board.to_play or bool(at.stand_in))
+    def take(self, table: Table, cursor: Cursor) -> Table:
+        at = Viewpoint.of(self._sitting.shell, table)
+        only_looks = not at.moves and (table.seat not in at.board.to_play or bool(at.stand_in))
         if only_looks and not self._only_looks:  # The key that drew a card must not hide it too.
-            self.cursor.focus = Spot.DEFAULT
-            self.cursor.settle()
+            cursor.focus = Spot.DEFAULT
+            cursor.settle()
         self._only_looks = only_looks
+        self._is_wanted_back = only_looks and bool(table.keyboard and table.keyboard.wanted)
+        holder = holder_of(table)
+        return replace(table, wish=holder.wish) if holder else table
 
-    def put_away(self) -> None:
-        """The screen is replaced: a hint that is still being worked out must come to nothing."""
-        self.show(replace(self.stage, own=None))
+    def busy(self, *, usual: bool) -> bool:
+        return self._is_hiding or (usual and not self._is_wanted_back)
 
-    @property
-    def busy(self) -> bool:
-        is_awaited = self._only_looks and bool(self.stage.keyboard and self.stage.keyboard.wanted)
-        return self._is_hiding or (super().busy and not is_awaited)
-
-    def describe(self) -> Page:
-        page, t, holder = super().describe(), self.t, holder_of(self.stage)
-        if not (holder and page.scene and self.stage.keyboard):
-            return page
-        page = replace(page, corner=f"{holder.name} · {page.corner}")
-        scene, wanted = page.scene, self.stage.keyboard.wanted
-        assert scene
+    def page(self, usual: Page, table: Table, focus: Focus) -> Page:
+        t, holder = self._sitting.shell.t, holder_of(table)
+        if not (holder and usual.scene and table.keyboard):
+            return usual
+        page = replace(usual, corner=f"{holder.name} · {usual.corner}")
+        scene, wanted = usual.scene, table.keyboard.wanted
         if not self._only_looks:
             banner = " · ".join(filter(None, (holder.name, scene.banner)))
             return replace(page, scene=replace(scene, banner=banner))
@@ -62,50 +65,42 @@ class HeldRound(RoundScreen):
             scene=replace(scene, banner=banner, spellings=partial(list, [word])),
             buttons=[hide, *(() if page.columns else page.buttons)],
             columns=False,
-            status="" if self.cursor.focus is not Spot.DEFAULT else hide.about,
+            status="" if focus is not Spot.DEFAULT else hide.about,
             keys=t("keyboard.keys.looking"),
         )
 
     def _hide_button(self) -> Action:
-        t = self.t
+        t = self._sitting.shell.t
         return Action(t("keyboard.hide"), self._hide, "hide", t("keyboard.hide_about"))
 
     def _hide(self) -> None:
         self._is_hiding = True
-        self.sitting.send(TakeKeyboard(None))
+        self._sitting.send(TakeKeyboard(None))
 
-    def commands(self) -> Sequence[Action]:
-        return [*super().commands(), self._hide_button()]
+    def commands(self, usual: Sequence[Action]) -> Sequence[Action]:
+        return [*usual, self._hide_button()]
 
-    def back(self) -> None:
-        if self._only_looks:
-            self._hide()
-        else:
-            super().back()
-
-    def on_empty_line(self) -> bool:
-        if super().on_empty_line():
-            return True
-        if self._only_looks:
-            self._hide()
-        return self._only_looks
+    def way_out(self) -> Action | None:
+        return self._hide_button() if self._only_looks else None
 
 
-class SharedScores(ScoreScreen):
+class _SharedSheet(Overlay):
     """A score sheet for several people. No hand is secret any more, so nobody passes anything."""
 
-    _asked_for: object = None
+    def __init__(self, sitting: Sitting) -> None:
+        self._sitting = sitting
+        self._asked_for: object = None
 
-    def show(self, stage: Table) -> None:
-        super().show(stage)
-        wanted = stage.keyboard.wanted if stage.keyboard else None
-        if wanted and (turn := (wanted.key, stage.progress.step)) != self._asked_for:
+    def take(self, table: Table, cursor: Cursor) -> Table:
+        wanted = table.keyboard.wanted if table.keyboard else None
+        if wanted and (turn := (wanted.key, table.progress.step)) != self._asked_for:
             self._asked_for = turn
-            self.sitting.send(TakeKeyboard(wanted.key))
+            self._sitting.send(TakeKeyboard(wanted.key))
+        return table
 
-    def describe(self) -> Page:
-        page, holder, view = super().describe(), holder_of(self.stage), self.stage.view
+    def page(self, usual: Page, table: Table, focus: Focus) -> Page:
+        holder, view = holder_of(table), table.view
         if not (holder and view and view.moves):
-            return page
-        asks = self.t("keyboard.answers", name=holder.name)
-        return replace(page, name=f"{page.name} {holder.name}", coach=asks)
+            return usual
+        asks = self._sitting.shell.t("keyboard.answers", name=holder.name)
+        return replace(usual, name=f"{usual.name} {holder.name}", coach=asks)

@@ -20,7 +20,9 @@ from ..table.cut_off import may_be_cut_off
 from ..table.move_buttons import FUNCTION_KEYS
 from ..table.offers import is_awaited, short_name
 from ..table.pause_panel import PausePanel
+from ..table.round_page import round_page
 from ..table.scene import round_scene, table_lines
+from ..table.seats_screen import waiting_note
 from ..table.viewpoint import Viewpoint
 from .holder import people_in_play
 
@@ -78,7 +80,6 @@ class HiddenHands(NodeScreen[Table]):
         spellings = [call.typed for call in calls]
         if wanted and not calls:
             spellings = [t.word("console.word.show")]
-        corner = (t("table.round", n=table.progress.rounds + 1), scene.board.corner)
         scene = replace(
             scene,
             seats=self._from_nearest(scene),
@@ -88,23 +89,18 @@ class HiddenHands(NodeScreen[Table]):
             note=t("seats.note.answer") if is_awaited(table) else self._pause.own_address(),
             spellings=spellings.copy,
         )
-        return Page(
-            name=f"round {table.id.hex()} {table.progress.rounds}",
-            title=self._at.title,
-            corner=" · ".join(filter(None, corner)),
-            scene=scene,
-            feed=self.sitting.feed.lines,
+        return replace(
+            round_page(self.sitting, self._at, scene, waiting_note(self._at)),
             buttons=buttons,
             status=self._urging() if self.cursor.focus is Spot.DEFAULT else "",
             keys=t("keyboard.keys.passing" if wanted else "keyboard.keys.hidden"),
-            ticks=bool(table.company.absent),
         )
 
     def _from_nearest(self, scene: Scene) -> list[SeatRow]:
         """The seats, starting with whoever is asked for, or else last played at this keyboard."""
         keyboard = self._keyboard
         here = [p.seat for p in keyboard.people if p.seat is not None]
-        played = [s.seat for s in scene.steps if s.seat in here and not s.is_suffered]
+        played = [s.seat for s in scene.gestures if s.seat in here and not s.is_suffered]
         seat = keyboard.wanted.seat if keyboard.wanted else next(iter(played[::-1] + here), 0)
         return [*scene.seats[seat:], *scene.seats[:seat]] if seat else [*scene.seats]
 
@@ -120,13 +116,15 @@ class HiddenHands(NodeScreen[Table]):
 
     # Taking the keyboard
 
+    def _show_button(self, wanted: LocalPerson) -> Action:
+        label = self.t("keyboard.show", name=short_name(wanted.name))
+        about = self.t("keyboard.show_about", name=wanted.name)
+        return Action(label, partial(self._take, wanted), "show", about, place=OnRow("show"))
+
     def _buttons(self) -> list[Action]:
-        wanted, pause, t = self._keyboard.wanted, self._pause, self.t
+        wanted, pause = self._keyboard.wanted, self._pause
         if wanted:
-            label = t("keyboard.show", name=short_name(wanted.name))
-            about = t("keyboard.show_about", name=wanted.name)
-            take = Action(label, partial(self._take, wanted), "show", about, place=OnRow("show"))
-            return [take, *self._returns()]
+            return [self._show_button(wanted), *self._returns()]
         if paused := pause.buttons():
             return paused
         if onlooker := pause.onlooker_button():
@@ -252,12 +250,9 @@ class HiddenHands(NodeScreen[Table]):
     def back(self) -> None:
         self.cursor.focus = Spot.DEFAULT
 
-    def on_empty_line(self) -> bool:
+    def empty_line(self) -> Action | None:
         wanted = self._keyboard.wanted
-        is_early = "attended" in self.shell.media and self.cursor.too_soon()
-        if wanted and not is_early:
-            self._take(wanted)
-        return wanted is not None
+        return replace(self._show_button(wanted), deliberate=True) if wanted else None
 
     def commands(self) -> Sequence[Action]:
         """A person's name shows their hand."""

@@ -11,6 +11,7 @@ from tablee_node.names import clean, distinct
 from tablee_node.snapshots import ChatLine, OwnSeat, Progress, ShownRound, Snapshot, Table
 from tablee_protocol import Charter, Game, Move, Player, Round, SigningKey, State, View
 
+from ..._files.logs import events_in
 from ...games._lesson import PUPIL, TEACHER, Exercise, Lesson
 
 
@@ -84,7 +85,7 @@ class PracticeTable:
         view = self._table.view(PUPIL)
         if self._opened:  # The open dealer has gone straight on to the next deal.
             state, faces = self._opened.frames[-1].state, self._opened.faces
-            history = tuple(event for frame in self._opened.frames for event in frame.events)
+            history = events_in(self._opened.frames)
             hand = tuple(faces[slot] for slot in state.hands[PUPIL])
             view = View[State](PUPIL, state, hand, (), history, faces)
         is_over = self._opened is not None

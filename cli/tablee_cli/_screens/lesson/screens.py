@@ -1,19 +1,21 @@
 """The round's screen and the score sheet, with a teacher on them."""
 
 from collections.abc import Sequence
+from functools import partial
 
 from msgspec.structs import replace
 
 from tablee_node.snapshots import Table
 from tablee_protocol import Move
 
-from ..._text.typography import NO_BREAK
-from ..._ui.focus import Cursor, Spot
-from ..._ui.page import Action, Page, Text, in_media, only
+from ..._ui.focus import Cursor, Focus, Spot
+from ..._ui.page import Action, Page, Text, in_any_medium
 from ..._ui.screen import Navigator, command
 from ...games._lesson import TEACHER, Lesson
+from ...games._wording import on_one_line
 from ..sitting import Sitting
 from ..table.move_picker import MovePicker
+from ..table.overlay import Overlay
 from ..table.round_screen import RoundScreen
 from ..table.score_screen import ScoreScreen
 from ..table.viewpoint import Viewpoint
@@ -39,12 +41,11 @@ def _heading(at: Viewpoint, lesson: Lesson, idea: str) -> str:
 def _advice(at: Viewpoint, idea: str, part: str, move: Move | None = None) -> str:
     """One of the lesson's texts, with its cards in this reader's notation."""
     words, shown, top = at.words, move.shown() if move else (), at.board.top
-    listed = words.cards(shown)
     return at.t.get(
         f"game.lesson.{idea}.{part}",
         name=words.names[TEACHER],
         card=words.the(shown[0]) if shown else "",
-        cards=listed if words.notation == "words" else listed.replace(" ", NO_BREAK),
+        cards=on_one_line(words, shown),
         top=words.the(top) if top else "",
         n=at.table.shown.state.totals[TEACHER],
     )
@@ -99,69 +100,71 @@ class _GuidedPicker(MovePicker):
         self.suggest(view, move)
 
 
-class LessonScreen(RoundScreen):
+class _CoachedRound(Overlay):
     """A lesson's round: each question comes with one idea, which stays until it is tried."""
 
-    def __init__(self, sitting: Sitting, table: Table, practice: PracticeTable) -> None:
-        self._practice = practice
-        super().__init__(sitting, table)
+    def __init__(self, shell: Navigator, practice: PracticeTable) -> None:
+        self._shell, self._practice = shell, practice
 
-    def _make_picker(self) -> MovePicker:
-        return _GuidedPicker(self.sitting, self.cursor, self._at, self._practice)
-
-    def describe(self) -> Page:
-        at, idea = self._at, self._practice.exercise(self.stage).idea
-        coach = self.t("lesson.watch", name=at.words.names[TEACHER])
-        if self.stage.shown.is_over:
-            coach = self.t("lesson.won")
-        elif wanted := self._practice.wanted(self.stage):
-            text, keys = (_advice(at, idea, part, wanted[0]) for part in ("text", "keys"))
-            coach = " ".join(in_media([text, *only("drawn", keys)], self.shell.media))
+    def page(self, usual: Page, table: Table, focus: Focus) -> Page:
+        at, idea = Viewpoint.of(self._shell, table), self._practice.exercise(table).idea
+        coach, keys = at.t("lesson.watch", name=at.words.names[TEACHER]), ""
+        if table.shown.is_over:
+            coach = at.t("lesson.won")
+        elif wanted := self._practice.wanted(table):
+            coach, keys = (_advice(at, idea, part, wanted[0]) for part in ("text", "keys"))
         return replace(
-            super().describe(),
-            name=f"lesson {self.stage.id.hex()}",
-            corner=self.t("lesson.corner"),
+            usual,
+            name=f"lesson {table.id.hex()}",
+            corner=at.t("lesson.corner"),
             coach=coach,
             coach_title=_heading(at, self._practice.lesson, idea),
+            coach_keys=keys,
         )
 
-    def commands(self) -> Sequence[Action]:
-        return _lesson_commands(self.shell, super().commands())
-
-    def interrupt(self) -> None:
-        self.shell.leave()
+    def commands(self, usual: Sequence[Action]) -> Sequence[Action]:
+        return _lesson_commands(self._shell, usual)
 
 
-class LessonSheet(ScoreScreen):
+class _CoachedSheet(Overlay):
     """A lesson's count, with the ``ways_on`` from it."""
 
-    def __init__(
-        self, sitting: Sitting, table: Table, lesson: Lesson, ways_on: Sequence[Action]
-    ) -> None:
-        super().__init__(sitting, table)
-        self._lesson, self._ways_on = lesson, ways_on
+    def __init__(self, shell: Navigator, lesson: Lesson, ways_on: Sequence[Action]) -> None:
+        self._shell, self._lesson, self._ways_on = shell, lesson, ways_on
 
-    @property
-    def busy(self) -> bool:
+    def busy(self, *, usual: bool) -> bool:
         return False
 
-    def describe(self) -> Page:
-        page, at = super().describe(), Viewpoint.of(self.shell, self.stage)
+    def page(self, usual: Page, table: Table, focus: Focus) -> Page:
+        at = Viewpoint.of(self._shell, table)
         # Nothing was dealt in secret, so nothing has been verified, and no deal follows.
-        untrue = (self.t("table.verified"), self.t("table.shuffling"))
-        body = in_media(page.body, self.shell.media)
+        untrue = (at.t("table.verified"), at.t("table.shuffling"))
+
+        def is_true(item: object) -> bool:
+            return not (isinstance(item, Text) and item.text in untrue)
+
         return replace(
-            page,
-            corner=self.t("lesson.done"),
-            body=[item for item in body if not (isinstance(item, Text) and item.text in untrue)],
+            usual,
+            corner=at.t("lesson.done"),
+            body=[item for item in usual.body if is_true(in_any_medium(item))],
             buttons=self._ways_on,
-            keys=self.t("console.keys.buttons"),
+            keys=at.t("console.keys.buttons"),
             coach=_advice(at, "count", "text"),
             coach_title=_heading(at, self._lesson, "count"),
         )
 
-    def commands(self) -> Sequence[Action]:
-        return _lesson_commands(self.shell, super().commands())
+    def commands(self, usual: Sequence[Action]) -> Sequence[Action]:
+        return _lesson_commands(self._shell, usual)
 
-    def interrupt(self) -> None:
-        self.shell.leave()
+
+def lesson_round(sitting: Sitting, practice: PracticeTable) -> RoundScreen:
+    overlay = _CoachedRound(sitting.shell, practice)
+    return RoundScreen(
+        sitting, practice.stage(), overlay, partial(_GuidedPicker, practice=practice)
+    )
+
+
+def lesson_sheet(
+    sitting: Sitting, table: Table, lesson: Lesson, ways_on: Sequence[Action]
+) -> ScoreScreen:
+    return ScoreScreen(sitting, table, _CoachedSheet(sitting.shell, lesson, ways_on))

@@ -21,7 +21,7 @@ from ..news import News
 from ..option_rows import remember
 from ..sitting import Sitting
 from .practice_table import PracticeTable
-from .screens import LessonScreen, LessonSheet
+from .screens import lesson_round, lesson_sheet
 
 
 def lesson_of(t: Translator, game: Game) -> Lesson:
@@ -67,9 +67,11 @@ class LessonVisit:
         pace = session.options.pace
         practice = PracticeTable(game, lesson, shell.t("lesson.title"), session.name, pace)
         feed = Feed(shell.frontend.print)
-        sitting = Sitting(shell, feed, practice.send, bytes, shell.refresh, solo=True)
+        sitting = Sitting(
+            shell, feed, practice.send, bytes, shell.refresh, solo=True, is_lesson=True
+        )
         news = News(sitting)
-        screen = LessonScreen(sitting, practice.stage(), practice)
+        screen = lesson_round(sitting, practice)
 
         def tell(snapshot: Snapshot) -> Table:
             assert isinstance(snapshot.stage, Table)
@@ -87,7 +89,7 @@ class LessonVisit:
                     shell.refresh()
                 if sheet is None and table.shown.is_over:
                     await asyncio.sleep(min(pace, shell.frontend.last_look))
-                    sheet = LessonSheet(sitting, table, lesson, self._ways_on(game))
+                    sheet = lesson_sheet(sitting, table, lesson, self._ways_on(game))
                     shell.replace_base(sheet)
                     sheet.show(table)
                 shell.refresh()

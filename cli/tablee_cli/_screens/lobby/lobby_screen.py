@@ -39,9 +39,6 @@ from ..table.seats_screen import tell_onlookers
 from .naming import name_button
 from .outlook import is_full, is_ready, outlook, seats_lacking
 
-# With so many rows of seats and invitation, all fits in 24 lines only without one heading, or both.
-_CROWD, _THRONG = 7, 8
-
 
 def is_cut_off(lobby: Lobby, options: Options) -> bool:
     """Whether this computer hosts with no network, other than by choosing loopback."""
@@ -89,13 +86,11 @@ class LobbyScreen(NodeScreen[Lobby]):
     def describe(self) -> Page:
         lobby, t = self.stage, self.t
         body: list[Item | Only[Item]] = [self._gathering()]
-        if lobby.hosting and not self.sitting.solo:
-            invitation = [*map(Text, self._invitation())]
-            body += only("printed", *invitation) if len(lobby.seats) >= _THRONG else invitation
-        rows = len(lobby.seats) + 2 * lobby.hosting
+        invites = lobby.hosting and not self.sitting.solo
+        invitation = [*map(Text, self._invitation())] if invites else []
         players = Heading(t("lobby.players"))
         terms = Heading(t("lobby.terms_host" if lobby.hosting else "lobby.terms"))
-        body.append(Only("printed", players) if rows >= _CROWD else players)
+        body += [*invitation, players]
         for seat in lobby.seats:
             body += self._seat(seat)
         body += self._seating()
@@ -103,8 +98,7 @@ class LobbyScreen(NodeScreen[Lobby]):
             body.append(Text(onlookers, "dim"))
         if tally := tally_line(t, lobby.tally):
             body.append(Text(tally, "dim"))
-        body.append(Only("printed", terms) if rows >= _THRONG else terms)
-        body.append(self._game_row())
+        body += [terms, self._game_row()]
         body += rule_rows(
             self.shell, lobby.game, lobby.rules, self._change if lobby.hosting else None
         )
@@ -126,6 +120,7 @@ class LobbyScreen(NodeScreen[Lobby]):
             title=clean(lobby.table) or t("menu.solo"),
             corner=plugin_of(lobby.game).title(t),
             body=body,
+            spare=[players, terms, *(invitation[::-1] if is_full(lobby) else ())],
             feed=self.sitting.feed.lines,
             buttons=buttons,
             keys=t("console.keys.lobby" if lobby.hosting else "console.keys.guest"),
@@ -172,7 +167,8 @@ class LobbyScreen(NodeScreen[Lobby]):
         lobby, shell = self.stage, self.shell
         if not lobby.hosting or shell.session.unattended:
             return []
-        add = add_character_row(shell, [seat.character or "" for seat in lobby.seats], self._add)
+        seated = [seat.character or "" for seat in lobby.seats]
+        add = add_character_row(shell, lobby.game, seated, self._add)
         printed = only("printed", add, self._removal(), self._moving())
         return printed if is_full(lobby) else [*only("drawn", add), *printed]
 
@@ -193,7 +189,8 @@ class LobbyScreen(NodeScreen[Lobby]):
 
     def _seat(self, seat: LobbySeat) -> Sequence[Action | Only[Action]]:
         """The host can choose a drawn row, to move or remove it. A printed one takes no number."""
-        lobby, t, name = self.stage, self.t, self._name(seat)
+        lobby, name = self.stage, self._name(seat)
+        t = plugin_of(lobby.game).translator(self.t)
         place = lobby.seats.index(seat)
         mine, state = place == lobby.me, "ready" if seat.ready else "not_ready"
         is_here = lobby.keyboard is not None and place in lobby.keyboard.seats

@@ -132,7 +132,8 @@ class MenuScreen(Screen):
         ]
         return Page(
             name=f"menu {t.language} {name}",
-            title="♠ ♥ ♦ ♣" if shell.notation == "symbols" else t("menu.title"),
+            title=t("menu.title"),
+            emblem="♠ ♥ ♦ ♣",
             corner=t("menu.you_are", name=name),
             body=body,
             keys=t("menu.keys" if self._has_several else "console.keys.menu"),

@@ -84,11 +84,11 @@ def _outcome(t: Translator, verdict: Verdict) -> list[Item]:
     why = [Text(text, "dim" if is_sound else "") for text in explanation(t, verdict)]
     if verdict.charter is None or verdict.totals is None:
         return [found, *why]
-    holders, rows, guests = last_lineup(verdict).holders, [], []
+    occupants, rows, guests = last_lineup(verdict).occupants, [], []
     for column, total, notes in score_rows(t, verdict):
-        holder = holders[column]
-        rows.append([holder.name, total, ", ".join(notes.values())])
-        guests.append(Guest(holder.name, face_of(holder.player), lit="winner" in notes))
+        occupant = occupants[column]
+        rows.append([occupant.name, total, ", ".join(notes.values())])
+        guests.append(Guest(occupant.name, face_of(occupant.player), lit="winner" in notes))
     header, faces = [t("verdict.player"), t("verdict.total"), ""], [g.face for g in guests]
     return [
         Gathering(guests),

@@ -97,26 +97,21 @@ def _gathering(everyone: Sequence[Person], chosen: Sequence[Person]) -> Gatherin
     return Gathering([Guest(p.name, Face(p.key), lit=p.number in numbers) for p in everyone])
 
 
-class NameQuestion(LineQuestion):
+def name_question(shell: Navigator, why: str, then: Callable[[], object]) -> LineQuestion:
     """The question that the menu puts before someone first sits at a table."""
+    t, people, usual = shell.t, shell.session.people, shell.session.name
 
-    def __init__(self, shell: Navigator, why: str, then: Callable[[], object]) -> None:
-        explanation = f"{why} {shell.t('people.ask.keep', name=shell.session.name)}"
-        super().__init__(shell, shell.t("people.ask.title"), explanation, self._answer)
-        self._then = then
-
-    def submit(self, text: str) -> None:
-        super().submit(text if text.strip() else self.shell.session.name)
-
-    def _answer(self, text: str) -> None:
-        t, people = self.t, self.shell.session.people
+    def answer(text: str) -> None:
         name = read_person(t, text)
         if (known := people.named(name)) and known in people.companions:
             raise InputError(t("people.already_here", name=known.name))
         if known and people.household.is_elsewhere(known):
             raise InputError(t("people.ask.busy", name=known.name))
-        _tell(self.shell, people.introduce(name))
-        self._then()
+        _tell(shell, people.introduce(name))
+        then()
+
+    explanation = f"{why} {t('people.ask.keep', name=usual)}"
+    return LineQuestion(shell, t("people.ask.title"), explanation, answer, default=usual)
 
 
 class PeopleScreen(Screen):

@@ -82,7 +82,7 @@ class SoloSetup(_Setup):
         return self._chosen[: max(0, self.game.seats[-1] - self._people)]
 
     def describe(self) -> Page:
-        t, shell = self.t, self.shell
+        t, shell = plugin_of(self.game).translator(self.t), self.shell
         body: list[Item] = [self._gathering(), self._game_row(), keyboard_row(shell)]
         body.append(Heading(t("menu.setup.opponents")))
         for index, spec in enumerate(self._cast):
@@ -92,7 +92,7 @@ class SoloSetup(_Setup):
             row = Action(name, remove, about=about, detail=detail, place=OnRow(index))
             body.append(replace(row, face=Face(character=characters.label(spec))))
         if len(self._cast) + self._people < self.game.seats[-1]:
-            body.append(add_character_row(shell, self._cast, self._chosen.append))
+            body.append(add_character_row(shell, self.game, self._cast, self._chosen.append))
         if self.game.options:
             body.append(Heading(t("lobby.variants")))
         body += rule_rows(shell, self.game, self.rules, partial(remember, shell, self.game))

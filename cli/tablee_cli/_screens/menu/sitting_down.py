@@ -8,7 +8,7 @@ from tablee_node.intents import Host, Intent, Join, Solo
 from ..._errors import InputError
 from ..._ui.shell import Shell
 from ..._wording.people import too_many_people
-from .people_screen import NameQuestion
+from .people_screen import name_question
 
 
 async def sit_down(shell: Shell, intent: Intent) -> Intent | None:
@@ -43,7 +43,7 @@ async def _is_named(shell: Shell, *, solo: bool) -> bool:
     if not (why and shell.can_ask):
         return True
     answers: list[bool] = []
-    await shell.visit(NameQuestion(shell, why, lambda: answers.append(True)))
+    await shell.visit(name_question(shell, why, lambda: answers.append(True)))
     if not answers:
         people.person = before
     return bool(answers)

@@ -4,11 +4,12 @@ from collections.abc import Iterator
 
 from tablee_node.home.standings import Standings
 
+from ..._files.results import HomeResults
 from ..._text.cast_names import seat_name
 from ..._text.translator import Translator
 from ..._ui.page import PLACES, Face, Grid, Guest, Heading, Item, Podium, Tab, Text, only
 from ..._ui.screen import Navigator
-from ..._wording.standings import HomeResults, Section
+from ..._wording.standings import Section, standings_sections
 from ...games._plugin import game_title
 
 
@@ -22,7 +23,7 @@ def show_standings(shell: Navigator) -> None:
 
 def _tab(t: Translator, results: HomeResults, game: str | None, title: str) -> Tab:
     podium = _podium(t, results.standings(game))
-    return Tab(title, [*only("drawn", *podium), *_body(results.sections(t, game))])
+    return Tab(title, [*only("drawn", *podium), *_body(standings_sections(t, results, game))])
 
 
 def _podium(t: Translator, standings: Standings) -> Iterator[Podium]:

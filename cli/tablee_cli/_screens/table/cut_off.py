@@ -4,7 +4,12 @@ from tablee_node.snapshots import Table
 
 
 def hears_nobody(table: Table) -> bool:
-    """Whether every person who plays at another computer has fallen silent, with no goodbye."""
+    """Whether every person who plays at another computer has fallen silent, with no goodbye.
+
+    An onlooker who is still heard from another computer shows that this one is not at fault.
+    """
+    if table.company.hears_elsewhere:
+        return False
     absent, state = table.company.absent, table.shown.state
     others = [
         seat

@@ -6,7 +6,7 @@ from tablee_protocol import Event, Scored
 
 from ..._ui.page import PLACES, CardGroup, CardRow, Guest, Podium, Showdown
 from ..._wording.lists import tally_line
-from ..._wording.narration import game_result, round_steps
+from ..._wording.narration import game_result, round_gestures
 from ...games._extras import Feat
 from ...games._wording import in_order
 from .scene import face_of
@@ -27,8 +27,10 @@ def showdown(at: Viewpoint, place: int) -> Showdown:
     ]
     if at.lineup_at(place).players == at.players:  # Or the state is that of other seats.
         events = shown.history[shown.round_start : place]
-        steps = round_steps(at.presenter, at.plugin.extras, words, shown.state, events)
-        if last := next((step for step in reversed(steps) if step.card or step.added), None):
+        gestures = round_gestures(at.presenter, at.plugin.extras, words, shown.state, events)
+        if last := next(
+            (gesture for gesture in reversed(gestures) if gesture.card or gesture.added), None
+        ):
             caption = at.t("felt.last_card", name=words.name(last.seat))
             groups.insert(0, CardGroup(last.added or [last.card], caption))
     return Showdown(CardRow(words, groups))
@@ -78,7 +80,7 @@ def highlights(at: Viewpoint) -> list[str]:
                 before = best[key].size if key in best else 0
                 if feat.adds_up or feat.size > before:
                     best[key] = feat._replace(size=feat.size + before * feat.adds_up)
-    names = {column: holder.name for column, holder in enumerate(at.lineup.holders)}
+    names = {column: occupant.name for column, occupant in enumerate(at.lineup.occupants)}
     names |= at.lineup.by_column(map(at.words.name, range(len(at.players))))
     told = []
     for kind in sorted(

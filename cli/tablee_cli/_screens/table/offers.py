@@ -14,13 +14,12 @@ from ..._wording.seatings import tell_seating
 from ..sitting import Sitting
 from .viewpoint import Viewpoint
 
-# The longest name that fits on two buttons of a pause in 80 columns, and on one.
-_NAME_TWICE, _NAME_ONCE = 7, 14
+_LONGEST_ON_A_BUTTON = 14
 _GO_ON = ("&",)  # It plays no card, so a player who keeps trying to draw cannot press it.
 
 
 def short_name(name: str) -> str:
-    return name if len(name) <= _NAME_ONCE else name[: _NAME_ONCE - 1] + "…"
+    return name if len(name) <= _LONGEST_ON_A_BUTTON else name[: _LONGEST_ON_A_BUTTON - 1] + "…"
 
 
 def is_awaited(table: Table) -> bool:
@@ -129,11 +128,12 @@ class Offers:
             t(f"seats.without_{when}", names=names),
         )
         replaced = Action(
-            t("seats.replace", name="" if can_drop and len(short) > _NAME_TWICE else short).strip(),
+            t("seats.replace", name=short),
             self._offering(OfferSeats(leavers, at.spare_character())),
             "replace",
             t(f"seats.replace_{'in_round' if self._seats.keeps_round else when}", names=names),
             keys=_GO_ON if self._seats.missing else (),
+            short_label=t("seats.replace", name="").strip() if can_drop else "",
         )
         return [replaced, without] if can_drop else [replaced]
 

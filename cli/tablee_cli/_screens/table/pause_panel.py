@@ -22,11 +22,14 @@ def way_back(at: Viewpoint) -> str:
 
 
 class PausePanel:
-    """The buttons and advice of a table that someone holds up, or that the player is out of."""
+    """The buttons and advice of a table that someone holds up, or that the player is out of.
+
+    ``own`` has those about the player's own place.
+    """
 
     def __init__(self, sitting: Sitting, at: Viewpoint) -> None:
         self._sitting, self._at, self._table, self._t = sitting, at, at.table, at.t
-        self._offers, self._own = Offers(sitting, at), OwnSeatPanel(sitting, at)
+        self._offers, self.own = Offers(sitting, at), OwnSeatPanel(sitting, at)
 
     def own_address(self) -> str:
         """For a returning player who cannot find the table. It may change during the pause."""
@@ -41,7 +44,7 @@ class PausePanel:
         wait = Action(
             self._t("table.pause.wait"), partial(sitting.shell.inform, advice), "wait", advice
         )
-        follow = [action] if (action := self._own.follow()) else []
+        follow = [action] if (action := self.own.follow()) else []
         if not self._table.local_seats:
             return [wait, *follow, leave_button(sitting)]
         return [wait, *follow, *self.ways_on(), leave_button(sitting, "table.pause.later")]

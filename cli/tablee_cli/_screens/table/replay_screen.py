@@ -1,13 +1,14 @@
 """A finished game, move by move, with every hand open."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from functools import partial
 
 from msgspec.structs import replace
 
 from tablee_node.names import clean
-from tablee_protocol import Charter, Event, Frame, Reseated, Round
+from tablee_protocol import Charter, Reseated, Round
 
+from ..._files.logs import events_in
 from ..._ui.page import Action, Page, Text
 from ..._ui.screen import Navigator, Screen, command
 from ..._wording.lineup import Lineup
@@ -16,10 +17,6 @@ from ..._wording.seatings import dated_seatings
 from ...games._plugin import plugin_named
 from ...games._wording import Wording, turned_up
 from .scene import public_scene, table_lines
-
-
-def _events(frames: Iterable[Frame]) -> list[Event]:
-    return [event for frame in frames for event in frame.events]
 
 
 class ReplayScreen(Screen):
@@ -42,7 +39,7 @@ class ReplayScreen(Screen):
         self._round, self._frame = first, 0
         self._lineups = [Lineup.of(charter.players)]  # Before each round.
         for played in rounds:
-            self._lineups.append(self._lineups[-1].after(_events(played.frames)))
+            self._lineups.append(self._lineups[-1].after(events_in(played.frames)))
 
     @property
     def _is_at_end(self) -> bool:
@@ -69,7 +66,7 @@ class ReplayScreen(Screen):
     def describe(self) -> Page:
         t, charter, played = self.t, self._charter, self._rounds[self._round]
         presenter, frames = self._plugin.presenter, played.frames[: self._frame + 1]
-        state, events = frames[-1].state, _events(frames)
+        state, events = frames[-1].state, events_in(frames)
         before = self._lineups[self._round]
         lineup = before.after(events)
         faces = played.faces_at(self._frame)

@@ -1,6 +1,6 @@
 """The table during a round."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 
 from msgspec.structs import replace
@@ -10,8 +10,8 @@ from tablee_node.snapshots import Table
 
 from ..._errors import InputError
 from ..._ui import typed_line
-from ..._ui.focus import Spot
-from ..._ui.page import Action, Page, Text, in_media, only
+from ..._ui.focus import Cursor, Spot
+from ..._ui.page import Action, Page, Text
 from ..._ui.screen import NotUnderstood, command
 from ...games._typed import parse
 from ..chat import slow_people
@@ -20,11 +20,12 @@ from ..node_screen import NodeScreen
 from ..sitting import Sitting
 from .move_buttons import MoveButtons, unprompted
 from .move_picker import MovePicker
+from .overlay import Overlay
 from .own_scene import OwnScene, is_called
-from .own_seat import OwnSeatPanel
 from .pause_panel import PausePanel
+from .round_page import round_page
 from .scene import table_lines
-from .seats_screen import seats_button, tell_onlookers
+from .seats_screen import seats_button, tell_onlookers, waiting_note
 from .viewpoint import Viewpoint
 
 _SHIFTS = {"<": -1, ">": 1, "s-left": -1, "s-right": 1}
@@ -34,17 +35,22 @@ _IDLE_NOTICE = 6.0  # In seconds. Someone who is asked nothing has no next move 
 class RoundScreen(NodeScreen[Table]):
     """The players, the piles and the hand, with the buttons of a move or of a pause."""
 
-    def __init__(self, sitting: Sitting, table: Table) -> None:
+    def __init__(
+        self,
+        sitting: Sitting,
+        table: Table,
+        overlay: Overlay | None = None,
+        make_picker: Callable[[Sitting, Cursor, Viewpoint], MovePicker] = MovePicker,
+    ) -> None:
         super().__init__(sitting, table)
+        self._overlay = overlay or Overlay()
         self._at = Viewpoint.of(self.shell, table)
-        self._picker = self._make_picker()
+        self._picker = make_picker(sitting, self.cursor, self._at)
         self._hand = self._picker.hand
 
-    def _make_picker(self) -> MovePicker:
-        return MovePicker(self.sitting, self.cursor, self._at)
-
     def show(self, stage: Table) -> None:
-        self.stage, at = stage, Viewpoint.of(self.shell, stage)
+        self.stage = self._overlay.take(stage, self.cursor)
+        at = Viewpoint.of(self.shell, self.stage)
         self._picker.follow(at)
         self._at = at if self._prompts else unprompted(at)
 
@@ -65,13 +71,9 @@ class RoundScreen(NodeScreen[Table]):
         return PausePanel(self.sitting, self._at)
 
     @property
-    def _own(self) -> OwnSeatPanel:
-        return OwnSeatPanel(self.sitting, self._at)
-
-    @property
     def busy(self) -> bool:
         idle = not (self._at.moves or self._at.stand_in or self._pause.onlooker_button())
-        return self.sitting.solo and (self._picker.has_answered or idle)
+        return self._overlay.busy(usual=self.sitting.solo and (self._picker.has_answered or idle))
 
     @property
     def calling(self) -> str:
@@ -82,34 +84,31 @@ class RoundScreen(NodeScreen[Table]):
         return None if self._at.moves else _IDLE_NOTICE
 
     def describe(self) -> Page:
-        table, t = self.stage, self._at.t
+        table = self.stage
         idle = self._idle_buttons()
         offered = [] if idle else self._buttons.for_selection()
         buttons = offered or idle or self._buttons.cardless()
         scene = self._scene.scene(offered=bool(offered))
-        corner = [t("table.round", n=table.progress.rounds + 1), scene.board.corner]
-        if not table.local_seats:
-            is_waiting = table.wish == "seat" and self.sitting.can_sit
-            corner.append(t("table.waiting" if is_waiting else "table.watching"))
-        elif onlookers := table.company.onlookers:
-            waiting = len(self._at.waiting)
-            key = "seats.corner.waiting" if waiting else "seats.corner.watching"
-            corner.append(t(key, n=waiting or len(onlookers)))
         is_first = self._picker.is_first_turn
-        aim = self._at.plugin.aim(self.t, table.charter.rules) if is_first else ""
-        page = Page(
-            name=f"round {table.id.hex()} {table.progress.rounds}",
-            title=self._at.title,
-            corner=" · ".join(filter(None, corner)),
-            scene=scene,
-            feed=self.sitting.feed.lines,
+        page = replace(
+            round_page(self.sitting, self._at, scene, self._who_looks_on()),
             buttons=buttons,
             columns=bool(self._hand.order) and not (offered or idle),
             keys=self._keys(idle=bool(idle)),
-            ticks=bool(table.company.absent),
-            coach=aim,
+            coach=self._at.plugin.aim(self.t, table.charter.rules) if is_first else "",
         )
-        return replace(page, status=self._status(page))
+        page = replace(page, status=self._status(page))
+        return self._overlay.page(page, table, self.cursor.focus)
+
+    def _who_looks_on(self) -> str:
+        table, t = self.stage, self._at.t
+        if not table.local_seats:
+            is_waiting = table.wish == "seat" and self.sitting.can_sit
+            return t("table.waiting" if is_waiting else "table.watching")
+        if waiting := waiting_note(self._at):
+            return waiting
+        watching = len(table.company.onlookers)
+        return t("seats.corner.watching", n=watching) if watching else ""
 
     def _keys(self, *, idle: bool) -> str:
         t, hand = self._at.t, self._hand
@@ -130,14 +129,18 @@ class RoundScreen(NodeScreen[Table]):
         if self._at.moves:
             return []
         sitting, paused = self.sitting, self._pause.buttons()
-        if take_back := self._own.take_back():
+        if take_back := self._pause.own.take_back():
             return [take_back, *(paused[1:] or [leave_button(sitting)])]
         if paused:
             return paused
         if onlooker := self._pause.onlooker_button():
             return [onlooker, leave_button(sitting)]
         if self.stage.seat is None and sitting.can_sit:
-            return [seats_button(sitting, self._at), *self._own.actions(), leave_button(sitting)]
+            return [
+                seats_button(sitting, self._at),
+                *self._pause.own.actions(),
+                leave_button(sitting),
+            ]
         return []
 
     # The focus, and what Enter will do
@@ -166,7 +169,7 @@ class RoundScreen(NodeScreen[Table]):
 
     def commands(self) -> Sequence[Action]:
         t = self.t
-        return [
+        usual = [
             *super().commands(),
             *self._buttons.keys(),
             *self._pause.buttons(),
@@ -176,6 +179,7 @@ class RoundScreen(NodeScreen[Table]):
             command(t, "sort", self._sort, "tab"),
             *self._move_command(),
         ]
+        return self._overlay.commands(usual)
 
     def _move_command(self) -> list[Action]:
         """It gives way to a game that has a move of that name."""
@@ -234,15 +238,19 @@ class RoundScreen(NodeScreen[Table]):
         self._tell_order()
 
     def _tell_order(self) -> None:
-        """A drawn hand shows its new order, and a printed one has it with each question."""
-        told: list[Text] = in_media(only("printed", self._hand_line()), self.shell.media)
-        if told and not self._at.moves:
-            self.sitting.feed.add(told[0])
+        """A question about a move comes with the hand, so it need not be told twice."""
+        if not self._at.moves:
+            self.sitting.feed.echo(self._hand_line())
+
+    def empty_line(self) -> Action | None:
+        return super().empty_line() or self._overlay.way_out()
 
     # Keys
 
     def back(self) -> None:
-        if self.stage.local_seats:
+        if (way_out := self._overlay.way_out()) and way_out.run:
+            way_out.run()
+        elif self.stage.local_seats:
             self._picker.undo()
         else:
             ask_to_leave(self.sitting)

@@ -9,11 +9,11 @@ from tablee_protocol import Event, Player, State
 
 from ..._text.cast_names import seat_name
 from ..._ui.page import Face, Gathering, Guest, Scene, SeatRow
-from ..._wording.narration import round_steps
+from ..._wording.narration import round_gestures
 from ..._wording.times import clock
 from ...games import Spread, Wording
+from ...games._gestures import Demand, last_turns, since_turn, trail
 from ...games._plugin import FullPlugin
-from ...games._steps import Demand, last_turns, since_turn, trail
 from .viewpoint import Viewpoint
 
 
@@ -35,8 +35,8 @@ def public_scene(
 ) -> Scene:
     """The players in their order of play, from the reader's seat. ``events`` are the round's."""
     count, board = len(players), plugin.presenter.board(words, state)
-    steps = round_steps(plugin.presenter, plugin.extras, words, state, events)
-    last = last_turns(steps)
+    gestures = round_gestures(plugin.presenter, plugin.extras, words, state, events)
+    last = last_turns(gestures)
 
     def row(seat: int) -> SeatRow:
         cards, total = len(state.hands[seat]), state.totals[seat]
@@ -47,14 +47,14 @@ def public_scene(
             plain = replace(plain, note=turn.note, has_suffered=turn.is_suffered)
         return replace(plain, status="turn" if seat in board.to_play else "")
 
-    recent = since_turn(steps, words.seat, board.to_play, count)
+    recent = since_turn(gestures, words.seat, board.to_play, count)
     return Scene(
         words,
         [row(((words.seat or 0) + offset) % count) for offset in range(count)],
         board,
         demand=plugin.extras.demand(words, state)
         or (Demand(board.demand) if board.demand else None),
-        steps=steps,
+        gestures=gestures,
         recent=recent,
         trail=trail(recent),
     )

@@ -22,7 +22,7 @@ from .endings import podium, showdown
 from .move_picker import move_button
 from .next_game import NextGame
 from .offers import offer_outlook, tell_offer
-from .own_seat import OwnSeatPanel
+from .overlay import Overlay
 from .pause_panel import PausePanel
 from .replay_screen import ReplayScreen
 from .scores import all_rounds, details_button, head_line, last_score, score_grid
@@ -33,14 +33,16 @@ from .viewpoint import Viewpoint
 class ScoreScreen(NodeScreen[Table]):
     """A round's scores, with any move that follows them, and the way to the next round or game."""
 
-    def __init__(self, sitting: Sitting, table: Table) -> None:
+    def __init__(self, sitting: Sitting, table: Table, overlay: Overlay | None = None) -> None:
         super().__init__(sitting, table)
+        self._overlay = overlay or Overlay()
         self._at = Viewpoint.of(self.shell, table)
         self._asked: object = None
         self._answered = False
         self._first_line = len(sitting.feed.lines)
 
     def show(self, stage: Table) -> None:
+        stage = self._overlay.take(stage, self.cursor)
         self.stage, self._at = stage, Viewpoint.of(self.shell, stage)
         progress = stage.progress
         step = progress.step if self._moves else None
@@ -56,10 +58,6 @@ class ScoreScreen(NodeScreen[Table]):
         return PausePanel(self.sitting, self._at)
 
     @property
-    def _own(self) -> OwnSeatPanel:
-        return OwnSeatPanel(self.sitting, self._at)
-
-    @property
     def _next_game(self) -> NextGame | None:
         lobby = None if self.shell.session.unattended else self.stage.lobby
         return NextGame(self.sitting, self._at, lobby) if lobby else None
@@ -73,7 +71,7 @@ class ScoreScreen(NodeScreen[Table]):
         asked = (self._moves or self.stage.asks_next) and not self._answered
         is_over = self.stage.progress.is_over
         idle = not self.sitting.starting if is_over else self._pause.onlooker_button()
-        return self.sitting.solo and not (asked or idle)
+        return self._overlay.busy(usual=self.sitting.solo and not (asked or idle))
 
     @property
     def calling(self) -> str:
@@ -92,7 +90,7 @@ class ScoreScreen(NodeScreen[Table]):
         news = [*last_words, *lines[first:]]
         body = [*self._scores(), *self._seats(), *self._closing()]
         drawn = in_media(body, ["drawn"])
-        return Page(
+        page = Page(
             name=f"sheet {table.id.hex()} {progress.rounds}",
             title=self._at.title,
             corner=corner,
@@ -101,6 +99,7 @@ class ScoreScreen(NodeScreen[Table]):
             buttons=self._buttons(),
             keys=t("console.keys.sheet"),
         )
+        return self._overlay.page(page, table, self.cursor.focus)
 
     def _scores(self) -> Body:
         """Where lines are printed, the history has just told all but the grid."""
@@ -157,7 +156,7 @@ class ScoreScreen(NodeScreen[Table]):
             return [Text(self.t("table.again.unplayable", why=why), "bad")]
         if table.progress.winners is not None:
             return self._next_game.lines() if self._next_game else []
-        lines = [Text(self._own.situation(), "accent")]
+        lines = [Text(self._pause.own.situation(), "accent")]
         if offer := table.seats.offer:
             lines += [Text(tell_offer(at, offer), "accent"), Text(offer_outlook(at, offer))]
         else:
@@ -168,9 +167,7 @@ class ScoreScreen(NodeScreen[Table]):
 
     def _closing(self) -> Body:
         table, at, t, progress = self.stage, self._at, self.t, self.stage.progress
-        head = (
-            [] if "attended" in self.shell.media else [head_line(at)]
-        )  # A person has the details.
+        head = only("piped", head_line(at))  # A person has the details.
         if progress.conviction:
             found = only("drawn", Text(at.conviction(), "bad"))
             return [*found, Text(t("table.evidence")), *head]
@@ -198,7 +195,7 @@ class ScoreScreen(NodeScreen[Table]):
         table, t, pause, progress = self.stage, self.t, self._pause, self.stage.progress
         if self._moves:
             return [self._guarded(move) for move in self._moves]
-        sitting, own = self.sitting, self._own
+        sitting, own = self.sitting, self._pause.own
         if not progress.is_over and (stay := own.stay()):
             return [leave_button(sitting, "table.leave.now"), stay]
         take_back = [] if progress.is_over else [*filter(None, [own.take_back()])]
@@ -222,7 +219,8 @@ class ScoreScreen(NodeScreen[Table]):
 
     def commands(self) -> Sequence[Action]:
         unready = command(self.t, "unready", partial(self.sitting.send, SetReady(False)))
-        return [*super().commands(), *([unready] if self.stage.lobby else [])]
+        usual = [*super().commands(), *([unready] if self.stage.lobby else [])]
+        return self._overlay.commands(usual)
 
     def _next(self) -> None:
         self._answered = True

@@ -113,11 +113,11 @@ def _rows(at: Viewpoint) -> Iterator[tuple[str, Mapping[int, str]]]:
 
 def all_rounds(at: Viewpoint) -> Tab:
     """Every round's points for all who have held a seat, and the changes of seat."""
-    t, words, holders = at.t, at.words, at.lineup.holders
+    t, words, occupants = at.t, at.words, at.lineup.occupants
     seated = at.lineup.by_column(map(words.name, range(len(words.names))))
-    header = ["", *(seated.get(column, holder.name) for column, holder in enumerate(holders))]
+    header = ["", *(seated.get(column, occupant.name) for column, occupant in enumerate(occupants))]
     rows = [
-        (label, *(cells.get(column, "") for column in range(len(holders))))
+        (label, *(cells.get(column, "") for column in range(len(occupants))))
         for label, cells in _rows(at)
     ]
     items: list[Item] = [Text(), Grid(header, rows, mine=len(rows) - 1), Text()]
@@ -134,7 +134,7 @@ def head_line(at: Viewpoint) -> Text:
 
 def details(at: Viewpoint) -> Tab:
     """All that is in hexadecimal, for those who want to check who is who."""
-    keys = [Text(f"{fingerprint(each.player.key)}  {each.name}") for each in at.lineup.holders]
+    keys = [Text(f"{fingerprint(each.player.key)}  {each.name}") for each in at.lineup.occupants]
     return Tab(
         at.t("console.command.details"),
         [Heading(at.t("table.fingerprints")), *keys, Text(), head_line(at)],

@@ -1,13 +1,13 @@
 """Who watches and who waits, with every way to change who sits."""
 
 from collections.abc import Sequence
-from functools import partial
 
 from msgspec.structs import replace
 
 from tablee_node.snapshots import Onlooker, Table
 
 from ..._text.translator import Translator
+from ..._ui.dialogs import closing
 from ..._ui.page import Action, Heading, Item, Page, Text
 from ..._ui.screen import Screen, command
 from ..sitting import Sitting
@@ -23,6 +23,8 @@ from .own_seat import OwnSeatPanel
 from .scene import gathering
 from .viewpoint import Viewpoint
 
+_SEATS_KEY = "$"
+
 
 def tell_onlookers(t: Translator, onlookers: Sequence[Onlooker]) -> str:
     groups = {
@@ -35,17 +37,25 @@ def tell_onlookers(t: Translator, onlookers: Sequence[Onlooker]) -> str:
 def seats_command(sitting: Sitting) -> Action:
     shell = sitting.shell
     seats = command(shell.t, "seats", lambda: shell.push(SeatsScreen(sitting)))
-    return replace(seats, about=shell.t("seats.about"))
+    return replace(seats, about=shell.t("seats.about"), keys=(_SEATS_KEY,))
 
 
 def seats_button(sitting: Sitting, at: Viewpoint) -> Action:
     """It names whoever could be let in, or a character that has just taken a seat over."""
-    button = seats_command(sitting)
+    button = replace(seats_command(sitting), keys=())
     if len(at.waiting) == 1 and Offers(sitting, at).letting_in():
         return replace(button, label=at.t("seats.let_in", name=short_name(at.waiting[0].name)))
     if has_just_ended_with_a_cut(at.table) and (seats := Offers(sitting, at).droppable()):
         return replace(button, label=at.t("seats.keep_or_drop", name=short_name(at.names(seats))))
     return button
+
+
+def waiting_note(at: Viewpoint) -> str:
+    """For the corner of a round: how many ask for a seat, and the key that lets them in."""
+    if not at.waiting:
+        return ""
+    can_let_in = at.table.seats.can_offer and not at.table.seats.offer and at.addresses_reader
+    return at.t(f"seats.corner.{'let_in' if can_let_in else 'waiting'}", n=len(at.waiting))
 
 
 class SeatsScreen(Screen):
@@ -82,14 +92,8 @@ class SeatsScreen(Screen):
         return body
 
     def _closing(self, action: Action) -> Action:
-        return replace(action, run=partial(self._choose, action))
-
-    def _choose(self, action: Action) -> None:
-        self.back()
-        if action.run:
-            action.run()
+        return replace(action, run=closing(self, action))
 
     def describe(self) -> Page:
         title, buttons = self.t("seats.title"), [self.back_button()]
-        calling = self.shell.calling if "drawn" in self.shell.media else ""
-        return Page("seats", title, calling, self._body, buttons=buttons)
+        return Page("seats", title, body=self._body, buttons=buttons, calling=self.shell.calling)

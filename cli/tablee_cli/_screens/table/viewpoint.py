@@ -89,7 +89,9 @@ class Viewpoint(Struct, frozen=True):
 
     def name_of(self, player: Player) -> str:
         """The name of someone who may have no seat yet."""
-        known = (holder.name for holder in self.lineup.holders if holder.player.key == player.key)
+        known = (
+            occupant.name for occupant in self.lineup.occupants if occupant.player.key == player.key
+        )
         return next(known, clean(player.name))
 
     def lineup_at(self, place: int) -> Lineup:
@@ -142,6 +144,8 @@ class Viewpoint(Struct, frozen=True):
         assert found
         reason = cheat_reason(self.t, found.reason)
         culprit = self.table.progress.culprit  # The seat may have changed hands since the lie.
-        names = (holder.name for holder in self.lineup.holders if holder.player.key == culprit)
+        names = (
+            occupant.name for occupant in self.lineup.occupants if occupant.player.key == culprit
+        )
         name = next(names, self.words.names[found.seat])
         return self.t("table.cheated", name=name, reason=reason)

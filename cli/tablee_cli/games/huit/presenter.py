@@ -19,9 +19,9 @@ from tablee_protocol.huit import (
 )
 
 from .._extras import Feat, Moment
+from .._gestures import Demand, Gesture
 from .._presenter import Board
 from .._shedding import SheddingExtras, SheddingPresenter
-from .._steps import Demand, Step
 from .._wording import Wording
 from .moves import VERBS, followers, plays_of
 
@@ -119,28 +119,28 @@ class HuitPresenter(SheddingPresenter[HuitState]):
 
 
 def _with_effect(
-    words: Wording, state: HuitState, played: Played, later: Sequence[Event], step: Step
-) -> list[Step]:
+    words: Wording, state: HuitState, played: Played, later: Sequence[Event], gesture: Gesture
+) -> list[Gesture]:
     """No event tells of a lost turn or a reversal, so they are worked out from the cards since."""
     card, seats = played.card, len(state.hands)
     if card.rank == _EIGHT:
-        return [replace(step, caption=words.text("picture.asks", suit=words.pip(played.suit)))]
+        return [replace(gesture, caption=words.text("picture.asks", suit=words.pip(played.suit)))]
     if penalty(card):
-        return [replace(step, caption=f"+{penalty(card)}")]
+        return [replace(gesture, caption=f"+{penalty(card)}")]
     reversers = state.variants.reversers if seats > 2 else frozenset()
     if card.rank != _JACK and card not in reversers:
-        return [step]
+        return [gesture]
     effective = [event.card for event in (played, *later) if isinstance(event, Played)]
     if state.phase in ("window", "caught") or not all(state.hands):
         effective.pop()  # The last card has had no effect yet, or has ended the round.
     if not effective:
-        return [step]
+        return [gesture]
     if card in reversers:
-        return [replace(step, caption=words.text("picture.reverses"))]
+        return [replace(gesture, caption=words.text("picture.reverses"))]
     direction = state.direction * (-1) ** sum(each in reversers for each in effective)
     lost = words.text("picture.skipped")
-    victim = Step((played.seat + direction) % seats, lost, lost, is_suffered=True)
-    return [replace(step, caption=words.text("picture.skips")), victim]
+    victim = Gesture((played.seat + direction) % seats, lost, lost, is_suffered=True)
+    return [replace(gesture, caption=words.text("picture.skips")), victim]
 
 
 class HuitExtras(SheddingExtras[HuitState]):
@@ -156,18 +156,23 @@ class HuitExtras(SheddingExtras[HuitState]):
             return [words.says("told.skipped", after.next_seat(-1))]
         return []
 
-    def steps(
-        self, words: Wording, state: HuitState, events: Sequence[Event], index: int, step: Step
-    ) -> Sequence[Step]:
+    def gestures(
+        self,
+        words: Wording,
+        state: HuitState,
+        events: Sequence[Event],
+        index: int,
+        gesture: Gesture,
+    ) -> Sequence[Gesture]:
         match events[index]:
             case Played() as played:
-                step = replace(step, shout=words.text("told.call") if played.carte else "")
-                return _with_effect(words, state, played, events[index + 1 :], step)
+                gesture = replace(gesture, shout=words.text("told.call") if played.carte else "")
+                return _with_effect(words, state, played, events[index + 1 :], gesture)
             case SaidCarte():
-                return [replace(step, caption="", shout=step.note)]
+                return [replace(gesture, caption="", shout=gesture.note)]
             case Caught():
-                return [replace(step, shout=words.text("button.catch"), is_suffered=True)]
-        return [step]
+                return [replace(gesture, shout=words.text("button.catch"), is_suffered=True)]
+        return [gesture]
 
     def demand(self, words: Wording, state: HuitState) -> Demand | None:
         if state.phase == "counter":

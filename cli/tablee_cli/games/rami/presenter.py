@@ -20,9 +20,9 @@ from tablee_protocol.rami import (
 )
 
 from .._extras import Feat, Moment
+from .._gestures import Gesture
 from .._presenter import Board, Spread
 from .._shedding import SheddingExtras, SheddingPresenter
-from .._steps import Step
 from .._wording import Wording
 from .moves import VERBS, meld_of, meld_text, resulting_meld
 
@@ -135,23 +135,30 @@ class RamiPresenter(SheddingPresenter[RamiState]):
 class RamiExtras(SheddingExtras[RamiState]):
     """The count of the hand, the buy-backs, and what the characters remark on."""
 
-    def steps(
-        self, words: Wording, state: RamiState, events: Sequence[Event], index: int, step: Step
-    ) -> Sequence[Step]:
+    def gestures(
+        self,
+        words: Wording,
+        state: RamiState,
+        events: Sequence[Event],
+        index: int,
+        gesture: Gesture,
+    ) -> Sequence[Gesture]:
         match event := events[index]:
             case Took(_, card):
-                step = replace(step, card=None, taken=card, caption=step.note)
+                gesture = replace(gesture, card=None, taken=card, caption=gesture.note)
             case Swapped(_, meld, card):
-                step = replace(step, card=None, spread=meld, added=(card,), caption=step.note)
+                gesture = replace(
+                    gesture, card=None, spread=meld, added=(card,), caption=gesture.note
+                )
             case Laid(_, meld, cards):
-                step = replace(step, spread=meld, added=_added(event, events[:index]))
-                if len(step.added) < len(cards):
-                    added = meld_text(words, step.added, cards)
+                gesture = replace(gesture, spread=meld, added=_added(event, events[:index]))
+                if len(gesture.added) < len(cards):
+                    added = meld_text(words, gesture.added, cards)
                     note = words.text("brief.added", cards=added, meld=meld + 1)
-                    step = replace(
-                        step, note=note, caption=words.text("picture.added", meld=meld + 1)
+                    gesture = replace(
+                        gesture, note=note, caption=words.text("picture.added", meld=meld + 1)
                     )
-        return [step]
+        return [gesture]
 
     def feats(self, words: Wording, event: Event) -> Iterator[Feat]:
         yield from super().feats(words, event)

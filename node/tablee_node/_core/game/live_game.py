@@ -18,7 +18,7 @@ from .ending import Ending
 from .ledger import Ledger
 from .local_seats import LocalSeats
 from .remote_players import RemotePlayers
-from .summary import absences, holding_up, progress_in, way_back
+from .summary import absences, hears_elsewhere, holding_up, progress_in, way_back
 from .sync import LedgerSync
 
 # A home-made character that has failed so often gives its seat to the expert. It might otherwise
@@ -125,6 +125,7 @@ class LiveGame:
         company = Company(
             absent=absent,
             holding_up=() if ledger.ended else holding_up(absent, others, shown.state),
+            hears_elsewhere=bool(absent) and hears_elsewhere(self._context),
             way_back=way_back(others, book, self._context.environment),
             needed_for=None if ledger.ended else self._needed_for(),
             lacking_end=self.lacking_end,

@@ -6,8 +6,10 @@ from tablee_protocol import State, StepKind
 
 from ...intents import Address
 from ...snapshots import Absence, Activity, Progress
+from ..context import NodeContext
 from ..environment import Environment
 from ..links.addresses import AddressBook
+from ..timings import SEAT_SILENCE
 from .ledger import Ledger
 from .remote_players import RemotePlayers
 from .rounds import AFTER_SHEET
@@ -78,6 +80,18 @@ def holding_up(absent: Collection[int], others: RemotePlayers, state: State) -> 
     """The absent people who hold, or whose characters hold, a seat that is still in play."""
     runners = {others.runner(seat) for seat in absent if state.standing(seat)}
     return tuple(sorted(runners.intersection(absent)))
+
+
+def hears_elsewhere(context: NodeContext) -> bool:
+    """Whether a neighbour at another computer has spoken since those now silent last did."""
+    environment, heard = context.environment, context.gossip.heard
+    since = environment.now() - SEAT_SILENCE / 2
+    own = {address.host for address in environment.addresses()}
+    return any(
+        link.key in heard and heard[link.key].at > since
+        for link in context.links
+        if link.host not in own and not Address(link.host, link.port).is_local
+    )
 
 
 def way_back(others: RemotePlayers, book: AddressBook, environment: Environment) -> Address | None:

@@ -6,7 +6,7 @@ from tablee_node._core.links.messages import Entries, Note, read_message
 from tablee_node._core.timings import BEAT
 from tablee_node.characters.huit import grudge
 from tablee_node.commands import Play
-from tablee_node.intents import Options, Solo
+from tablee_node.intents import Options, Solo, Watch
 from tablee_protocol.wire import encode
 from tests.node.support import absent, finish, game, let_play, mover, stop_playing
 from tests.simulation.network import Network
@@ -335,3 +335,17 @@ def test_only_the_node_that_has_lost_its_network_takes_the_blame():
     network.separate([host], [guest])
     network.wait(10)
     assert (absent(guest.table, "offline"), absent(host.table, "silent")) == ((0,), (1,))
+
+
+def test_a_node_knows_whether_it_still_hears_an_onlooker_at_another_computer():
+    network, host, guest = game()
+    eye = network.machine("eye").start(Watch(host.address))
+    network.until(lambda: host.table.company.onlookers)
+    guest.crash()
+    network.until(lambda: host.table.company.absent)
+    assert host.table.company.hears_elsewhere
+    guest.resume()
+    network.until(lambda: not host.table.company.absent)
+    network.separate([host], [guest, eye])
+    network.until(lambda: host.table.company.absent)
+    assert not host.table.company.hears_elsewhere

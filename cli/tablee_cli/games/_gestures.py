@@ -1,6 +1,6 @@
-"""A round as the felt shows it: small steps, each by one seat or done to it.
+"""A round as the felt shows it: small gestures, each by one seat or done to it.
 
-Steps are made from public events alone. So no picture of them, still or moving, can give away a
+Gestures are made from public events alone. So no picture of them, still or moving, can give away a
 hidden card.
 """
 
@@ -15,7 +15,7 @@ from tablee_protocol import Card
 _MOST_NOTED = 3
 
 
-class Step(Struct, frozen=True):
+class Gesture(Struct, frozen=True):
     """One thing that a seat did, or that ``is_suffered`` by it.
 
     Attributes:
@@ -48,21 +48,21 @@ class Demand(Struct, frozen=True):
     penalty: int = 0
 
 
-def turns(steps: Sequence[Step]) -> list[list[Step]]:
-    """The steps in runs of one seat."""
-    return [[*run] for _, run in groupby(steps, key=lambda step: step.seat)]
+def turns(gestures: Sequence[Gesture]) -> list[list[Gesture]]:
+    """The gestures in runs of one seat."""
+    return [[*run] for _, run in groupby(gestures, key=lambda gesture: gesture.seat)]
 
 
-def last_turns(steps: Sequence[Step]) -> dict[int, Step]:
-    """Each seat's latest turn, as one step."""
-    return {turn[0].seat: _as_one(turn) for turn in turns(steps)}
+def last_turns(gestures: Sequence[Gesture]) -> dict[int, Gesture]:
+    """Each seat's latest turn, as one gesture."""
+    return {turn[0].seat: _as_one(turn) for turn in turns(gestures)}
 
 
 def since_turn(
-    steps: Sequence[Step], seat: int | None, to_play: Collection[int], seats: int
-) -> list[Step]:
+    gestures: Sequence[Gesture], seat: int | None, to_play: Collection[int], seats: int
+) -> list[Gesture]:
     """From the last turn that this seat finished. For an onlooker, once round the table."""
-    runs = turns(steps)
+    runs = turns(gestures)
     if seat is None:
         first = max(0, len(runs) - seats)
     else:
@@ -70,32 +70,32 @@ def since_turn(
         played = [
             place
             for place, run in enumerate(finished)
-            if run[0].seat == seat and not all(step.is_suffered for step in run)
+            if run[0].seat == seat and not all(gesture.is_suffered for gesture in run)
         ]
         first = max(played, default=0)
-    return [step for run in runs[first:] for step in run]
+    return [gesture for run in runs[first:] for gesture in run]
 
 
-def trail(steps: Sequence[Step]) -> list[Step]:
+def trail(gestures: Sequence[Gesture]) -> list[Gesture]:
     """One picture for each turn, or for each card where a turn has several."""
-    pictures: list[Step] = []
-    for turn in turns(steps):
+    pictures: list[Gesture] = []
+    for turn in turns(gestures):
         start = 0
-        for end in [place for place, step in enumerate(turn) if step.card][1:]:
+        for end in [place for place, gesture in enumerate(turn) if gesture.card][1:]:
             pictures.append(_as_one(turn[start:end]))
             start = end
         pictures.append(_as_one(turn[start:]))
     return pictures
 
 
-def _as_one(turn: Sequence[Step]) -> Step:
-    card = next((step.card for step in reversed(turn) if step.card), None)
+def _as_one(turn: Sequence[Gesture]) -> Gesture:
+    card = next((gesture.card for gesture in reversed(turn) if gesture.card), None)
     if card and len(turn) > 1 and turn[0].drawn == 1 and not turn[0].is_suffered:
         turn = turn[1:]  # An ordinary draw goes without saying, once a card has followed.
-    captioned = [step for step in turn if step.caption] or turn
+    captioned = [gesture for gesture in turn if gesture.caption] or turn
     return replace(
         captioned[-1],
-        note=", ".join(step.note for step in turn[-_MOST_NOTED:]),
+        note=", ".join(gesture.note for gesture in turn[-_MOST_NOTED:]),
         card=card,
-        drawn=sum(step.drawn for step in turn),
+        drawn=sum(gesture.drawn for gesture in turn),
     )
