@@ -1,8 +1,8 @@
 """`tablee standings`: who is ahead, over the finished games of this home."""
 
+from tablee_node.home.finished import HomeResults
 from tablee_node.names import fold
 
-from .._files.results import HomeResults
 from .._parsing.games import read_game
 from .._session import Session
 from .._terminal.output import page_width, print_json, warn

@@ -5,11 +5,11 @@ from collections.abc import Iterator, Sequence
 
 from msgspec import Struct
 
+from tablee_node.home.finished import HomeResults
 from tablee_node.home.results import Contender, FinishedGame, Replacement
 from tablee_node.home.standings import Record, Standings
 from tablee_node.names import clean, fingerprint
 
-from .._files.results import HomeResults
 from .._text.cast_names import seat_name
 from .._text.translator import Translator
 from ..games._plugin import game_title

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
+from tablee_node.home.finished import HomeResults
 from tablee_node.home.standings import Standings
 
-from ..._files.results import HomeResults
 from ..._text.cast_names import seat_name
 from ..._text.translator import Translator
 from ..._ui.page import PLACES, Face, Grid, Guest, Heading, Item, Podium, Tab, Text, only

@@ -2,9 +2,9 @@
 
 from collections import Counter
 
-from tablee_node.home import Home, Household
-from tablee_node.home.results import FinishedGame, finished_games
-from tablee_node.home.standings import Standings
+from . import Home, Household
+from .results import FinishedGame, finished_games
+from .standings import Standings
 
 
 class HomeResults:
