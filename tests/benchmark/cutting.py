@@ -1,31 +1,20 @@
 """A cut beside a deal at the same table, with every node checking the others for itself."""
 
-import time
-from collections import Counter
 from statistics import median
 
 from tests.protocol.cut.support import moved
 from tests.protocol.seating.support import charter_of, nodes, seating_of
 from tests.protocol.support import HUIT, RAMI
 
-from .measure import show
+from .measure import Meter, show
 
 RUNS = 3
 TABLES = [(HUIT, 2), (HUIT, 3), (HUIT, 4), (HUIT, 6), (HUIT, 8), (RAMI, 5), (RAMI, 8)]
 TARGET = 2.3
 
 
-class Meter:
-    """The CPU seconds that each node spends."""
-
-    def __init__(self):
-        self.spent = Counter()
-
-    def __call__(self, node, work, *arguments):
-        start = time.thread_time()
-        result = work(*arguments)
-        self.spent[node] += time.thread_time() - start
-        return result
+class MeteredPlay(Meter):
+    """Takes a table through a deal or a cut, and charges each node for its own work."""
 
     def enter(self, proposal, table, leads):
         """From an unsigned proposal to every hand in view. A lead is read beforehand."""
@@ -55,15 +44,15 @@ def deal_and_cut(game, seats, seed):
     """
     everyone = nodes(seats, seed)
     (successor,) = nodes(1, f"successor {seed}")
-    deal, cut = Meter(), Meter()
+    deal, cut = MeteredPlay(), MeteredPlay()
     deal.enter(charter_of(everyone, game), everyone, dict.fromkeys(everyone, ()))
-    Meter().play(everyone, moved(1))
+    MeteredPlay().play(everyone, moved(1))
     *staying, leaver = everyone
     table, watched = [*staying, successor], leaver.referee
     leads = dict.fromkeys(staying, ()) | {successor: [watched]}
     cut.enter(seating_of(watched, table), table, leads)
     assert watched.seatings[-1].cut
-    return deal.spent.total() / seats, [cut.spent[node] for node in table]
+    return deal.units.total() / seats, [cut.units[node] for node in table]
 
 
 def run():
@@ -72,6 +61,6 @@ def run():
         deals, cuts = zip(*(deal_and_cut(game, seats, seed) for seed in range(RUNS)), strict=True)
         by_node = list(zip(*cuts, strict=True))
         ratio = max(median(c / d for c, d in zip(node, deals, strict=True)) for node in by_node)
-        figure = f"{ratio:.2f} deals, {max(map(median, by_node)) * 1000:.0f} ms"
+        figure = f"{ratio:.2f} deals, {max(map(median, by_node)):,.0f} M"
         what = f"a cut, busiest node, {game.name}, {seats} seats"
         show(what, figure, f"at most {TARGET} deals", ratio <= TARGET)

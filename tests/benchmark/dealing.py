@@ -2,6 +2,7 @@
 
 import time
 from contextlib import ExitStack
+from functools import partial
 from statistics import median
 from unittest.mock import patch
 
@@ -10,7 +11,7 @@ from tablee_protocol._dealing import group
 from tablee_protocol._log import keys
 from tests.protocol.support import HUIT, Table
 
-from .measure import in_m, multiplication, show, show_m
+from .measure import Meter, multiplication, show, show_m
 
 RUNS = 9
 SEATS = (2, 4, 6, 8)
@@ -23,15 +24,21 @@ class Deal:
     def __init__(self, seats, seed):
         self.table, self.size = Table(HUIT, seats, seed=seed), 0
 
-    def __call__(self):
-        table = self.table
-        referees = [Referee(table.charter, [HUIT]) for _ in table.keys]
-        seats = list(map(Seat, referees, table.keys, table.seeds))
+    def __call__(self, meter=lambda _, work, *arguments: work(*arguments)):
+        table, do = self.table, partial(meter, "all")
+        referees = [do(Referee, table.charter, [HUIT]) for _ in table.keys]
+        seats = list(map(partial(do, Seat), referees, table.keys, table.seeds))
         while referees[0].step_kind != "move":
-            for entry in filter(None, [seat.owed() for seat in seats]):
-                self.size += len([referee.add(entry) for referee in referees][0].log)  # noqa: RUF015
+            for entry in filter(None, [do(seat.owed) for seat in seats]):
+                rulings = [do(referee.add, entry) for referee in referees]
+                self.size += len(rulings[0].log)
         for seat in seats:
-            seat.view()
+            do(seat.view)
+
+    def cost(self):
+        """In seconds, and in M."""
+        self(meter := Meter())
+        return meter.seconds.total(), meter.units.total()
 
 
 class Stopwatch:
@@ -73,7 +80,7 @@ def run():
     show_m([multiplication() for _ in range(9)])
     for seats in SEATS:
         deals = [Deal(seats, seed) for seed in range(RUNS)]
-        seconds, units = map(median, zip(*map(in_m, deals), strict=True))
+        seconds, units = map(median, zip(*map(Deal.cost, deals), strict=True))
         figure = f"{units:,.0f} M, {seconds * 1000:.0f} ms, {deals[0].size / 1000:.0f} kB"
         holds = units <= TARGET if seats == 4 else None
         show(f"keys, shuffles and deal, {seats} seats", figure, f"at most {TARGET:,} M", holds)

@@ -1,12 +1,14 @@
 """The unit M, and how a figure is printed."""
 
 import time
+from collections import Counter
 from random import Random
 from statistics import median, quantiles
 
 from btclib_secp256k1 import keys
 
 _SCALARS = [Random(number).getrandbits(255) for number in range(500)]
+_BETWEEN = 20
 _POINT = keys.pubkey_from_prvkey(2**200 + 7, compressed=False)
 
 
@@ -32,6 +34,25 @@ def in_m(work):
     """The work's CPU time in seconds, and in M as measured just before and just after."""
     before, seconds, after = multiplication(), cpu(work), multiplication()
     return seconds, 2 * seconds / (before + after)
+
+
+class Meter:
+    """What each of several nodes spends, in seconds and in M.
+
+    A shared machine's speed changes within a second, so M is sampled after each piece of work.
+    """
+
+    def __init__(self):
+        self.seconds, self.units, self._m = Counter(), Counter(), multiplication(_BETWEEN)
+
+    def __call__(self, node, work, *arguments):
+        start = time.thread_time()
+        result = work(*arguments)
+        seconds = time.thread_time() - start
+        before, self._m = self._m, multiplication(_BETWEEN)
+        self.seconds[node] += seconds
+        self.units[node] += 2 * seconds / (before + self._m)
+        return result
 
 
 def show(what, figure, target="", holds=None):

@@ -1,7 +1,8 @@
 """Le Huit: be the first to empty your hand. The rules are told in docs/rules.md."""
 
+from ._card_values import penalty, points
 from ._game import HUIT, HuitState
-from ._terms import (
+from ._moves import (
     Carte,
     Catch,
     Caught,
@@ -13,8 +14,6 @@ from ._terms import (
     SaidCarte,
     Silence,
     Variants,
-    penalty,
-    points,
 )
 
 __all__ = [

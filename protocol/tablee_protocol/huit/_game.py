@@ -25,16 +25,11 @@ from .._rules.needs import (
     Shuffle,
     Shuffled,
 )
-from ._terms import (
-    ACE,
-    EIGHT,
-    GOES_ON,
-    JACK,
+from ._card_values import ACE, EIGHT, GOES_ON, JACK, TWO, TWOS, penalty, points
+from ._moves import (
     LAST_PLAYS,
     PLAYS,
     PLAYS_WITH_CARTE,
-    TWO,
-    TWOS,
     Carte,
     Catch,
     Caught,
@@ -47,8 +42,6 @@ from ._terms import (
     SaidCarte,
     Silence,
     Variants,
-    penalty,
-    points,
 )
 
 _SEATS = range(2, 9)

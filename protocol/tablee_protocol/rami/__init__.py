@@ -1,8 +1,9 @@
 """Rami: get rid of your cards by laying melds. The rules are told in docs/rules.md."""
 
-from ._game import RAMI, RamiState, points
+from ._card_values import points
+from ._game import RAMI, RamiState
 from ._melds import Meld
-from ._terms import (
+from ._moves import (
     Add,
     BoughtBack,
     BuyBack,

@@ -32,8 +32,9 @@ from .._rules.needs import (
     Shuffle,
     Shuffled,
 )
+from ._card_values import points
 from ._melds import Meld, addition_refusal, additions, meld_refusal, new_melds, swap_refusal
-from ._terms import (
+from ._moves import (
     Add,
     BoughtBack,
     BuyBack,
@@ -53,11 +54,6 @@ from ._terms import (
 
 _HAND_SIZE = 7
 _TWO_PACKS_FROM = 6
-
-
-def points(card: Card) -> int:
-    """What a card left in hand costs."""
-    return 20 if card == JOKER else min(card.rank, 10)
 
 
 class RamiState(State, frozen=True, kw_only=True):

@@ -11,9 +11,9 @@ from tablee_cli.games._plugin import plugin_named
 from tablee_protocol import JOKER, Card, OpenTable, rami
 from tablee_protocol._rules.match import CommonRule
 from tablee_protocol.huit import HUIT, Play
-from tablee_protocol.huit._terms import HuitRule
+from tablee_protocol.huit._moves import HuitRule
 from tablee_protocol.rami import RAMI, Add, Discard, Lay, Swap
-from tablee_protocol.rami._terms import RamiRule
+from tablee_protocol.rami._moves import RamiRule
 from tests.cli.support import GAMES, words_for
 from tests.protocol.support import Position, cards
 

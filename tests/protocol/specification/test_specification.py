@@ -17,8 +17,8 @@ from tablee_protocol._dealing import elgamal, group
 from tablee_protocol._referee.rulings import Cheat
 from tablee_protocol._rules.match import CommonRule
 from tablee_protocol._verify import Flaw
-from tablee_protocol.huit._terms import HuitRule
-from tablee_protocol.rami._terms import RamiRule
+from tablee_protocol.huit._moves import HuitRule
+from tablee_protocol.rami._moves import RamiRule
 from tests.protocol.support import HUIT, RAMI, Table, judged, log_of, records_of
 
 from . import stranger_files

@@ -1,4 +1,4 @@
-"""The moves, events, refusals and variants of Le Huit, and what each card does."""
+"""The moves, events, refusals and variants of Le Huit."""
 
 from typing import Literal, TypeAlias
 
@@ -7,8 +7,7 @@ from msgspec import Struct
 from .._rules.cards import PACK, SUITS, Card, Suit
 from .._rules.events import Event
 from .._rules.needs import Move
-
-ACE, TWO, EIGHT, JACK = 1, 2, 8, 11
+from ._card_values import EIGHT
 
 HuitRule: TypeAlias = Literal[
     "not-your-turn",
@@ -101,18 +100,6 @@ class Variants(Struct, frozen=True):
     target: int
 
 
-def points(card: Card) -> int:
-    """What a card left in hand costs."""
-    return 50 if card.rank == EIGHT else min(card.rank, 10)
-
-
-def penalty(card: Card) -> int:
-    """How many cards it makes the next player draw."""
-    if card.rank != TWO:
-        return 0
-    return 4 if card.suit == "S" else 2
-
-
 def _ways_to_play(*, last: bool, carte: bool) -> dict[Card, list[Move]]:
     return {
         card: [
@@ -124,16 +111,7 @@ def _ways_to_play(*, last: bool, carte: bool) -> dict[Card, list[Move]]:
     }
 
 
-# Every move consults these tables, so they are built once. The first three give the ways to play
-# each card. GOES_ON gives the playable cards, by the suit asked and then by the top card's rank.
+# The ways to play each card. Every move consults these tables, so they are built once.
 PLAYS = _ways_to_play(last=False, carte=False)
 PLAYS_WITH_CARTE = _ways_to_play(last=False, carte=True)
 LAST_PLAYS = _ways_to_play(last=True, carte=False)
-TWOS = frozenset(card for card in PACK if card.rank == TWO)
-GOES_ON: dict[str, list[frozenset[Card]]] = {
-    suit: [
-        frozenset(card for card in PACK if card.suit == suit or card.rank in (rank, EIGHT))
-        for rank in range(14)
-    ]
-    for suit in SUITS
-}
