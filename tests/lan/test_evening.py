@@ -38,7 +38,7 @@ def test_a_latecomer_sits_the_host_leaves_and_returns_and_all_go_on_to_rami(comp
     max_.type("seats")
     max_.type("yes")
     max_.type("away")
-    wait_for(lambda: "Léa" in max_.seated())
+    wait_for(lambda: "YOUR TURN" in lea.output.rpartition("You take")[2])
     lea.type("away")
 
     # Whoever is unattended came for one game, and has to come again for another.
