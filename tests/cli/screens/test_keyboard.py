@@ -40,10 +40,13 @@ class Frame(NamedTuple):
 
 
 def cards_named(term):
-    """On the screen, in the hand that is drawn, and in the history however far back."""
+    """On the screen, in the hand that is drawn, and in the history however far back.
+
+    The card that a laid joker stands for is named whoever holds it, so that does not count.
+    """
     feed = term.console.shell.base.sitting.feed.lines
     text = "\n".join([term.text, *(line.text for line in feed)])
-    return {*re.findall(r"(?:10|[2-9AJQK])[♠♥♦♣]", text), *term.hand()}
+    return {*re.findall(r"(?<!JK=)(?:10|[2-9AJQK])[♠♥♦♣]", text), *term.hand()}
 
 
 class Evening:
