@@ -156,10 +156,10 @@ def _entries() -> list[EntryPoint]:
 
 
 def _in_place_of_malformed(package: Distribution) -> list[EntryPoint]:
-    """An entry point with no value, so that the package is named if it meant to bring a game."""
+    """An entry point with no object, so that the package is named if it meant to bring a game."""
     with suppress(ValueError, OSError):
         if GROUP in (package.read_text("entry_points.txt") or ""):
-            return [EntryPoint(str(package.name), "", GROUP)]
+            return [EntryPoint(str(package.name), "malformed", GROUP)]
     return []
 
 

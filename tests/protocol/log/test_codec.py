@@ -129,10 +129,9 @@ def test_any_bytes_give_a_value_or_a_decode_error(data):
 
 
 @pytest.mark.parametrize("level", [b"\x91", b"\x81\xa1a"])
-def test_nesting_past_pythons_own_limit_is_a_decode_error(level):
-    """Hypothesis raises that limit while it runs, so no property can find this."""
-    with pytest.raises(DecodeError):
-        decode(level * 1020 + b"\x01", Any)
+def test_deep_nesting_never_raises_a_recursion_error(level):
+    """It is past Python 3.11's limit, which Hypothesis raises, so no property can find this."""
+    assert_refused_or_the_one_encoding(level * 1020 + b"\x01", Any)
 
 
 @given(typed_values, naturals, st.integers(0, 2), st.binary(max_size=3))

@@ -6,6 +6,7 @@ import signal
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from functools import partial
+from itertools import takewhile
 
 from prompt_toolkit.application import Application
 from prompt_toolkit.buffer import Buffer
@@ -281,7 +282,8 @@ class Console(Frontend):
         if not self._prompt.text:
             self._press("tab")
         elif words := self._completions():
-            shared = os.path.commonprefix(words)  # noqa: RUF071 (letters are meant)
+            alike = takewhile(lambda letters: len(set(letters)) == 1, zip(*words, strict=False))
+            shared = words[0][: len(list(alike))]
             self._prompt.text = shared if len(shared) > len(self._prompt.text) else words[0]
             self._prompt.cursor_position = len(self._prompt.text)
 
