@@ -21,12 +21,12 @@ def test_windows_convicts_the_cheat_in_a_log_made_on_linux(windows, linux):
 
 
 def test_windows_and_linux_find_each_other_and_each_resumes_after_a_kill(windows, linux):
-    # A game to 50 takes rounds enough for both kills to fall inside it.
+    # Both kills come within a few entries of the deal, so even a quick round outlasts them.
     table = ("--table", "Chez Léa", "--players", 2, "--rule", "target=50")
     windows.start("host", *table, "--name", "Léa", pace=0.3).says("192.0.2.1")
     linux.start("join", "chez lea", "--name", "Max", pace=0.3)
     for victim in (windows, linux):
-        victim.is_playing(beyond=max(25_000, victim.log_size() + 500))
+        victim.is_playing(beyond=max(18_000, victim.log_size() + 500))
         victim.kill()
         assert victim.json("verify")["verdict"] == "unfinished"
         victim.start("resume")
