@@ -199,3 +199,13 @@ async def test_the_start_of_several_labels_is_answered_with_them(session):
         await term.press("x", "\x1a")  # Ctrl-Z clears the line.
         await term.type("pla")
         assert "Type a little more: Play now or Play alone?" in term.text
+
+
+@in_a_loop
+async def test_enter_is_not_offered_to_confirm_on_the_row_that_chooses_the_game(session):
+    async with console(session, menu) as term:
+        await term.type("open a table")
+        assert "Enter confirm" in term.text
+        await term.press(DOWN * 2)
+        assert "change the game" in term.text
+        assert "Enter confirm" not in term.text

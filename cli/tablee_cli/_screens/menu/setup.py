@@ -58,6 +58,11 @@ class _Setup(Screen):
     def _game_row(self) -> Action:
         return self._games.showing(self.game)
 
+    def _keys(self) -> str:
+        """On the game's row Enter would turn to the next game, so it is not offered to confirm."""
+        is_on_game = self.cursor.focus == self._game_row().focus
+        return self.t("console.keys.game" if is_on_game else "console.keys.options")
+
     def _choose(self, game: Game) -> None:
         self.game = game
         remember(self.shell, game, self.rules)
@@ -97,9 +102,7 @@ class SoloSetup(_Setup):
             body.append(Heading(t("lobby.variants")))
         body += rule_rows(shell, self.game, self.rules, partial(remember, shell, self.game))
         buttons = self._buttons("start", self._go)
-        return Page(
-            "solo", t("menu.solo"), body=body, buttons=buttons, keys=t("console.keys.options")
-        )
+        return Page("solo", t("menu.solo"), body=body, buttons=buttons, keys=self._keys())
 
     def _gathering(self) -> Gathering:
         people = self.shell.session.people
@@ -159,9 +162,7 @@ class HostSetup(_Setup):
             keyboard_row(shell),
         ]
         buttons = self._buttons("open", self._go)
-        return Page(
-            "host", t("menu.host"), body=body, buttons=buttons, keys=t("console.keys.options")
-        )
+        return Page("host", t("menu.host"), body=body, buttons=buttons, keys=self._keys())
 
     def _name(self, text: str) -> None:
         self._table = read_name(self.t, text)
