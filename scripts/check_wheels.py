@@ -15,6 +15,7 @@ from pathlib import Path
 
 from uv import find_uv_bin
 
+UV = find_uv_bin()  # Before any thread: it reads sysconfig, whose first use is not thread-safe.
 PYTHONS = ["3.11", "3.15"]  # The oldest that is supported, and the newest that is released.
 PLATFORMS = {
     "Windows x64": "x86_64-pc-windows-msvc",
@@ -30,7 +31,7 @@ PURE_FALLBACK = "zeroconf"
 
 def uv(*arguments: str, given: str = "", **variables: str) -> str:
     return subprocess.run(
-        [find_uv_bin(), "--quiet", *arguments],
+        [UV, "--quiet", *arguments],
         input=given,
         env=os.environ | variables,
         check=True,
